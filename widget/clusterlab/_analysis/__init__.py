@@ -1,0 +1,1 @@
+"""From settings to cached results: cluster identity, profiles and comparison."""

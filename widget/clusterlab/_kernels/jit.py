@@ -1,0 +1,58 @@
+"""How kernels are compiled: serial, free of the GIL, and cached on disk.
+
+Numba's own ``parallel=True`` can abort the process when two threads call a kernel at once, so
+kernels are serial and ``pool`` spreads them over threads.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import get_ident
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Numba's private switch for reference counting, which costs more than the arithmetic in inner loops.
+# Without it a function cannot allocate arrays, nor return ones it was not given.
+_NO_ALLOCATION = {"_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop that Python calls. It allocates nothing: callers pass its scratch space."""
+    options = _OPTIONS | _NO_ALLOCATION
+    try:
+        return cast(Function, njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder is writable, so each process compiles for itself.
+        return cast(Function, njit(**options)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a piece of a kernel, to be inlined where it is called. Python cannot call it."""
+    options = _OPTIONS | _NO_ALLOCATION
+    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **options)(function))
+
+
+def summing_helper(function: Function) -> Function:
+    """A ``helper`` whose sums may be reordered, which lets the compiler use vectors for them."""
+    options = _OPTIONS | _NO_ALLOCATION | {"fastmath": {"reassoc", "contract"}}
+    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **options)(function))
+
+
+@contextmanager
+def on_compile(callback: Callable[[], None]) -> Iterator[None]:
+    """Call back when this thread starts to compile a kernel, which a warm disk cache never does."""
+    thread = get_ident()
+
+    class Listener(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            if get_ident() == thread:
+                callback()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

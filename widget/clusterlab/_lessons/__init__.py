@@ -1,0 +1,1 @@
+"""Lessons as data: settings, a caption, and the claim that a test checks."""

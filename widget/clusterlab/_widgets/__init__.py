@@ -1,0 +1,1 @@
+"""The anywidget classes, their wire format, the worker and the exports."""

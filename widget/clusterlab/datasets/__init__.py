@@ -1,0 +1,1 @@
+"""Example tables and generators."""
