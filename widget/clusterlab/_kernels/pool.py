@@ -41,6 +41,10 @@ def map_spans(
     single span runs inline. The work can be cancelled between spans, and with ``report`` the share
     of spans begun counts as progress.
     """
+    if 0 < count <= span:
+        checkpoint(0.0 if report else None)
+        return [task(0, count, *arguments)]
+
     waiting = deque(range(0, count, span))
     n_spans = len(waiting)
     results: list[Any] = [None] * n_spans

@@ -250,6 +250,12 @@ def lowest_bit(_: Any, integer: Any) -> Definition:
 
 
 @intrinsic
+def lane(_: Any, vector: Any, position: Any) -> Definition:
+    """The value in one lane."""
+    return _pure(vector.dtype(vector, types.intp), ir.IRBuilder.extract_element)
+
+
+@intrinsic
 def lane_sum(_: Any, vector: Any) -> Definition:
     def emit(builder: Any, value: Any) -> Any:
         element = value.type.element

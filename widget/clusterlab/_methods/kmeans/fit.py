@@ -1,0 +1,149 @@
+"""A whole fit: seed, descend, refine, and keep the best of the restarts."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from clusterlab._kernels.lloyd import SIZE
+from clusterlab._kernels.progress import portion
+from clusterlab._methods.inputs import Matrix, check_cluster_count
+from clusterlab._methods.kmeans.dense import DenseRows
+from clusterlab._methods.kmeans.engine import Partition
+from clusterlab._methods.kmeans.in_memory import Rows
+from clusterlab._methods.kmeans.picks import pick_rows
+from clusterlab._methods.kmeans.recorder import Recorder, StepListener
+from clusterlab._methods.kmeans.refine import escapes
+from clusterlab._methods.kmeans.run import descend
+from clusterlab._methods.kmeans.settings import KMeansSettings, as_centers
+from clusterlab._methods.trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansResult:
+    """The outcome of ``kmeans``.
+
+    Attributes
+    ----------
+    labels
+        Each row's nearest centre. Every centre has a row. A lazy Dask array if the data was one.
+    centers
+        One row per cluster.
+    inertia
+        The weighted sum of squared distances from rows to their centres.
+    n_iter
+        How many update steps led to the result, counting those after accepted refinement moves.
+    converged
+        False if the last descent stopped at ``max_iter``.
+    trace
+        The steps that led to the result. ``trace.labels_at(i)`` replays them.
+    restart_costs
+        The final cost of each restart. The result is the first of the cheapest.
+    """
+
+    labels: np.ndarray = field(repr=False)
+    centers: np.ndarray
+    inertia: float
+    n_iter: int
+    converged: bool
+    trace: Trace = field(repr=False)
+    restart_costs: np.ndarray = field(repr=False)
+
+
+def prepare(matrix: Matrix | Rows, weights: np.ndarray | None = None) -> Rows:
+    """Check and pack an ``as_matrix`` matrix once, for any number of fits."""
+    if isinstance(matrix, Rows):
+        return matrix if weights is None else type(matrix)(matrix.matrix, weights)
+    return DenseRows(matrix, weights)
+
+
+def nearest_centers(matrix: Matrix | Rows, centers: np.ndarray) -> np.ndarray:
+    """The number of each row's nearest centre, the first of equals."""
+    rows, centers = prepare(matrix), as_centers(centers, "centers")
+    if centers.shape[1] != rows.shape[1]:
+        raise ValueError(f"The rows have {rows.shape[1]} columns, but the centres have {centers.shape[1]}.")
+    return rows.partition(centers).labels.astype(np.intp)
+
+
+def fit_kmeans(
+    matrix: Matrix | Rows,
+    n_clusters: int,
+    settings: KMeansSettings,
+    *,
+    weights: np.ndarray | None = None,
+    on_step: StepListener | None = None,
+    refine_sample: int | None = None,
+) -> KMeansResult:
+    """``kmeans`` on an ``as_matrix`` or prepared matrix, without warnings.
+
+    ``on_step`` gets a new list of the steps so far whenever there are more. It starts afresh with each
+    restart. With ``refine_sample``, refinement searches a sample of that many rows.
+    """
+    n_clusters = check_cluster_count(n_clusters, matrix.shape[0])
+    if not isinstance(settings.init, str) and settings.init.shape != (n_clusters, matrix.shape[1]):
+        raise ValueError(
+            f"init must have a row per cluster and a column per column of X, so the shape "
+            f"{(n_clusters, matrix.shape[1])}, not {settings.init.shape}."
+        )
+    rows = prepare(matrix, weights)
+    rng = np.random.default_rng(settings.random_state)
+    costs, best = [], None
+    for restart in range(settings.n_init):
+        with portion(restart / settings.n_init, (restart + 1) / settings.n_init):
+            result = _fit_once(rows, n_clusters, settings, rng, Recorder(on_step), refine_sample)
+        costs.append(result.inertia)
+        if best is None or result.inertia < best.inertia:
+            best = result
+    assert best is not None
+    return replace(best, restart_costs=np.array(costs))
+
+
+def _fit_once(
+    rows: Rows,
+    n_clusters: int,
+    settings: KMeansSettings,
+    rng: np.random.Generator,
+    recorder: Recorder,
+    refine_sample: int | None,
+) -> KMeansResult:
+    best = rows.partition(_seed(rows, n_clusters, settings, rng, recorder))
+    recorder.add("assign", best, best.moves_since(None))
+    n_iter, converged = descend(best, settings.max_iter, settings.tol, recorder)
+
+    if settings.refine and n_clusters > 1:
+        for centers in _proposals(rows, best, settings, rng, refine_sample):
+            trial, branch = rows.partition(centers), recorder.branch()
+            branch.add("relocate", trial, trial.moves_since(best))
+            outcome = descend(trial, settings.max_iter, settings.tol, branch)
+            if trial.cost < best.cost:
+                best, n_iter, converged = trial, n_iter + outcome.n_iter, outcome.converged
+                recorder.adopt(branch)
+
+    if best.has_empty_cluster:
+        earlier, best = best, rows.partition(best.centers[best.tally[:, SIZE] > 0])
+        recorder.add("assign", best, best.moves_since(earlier))
+    labels, trace = best.labels.astype(np.intp), Trace(recorder.steps)
+    return KMeansResult(labels, best.centers.copy(), best.cost, n_iter, converged, trace, np.empty(0))
+
+
+def _seed(
+    rows: Rows, n_clusters: int, settings: KMeansSettings, rng: np.random.Generator, recorder: Recorder
+) -> np.ndarray:
+    if not isinstance(settings.init, str):
+        return settings.init
+    centers, count = np.empty((n_clusters, rows.shape[1])), 0
+    for count, row in enumerate(pick_rows(rows, n_clusters, settings.power, settings.init_trials, rng), 1):
+        centers[count - 1] = rows.take(np.array([row]))
+        recorder.add_seed(centers[:count], row)
+    return centers[:count]
+
+
+def _proposals(
+    rows: Rows, best: Partition, settings: KMeansSettings, rng: np.random.Generator, sample_size: int | None
+) -> Iterable[np.ndarray]:
+    if sample_size is None or sample_size >= rows.shape[0]:
+        return escapes(rows, best.centers, settings.max_iter, settings.tol, rng)
+    # Each proposal costs a descent on all rows, so only the sample's last is tried.
+    sample = rows.sample(sample_size, rng)
+    return deque(escapes(sample, best.centers, settings.max_iter, settings.tol, rng), maxlen=1)

@@ -1,0 +1,90 @@
+"""The settings of a k-means run, and the checks on its other arguments."""
+
+import math
+import numbers
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._methods.inputs import LARGEST_SPREAD, as_matrix, check_choice, check_integer
+
+INITS = ("k-means++", "random", "farthest")
+
+
+@dataclass(frozen=True)
+class KMeansSettings:
+    """The keyword settings of ``kmeans``. Making one checks all that needs no data."""
+
+    init: Any = "k-means++"
+    init_power: float = 2.0
+    init_trials: int | None = None
+    n_init: int = 1
+    refine: bool = True
+    max_iter: int = 300
+    tol: float = 1e-4
+    random_state: int | np.random.Generator | None = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.init, str):
+            check_choice(self.init, "init", INITS)
+        else:
+            object.__setattr__(self, "init", as_centers(self.init, "init"))
+        check_not_negative(self.init_power, "init_power")
+        if self.init_trials is not None:
+            check_integer(self.init_trials, "init_trials")
+        check_integer(self.n_init, "n_init")
+        if not isinstance(self.refine, bool | np.bool_):
+            raise TypeError(f"refine must be True or False, not {self.refine!r}.")
+        check_integer(self.max_iter, "max_iter")
+        check_not_negative(self.tol, "tol")
+        check_random_state(self.random_state)
+
+    @property
+    def power(self) -> float:
+        """The a of D(x)^a that a named ``init`` stands for."""
+        return {"random": 0.0, "farthest": math.inf}.get(self.init, float(self.init_power))
+
+
+def check_not_negative(value: Any, name: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if not float(value) >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {value}.")
+
+
+def check_random_state(random_state: Any) -> None:
+    if random_state is not None and not isinstance(random_state, np.random.Generator):
+        check_integer(random_state, "random_state", lowest=0)
+
+
+def as_centers(centers: Any, name: str) -> np.ndarray:
+    """A dense copy of some centres."""
+    matrix = as_matrix(centers, name)
+    matrix = matrix.toarray() if sparse.issparse(matrix) else matrix.copy()
+    if not np.abs(matrix).max() <= LARGEST_SPREAD:
+        raise ValueError(f"{name} must hold finite values, on a scale small enough to square.")
+    return matrix
+
+
+def as_weights(sample_weight: Any, n_rows: int) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
+    if np.shape(sample_weight) != (n_rows,):
+        raise ValueError(
+            f"sample_weight needs one value for each of the {n_rows:,} rows, "
+            f"but its shape is {np.shape(sample_weight)}."
+        )
+    weights = as_matrix(sample_weight, "sample_weight").ravel()
+    check_weights(weights)
+    if not weights.any():
+        raise ValueError("sample_weight is 0 for every row. Give some row a positive weight.")
+    return weights
+
+
+def check_weights(weights: np.ndarray) -> None:
+    unusable = ~(np.isfinite(weights) & (weights >= 0))
+    if unusable.any():
+        row = unusable.argmax()
+        raise ValueError(f"sample_weight must be finite and 0 or more, but is {weights[row]} in row {row}.")
