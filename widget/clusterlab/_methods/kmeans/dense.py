@@ -11,7 +11,7 @@ from clusterlab._kernels.seeding import sum_of_squares
 from clusterlab._kernels.tile import pack
 from clusterlab._methods.inputs import SMALLEST_SPREAD, check_values
 from clusterlab._methods.kmeans.engine import Moves
-from clusterlab._methods.kmeans.in_memory import Rows, TalliedPartition
+from clusterlab._methods.kmeans.in_memory import LARGEST_FALL, RowPartition, Rows
 
 _FRAME_ROWS = 64
 
@@ -50,11 +50,13 @@ class DenseRows(Rows):
         return best, second
 
 
-class DensePartition(TalliedPartition):
+class DensePartition(RowPartition):
+    """Keeps its tally by differences, and counts afresh when rounding could have built up."""
+
     rows: DenseRows
 
     def __init__(self, rows: DenseRows, centers: np.ndarray) -> None:
-        self.rows, self.centers = rows, centers
+        self.rows, self.centers = rows, np.ascontiguousarray(centers)
         n_blocks, n_columns, self._width = rows.blocks.shape
         self._padded_labels = np.full(n_blocks * self._width, lloyd.NO_CLUSTER, np.int32)
         self.labels = self._padded_labels[: rows.shape[0]]
@@ -69,6 +71,13 @@ class DensePartition(TalliedPartition):
             return None
         self._keep_exact()
         return parts[0] if len(parts) == 1 else Moves(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def update(self) -> float:
+        shift = self._recenter()
+        if self._keep_exact():  # The means came from the same sums, so they are corrected too.
+            self._recenter()
+            self.recount()
+        return shift
 
     def _reassign(self, *, keep_moves: bool) -> list[Moves]:
         staged = stage(self.centers, self.rows.origin, self.rows.scale)
@@ -97,13 +106,20 @@ class DensePartition(TalliedPartition):
         tally = lloyd.empty_tally(self.centers)
         return tally, lloyd.settle(matrix, weights, self.centers, labels, suspects, proposals, tally)
 
-    def _count(self) -> None:
+    def recount(self) -> None:
         def count_span(start: int, stop: int) -> np.ndarray:
             nowhere = np.full(stop - start, lloyd.NO_CLUSTER, np.int32)
             everyone = np.arange(stop - start, dtype=np.int32)
             return self._settle(start, stop, nowhere, everyone, self.labels[start:stop].copy())[0]
 
         self.tally = np.sum(map_spans(count_span, len(self.labels), span=self._span), axis=0)
+        self._counted_cost = self.cost
+
+    def _keep_exact(self) -> bool:
+        stale = self.cost * LARGEST_FALL < self._counted_cost
+        if stale or self.rows.has_uneven_weights:
+            self.recount()
+        return stale
 
     def _recenter(self) -> float:
         earlier, self.centers = self.centers, np.empty_like(self.centers)

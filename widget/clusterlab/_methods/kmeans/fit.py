@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy import sparse
 
 from clusterlab._kernels.lloyd import SIZE
 from clusterlab._kernels.progress import portion
@@ -17,6 +18,7 @@ from clusterlab._methods.kmeans.recorder import Recorder, StepListener
 from clusterlab._methods.kmeans.refine import escapes
 from clusterlab._methods.kmeans.run import descend
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_centers
+from clusterlab._methods.kmeans.sparse import SparseRows
 from clusterlab._methods.trace import Trace
 
 
@@ -55,7 +57,7 @@ def prepare(matrix: Matrix | Rows, weights: np.ndarray | None = None) -> Rows:
     """Check and pack an ``as_matrix`` matrix once, for any number of fits."""
     if isinstance(matrix, Rows):
         return matrix if weights is None else type(matrix)(matrix.matrix, weights)
-    return DenseRows(matrix, weights)
+    return SparseRows(matrix, weights) if sparse.issparse(matrix) else DenseRows(matrix, weights)
 
 
 def nearest_centers(matrix: Matrix | Rows, centers: np.ndarray) -> np.ndarray:

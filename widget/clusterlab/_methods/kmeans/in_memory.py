@@ -9,8 +9,8 @@ from clusterlab._kernels.lloyd import SIZE, UNWEIGHTED
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans.engine import Moves, Partition, spare_rows
 
-# A running sum is only as exact as its largest past value allows. This keeps ten digits.
-_LARGEST_FALL = 1e5
+LARGEST_FALL = 1e5
+"""How many times smaller than its past value a running sum may get, and still have ten good digits."""
 
 
 class Rows(ABC):
@@ -22,11 +22,11 @@ class Rows(ABC):
         self.weights = weights
         self.kernel_weights = UNWEIGHTED if weights is None else weights
         self.has_uneven_weights = weights is not None and (
-            weights.max() > _LARGEST_FALL * weights.min(where=weights > 0, initial=np.inf)
+            weights.max() > LARGEST_FALL * weights.min(where=weights > 0, initial=np.inf)
         )
 
     @abstractmethod
-    def partition(self, centers: np.ndarray) -> "TalliedPartition":
+    def partition(self, centers: np.ndarray) -> "RowPartition":
         """Give each row to its nearest centre."""
 
     @abstractmethod
@@ -48,44 +48,22 @@ class Rows(ABC):
         return type(self)(self.matrix[chosen], None if self.weights is None else self.weights[chosen])
 
 
-class TalliedPartition(Partition):
-    """Keeps its tally by differences, and counts afresh when rounding could have built up."""
+class RowPartition(Partition):
+    """A partition of ``Rows``."""
 
     rows: Rows
     labels: np.ndarray
-    _counted_cost: float
 
     @abstractmethod
-    def _count(self) -> None:
-        """Make the tally from the labels alone."""
-
-    @abstractmethod
-    def _recenter(self) -> float:
-        """``update``, trusting the tally."""
-
-    def _recount(self) -> None:
-        self._count()
-        self._counted_cost = self.cost
-
-    def _keep_exact(self) -> bool:
-        stale = self.cost * _LARGEST_FALL < self._counted_cost
-        if stale or self.rows.has_uneven_weights:
-            self._recount()
-        return stale
-
-    def update(self) -> float:
-        shift = self._recenter()
-        if self._keep_exact():  # The means came from the same sums, so they are corrected too.
-            self._recenter()
-            self._recount()
-        return shift
+    def recount(self) -> None:
+        """Make the tally afresh from the labels."""
 
     def refill(self) -> Moves:
         distances, _ = self.rows.two_nearest(self.centers)
         distances[self.rows.weigh(distances) == 0] = 0
         moves = spare_rows(distances, self.labels, self.tally[:, SIZE])
         self.labels[moves.rows] = moves.labels
-        self._recount()
+        self.recount()
         return moves
 
     def moves_since(self, earlier: Self | None) -> Moves:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clusterlab._kernels.lloyd import COST
-from clusterlab._methods.kmeans.in_memory import Rows, TalliedPartition
+from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.picks import draw_rows
 from clusterlab._methods.kmeans.run import descend
 
@@ -36,7 +36,7 @@ def escapes(
 
 
 def _breathe(
-    partition: TalliedPartition, depth: int, max_iter: int, tol: float, rng: np.random.Generator
+    partition: RowPartition, depth: int, max_iter: int, tol: float, rng: np.random.Generator
 ) -> np.ndarray:
     rows, n_clusters = partition.rows, len(partition.centers)
     grown = rows.partition(np.vstack([partition.centers, _offshoots(partition, depth, rng)]))
@@ -48,7 +48,7 @@ def _breathe(
     return grown.centers[order]
 
 
-def _offshoots(partition: TalliedPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
+def _offshoots(partition: RowPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
     """For each of the costliest clusters, a point near its centre, from which the two will split it."""
     costs = partition.tally[:, COST]
     costliest = np.argsort(-costs, kind="stable")[:depth]
@@ -58,7 +58,7 @@ def _offshoots(partition: TalliedPartition, depth: int, rng: np.random.Generator
     return centers + 0.01 * (partition.rows.take(np.array(members)) - centers)
 
 
-def _idlest(partition: TalliedPartition, count: int) -> np.ndarray:
+def _idlest(partition: RowPartition, count: int) -> np.ndarray:
     """Mark the centres whose loss would raise the cost least.
 
     Two close centres both look idle, though one is needed, so a dropped centre protects its neighbour.
