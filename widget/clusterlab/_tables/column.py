@@ -1,0 +1,102 @@
+"""A column's identity: how the user names it, how it is shown, and what part it plays."""
+
+import difflib
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from clusterlab._tables.wording import cell_text, quote, quoted_listing
+
+Role = Literal[
+    "measurement", "identifier", "constant", "date", "mostly-empty", "category", "text", "numbers-as-text"
+]
+
+SEARCHED_FOR_NEAR_MATCHES = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """One column of the input.
+
+    ``key`` is what the user would write to ask for it, and ``label`` is unique display text. ``usable`` says
+    whether it can enter the distance when asked for, and ``reason`` why it does not by default.
+    """
+
+    position: int
+    key: Hashable
+    label: str
+    role: Role = "measurement"
+    usable: bool = True
+    reason: str = ""
+
+
+class Header:
+    """The keys and labels of all columns. Without names, a column's key is its position."""
+
+    def __init__(self, width: int, names: Sequence[Any] | None = None) -> None:
+        self.width = width
+        self.names = names
+        self._labels = None if names is None else _unique_labels(names)
+
+    def label(self, position: int) -> str:
+        return f"Column {position}" if self._labels is None else self._labels[position]
+
+    def key(self, position: int) -> Hashable:
+        """The column's name, unless that is repeated or cannot be written as a literal: then its label."""
+        if self.names is None:
+            return position
+        name = self.names[position]
+        return name if _is_literal(name) and cell_text(name) == self.label(position) else self.label(position)
+
+    def find(self, name: Any) -> int | None:
+        if isinstance(name, np.generic):
+            name = name.item()
+        if self.names is None and type(name) is int:
+            return name if 0 <= name < self.width else None
+        return self._positions.get(cell_text(name))
+
+    def position(self, name: Any) -> int:
+        position = self.find(name)
+        if position is not None:
+            return position
+        if self.names is None:
+            raise ValueError(
+                f"There is no column {name!r}. These columns have no names: "
+                f"give a position from 0 to {self.width - 1}."
+            )
+        labels = list(self._positions)
+        folded = {label.casefold(): label for label in labels[:SEARCHED_FOR_NEAR_MATCHES]}
+        near = [folded[match] for match in difflib.get_close_matches(str(name).casefold(), folded)]
+        if near:
+            raise ValueError(f"There is no column {name!r}. Did you mean {' or '.join(map(quote, near))}?")
+        raise ValueError(f"There is no column {name!r}. The columns are {quoted_listing(labels)}.")
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {self.label(position): position for position in range(self.width)}
+
+
+def _is_literal(name: Any) -> bool:
+    return all(map(_is_literal, name)) if type(name) is tuple else type(name) in (str, int, float)
+
+
+def _unique_labels(names: Sequence[Any]) -> list[str]:
+    labels = [name if type(name) is str else cell_text(name) for name in names]
+    taken = set(labels)
+    if len(taken) == len(labels) and "" not in taken:
+        return labels
+    last_suffix: dict[str, int] = {}
+    for position, text in enumerate(labels):
+        if text and text not in last_suffix:
+            last_suffix[text] = 1
+            continue
+        label = stem = text or f"Unnamed: {position}"
+        while label in taken:
+            last_suffix[stem] = last_suffix.get(stem, 1) + 1
+            label = f"{stem} ({last_suffix[stem]})"
+        taken.add(label)
+        labels[position] = label
+    return labels

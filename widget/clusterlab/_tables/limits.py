@@ -1,0 +1,47 @@
+"""The sizes that are refused, before anything is copied."""
+
+import os
+
+MOST_ROWS = 20_000_000
+MOST_COLUMNS = 1_000_000
+MOST_STORED_VALUES = 2**31 - 1  # Sparse kernels index with int32.
+
+# The user's data, its snapshot and the prepared matrix are all in memory at once.
+COPIES = 3
+
+
+def check_shape(n_rows: int, n_columns: int) -> None:
+    if n_columns == 0 and n_rows > 0:
+        raise ValueError("The data has no columns. Pass at least one column of numbers.")
+    if n_rows == 0:
+        raise ValueError("The data has no rows. Check the filter or the file that it came from.")
+    if n_rows > MOST_ROWS:
+        raise ValueError(
+            f"The data has {n_rows:,} rows, and the limit is {MOST_ROWS:,}. "
+            "Pass a sample, or a Dask collection, and label the rest with predict()."
+        )
+    if n_columns > MOST_COLUMNS:
+        raise ValueError(
+            f"The data has {n_columns:,} columns, and the limit is {MOST_COLUMNS:,}. Keep fewer columns."
+        )
+
+
+def check_dense_size(n_rows: int, n_columns: int) -> None:
+    check_shape(n_rows, n_columns)
+    if not hasattr(os, "sysconf"):  # Windows refuses such allocations itself.
+        return
+    needed = COPIES * 8 * n_rows * n_columns
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if needed > installed:
+        raise ValueError(
+            f"{n_rows:,} rows of {n_columns:,} columns need {needed / 1e9:,.1f} GB of memory, and this "
+            f"machine has {installed / 1e9:,.1f} GB. Pass fewer rows or columns, or a sparse matrix."
+        )
+
+
+def check_sparse_size(n_rows: int, n_columns: int, n_stored: int) -> None:
+    check_shape(n_rows, n_columns)
+    if n_stored > MOST_STORED_VALUES:
+        raise ValueError(
+            f"The matrix stores {n_stored:,} values, and the limit is {MOST_STORED_VALUES:,}. Pass a sample."
+        )

@@ -1,0 +1,72 @@
+"""Say, in a few sentences, what preparation left out or changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clusterlab._tables.column import Column
+from clusterlab._tables.recipe import RowChoice
+from clusterlab._tables.source import Source
+from clusterlab._tables.wording import LISTED, count, listing, quote, quoted_listing, row_listing
+
+
+def describe_columns(columns: Sequence[Column]) -> str:
+    """Labels grouped by reason, such as '"a" and "b" (constant); "c" (a year)'."""
+    by_reason = defaultdict(list)
+    for column in columns:
+        by_reason[column.reason].append(column.label)
+    groups = [f"{quoted_listing(labels)} ({reason})" for reason, labels in by_reason.items()]
+    hidden = sum(map(len, list(by_reason.values())[2 * LISTED :]))
+    return "; ".join(groups[: 2 * LISTED] + ([f"and {hidden:,} more"] if hidden else []))
+
+
+def column_notices(source: Source, positions: np.ndarray, is_default: bool) -> Iterator[str]:
+    used = set(positions.tolist()) if source.left_out() else set()
+    unused = [column for column in source.left_out() if column.position not in used]
+    if is_default and (unused := [column for column in unused if column.role != "numbers-as-text"]):
+        yield f"Left out of the distance: {describe_columns(unused)}."
+    if is_default and any(column.position in used for column in source.left_out()):
+        yield "Every column of numbers is constant, so all rows are the same point."
+    if not is_default and (n_unused := source.header.width - len(positions)):
+        yield f"{count(n_unused, 'column')} not chosen, and so left out of the distance."
+
+
+def row_notices(source: Source, positions: np.ndarray, rows: RowChoice, is_filled: bool) -> Iterator[str]:
+    if source.is_sampled:
+        yield (
+            f"This is a uniform sample of {source.n_rows:,} of the {source.n_rows_in_full:,} rows. "
+            "predict() labels them all."
+        )
+    if len(rows.blank):
+        yield f"{count(len(rows.blank), 'empty row')} set aside ({row_listing(rows.blank)})."
+    affected = rows.kept if is_filled else rows.incomplete
+    gaps = {j: found[np.isin(found, affected)] for j, found in source.find_gaps(positions).items()}
+    if gaps := {position: found for position, found in gaps.items() if len(found)}:
+        yield _gap_notice(source, gaps, rows, is_filled)
+    if len(rows.zero):
+        yield (
+            f"{count(len(rows.zero), 'row')} set aside for being all zeros, which has no direction to scale "
+            f"to unit length ({named_rows(source, rows.zero)})."
+        )
+
+
+def named_rows(source: Source, rows: np.ndarray) -> str:
+    names = source.row_names(rows[:LISTED])
+    if names == [f"Row {row}" for row in rows[:LISTED]]:
+        return row_listing(rows)
+    return listing([f"row {row}, {quote(name)}" for row, name in zip(rows, names, strict=False)], len(rows))
+
+
+def _gap_notice(source: Source, gaps: dict[int, np.ndarray], rows: RowChoice, is_filled: bool) -> str:
+    n_gaps = sum(map(len, gaps.values()))
+    n_infinite = sum(int(np.isinf(source.values(j).sort_keys(found)).sum()) for j, found in gaps.items())
+    what = "missing" if not n_infinite else "infinite" if n_infinite == n_gaps else "missing or infinite"
+    worst_first = sorted(gaps, key=lambda position: -len(gaps[position]))
+    where = quoted_listing([source.header.label(position) for position in worst_first])
+    if is_filled:
+        return f"{count(n_gaps, f'{what} value')} in {where} filled with the column's median."
+    return (
+        f"{count(len(rows.incomplete), 'row')} set aside for {what} values in {where} "
+        f"({row_listing(rows.incomplete)})."
+    )

@@ -1,0 +1,129 @@
+"""Put columns, or rows, on a common scale, without overflow and without a second copy of the matrix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+CELLS_AT_ONCE = 1 << 15
+ROUNDING_STEPS = 4
+LARGEST_VALUE = 1e300  # Differences of larger values may overflow.
+
+
+@dataclass(frozen=True)
+class ColumnScaling:
+    """Maps a value to ``(value - center) / spread``. A constant column has an infinite spread."""
+
+    center: np.ndarray
+    spread: np.ndarray
+
+    def apply_in_place(self, matrix: Any) -> None:
+        if sparse.issparse(matrix):
+            matrix.data /= self.spread[matrix.indices]
+            return
+        for span in row_spans(matrix):
+            matrix[span] -= self.center
+            matrix[span] /= self.spread
+
+    def undo(self, points: np.ndarray) -> np.ndarray:
+        return points * np.where(np.isinf(self.spread), 0, self.spread) + self.center
+
+
+def row_spans(matrix: np.ndarray) -> Iterator[slice]:
+    """Slices of rows that stay in the cache."""
+    step = max(1, CELLS_AT_ONCE // matrix.shape[1])
+    return (slice(start, start + step) for start in range(0, len(matrix), step))
+
+
+def is_constant(lowest: Any, highest: Any) -> Any:
+    """Whether values differ by rounding at most, as 0.3 and 0.1 + 0.2 do."""
+    if lowest.dtype.kind != "f":
+        return lowest == highest
+    rounding = ROUNDING_STEPS * np.finfo(lowest.dtype).eps * np.maximum(abs(lowest), abs(highest))
+    return highest / 2 - lowest / 2 <= rounding / 2
+
+
+def fit_columns(matrix: Any, is_robust: bool) -> ColumnScaling:
+    """Means and standard deviations (ddof 0), or medians and interquartile ranges.
+
+    A sparse matrix is not centred, which would fill it and would change no distance.
+    """
+    lowest, highest = _extremes(matrix)
+    size = np.maximum(abs(lowest), abs(highest))
+    if size.max() > LARGEST_VALUE:
+        raise ValueError(f"The data reaches {size.max():.3g}, which is too large to scale. Rescale it first.")
+    # Moments are taken in units of each column's size, so that no square overflows or vanishes.
+    unit = np.ldexp(1.0, np.frexp(size)[1])
+    center, spread = _sparse_moments(matrix, unit) if sparse.issparse(matrix) else _moments(matrix, unit)
+    if is_robust:
+        for position, cells in _columns_with_quartiles(matrix):
+            lower, center[position], upper = np.percentile(cells, [25, 50, 75])
+            if not is_constant(lower, upper):
+                spread[position] = upper - lower
+    spread[is_constant(lowest, highest) | (spread == 0)] = np.inf
+    return ColumnScaling(np.zeros_like(center) if sparse.issparse(matrix) else center, spread)
+
+
+def normalize_rows(matrix: Any) -> None:
+    """Give every row length 1, in place. No row may be all zeros."""
+    if sparse.issparse(matrix):
+        starts, lengths = matrix.indptr[:-1], np.diff(matrix.indptr)
+        matrix.data /= np.repeat(np.maximum.reduceat(abs(matrix.data), starts), lengths)
+        matrix.data /= np.repeat(np.sqrt(np.add.reduceat(matrix.data**2, starts)), lengths)
+        return
+    for span in row_spans(matrix):
+        block = matrix[span]
+        block /= abs(block).max(axis=1, keepdims=True)
+        block /= np.sqrt(np.einsum("ij,ij->i", block, block))[:, None]
+
+
+def _by_column(matrix: np.ndarray) -> Iterator[np.ndarray]:
+    # NumPy reduces along a long contiguous axis several times faster than across short rows.
+    return (np.array(matrix[span].T, order="C") for span in row_spans(matrix))
+
+
+def _extremes(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
+    if sparse.issparse(matrix):
+        return matrix.min(axis=0).toarray().ravel(), matrix.max(axis=0).toarray().ravel()
+    lowest, highest = matrix[0].copy(), matrix[0].copy()
+    for block in _by_column(matrix):
+        np.minimum(lowest, block.min(axis=1), out=lowest)
+        np.maximum(highest, block.max(axis=1), out=highest)
+    return lowest, highest
+
+
+def _moments(matrix: np.ndarray, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One pass, merging each block's mean and squared deviations by the update of Chan, Golub and LeVeque."""
+    origin = matrix[0] / unit
+    seen, mean, squares = 0, np.zeros_like(unit), np.zeros_like(unit)
+    for block in _by_column(matrix):
+        block /= unit[:, None]
+        block -= origin[:, None]
+        added, block_mean = block.shape[1], block.mean(axis=1)
+        block -= block_mean[:, None]
+        shift = block_mean - mean
+        squares += np.vecdot(block, block) + shift**2 * (seen * added / (seen + added))
+        seen += added
+        mean += shift * (added / seen)
+    return (origin + mean) * unit, np.sqrt(squares / seen) * unit
+
+
+def _sparse_moments(matrix: Any, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    (n_rows, width), columns = matrix.shape, matrix.indices
+    stored = matrix.data / unit[columns]
+    mean = np.bincount(columns, stored, width) / n_rows
+    n_zeros = n_rows - np.bincount(columns, minlength=width)
+    squares = np.bincount(columns, (stored - mean[columns]) ** 2, width) + n_zeros * mean**2
+    return mean * unit, np.sqrt(squares / n_rows) * unit
+
+
+def _columns_with_quartiles(matrix: Any) -> Iterator[tuple[int, np.ndarray]]:
+    """Each column, but for the sparse ones that are so nearly all zeros that their quartiles are too."""
+    if not sparse.issparse(matrix):
+        yield from enumerate(matrix.T)
+        return
+    by_column = matrix.tocsc()
+    for position in np.flatnonzero(4 * np.diff(by_column.indptr) >= matrix.shape[0] - 1):
+        yield int(position), by_column[:, [position]].toarray().ravel()

@@ -1,0 +1,128 @@
+"""The snapshot of the user's data that everything else reads."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from clusterlab._tables.column import Column, Header
+from clusterlab._tables.frames import new_table
+from clusterlab._tables.values import Values
+
+
+class Source(ABC):
+    """A private copy of a table or matrix. Positions count its rows from 0.
+
+    Methods that take a column accept a ``Column``, its key or its label.
+    """
+
+    is_table = False
+    is_sparse = False
+
+    def __init__(self, n_rows: int, header: Header) -> None:
+        self.n_rows = n_rows
+        self.header = header
+        # Set for a sample of a Dask collection: where its rows came from, and out of how many.
+        self.sampled_rows: np.ndarray | None = None
+        self.n_rows_in_full = n_rows
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.sampled_rows is not None
+
+    @property
+    @abstractmethod
+    def columns(self) -> Sequence[Column]: ...
+
+    @abstractmethod
+    def values(self, position: int) -> Values: ...
+
+    @abstractmethod
+    def gather(self, positions: np.ndarray, rows: np.ndarray) -> Any:
+        """These columns and sorted rows as a float64 matrix, which may be the snapshot itself."""
+
+    @abstractmethod
+    def is_snapshot(self, matrix: Any) -> bool:
+        """Whether ``gather`` returned the snapshot itself, which nothing may write to."""
+
+    @abstractmethod
+    def find_gaps(self, positions: np.ndarray) -> dict[int, np.ndarray]:
+        """For each of these columns that has missing or infinite values, the rows that have them."""
+
+    @abstractmethod
+    def left_out(self) -> list[Column]:
+        """The columns that do not enter the distance by default."""
+
+    @abstractmethod
+    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any: ...
+
+    @property
+    def blank_rows(self) -> np.ndarray:
+        """The rows of a table that hold nothing at all."""
+        return np.empty(0, np.intp)
+
+    def column(self, name: Any) -> Column:
+        return name if isinstance(name, Column) else self.columns[self.header.position(name)]
+
+    def row_names(self, positions: Any) -> list[str]:
+        rows = _as_positions(positions)
+        return [f"Row {row}" for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
+
+    def cells(self, column: Any, positions: Any) -> list[str]:
+        """The original values as display text, empty where missing."""
+        return self._values_of(column).texts(_as_positions(positions))
+
+    def numbers(self, column: Any) -> np.ndarray:
+        """A float64 copy in original units, with NaN for gaps and infinities."""
+        array = self._values_of(column).array
+        if array is None:
+            raise TypeError(f"Column {self.column(column).label!r} does not hold numbers.")
+        numbers = array.astype(np.float64)
+        numbers[np.isinf(numbers)] = np.nan
+        return numbers
+
+    def medians(self, positions: np.ndarray, skipped: list[int]) -> np.ndarray:
+        """The median of each of these columns, apart from its gaps and the skipped rows."""
+        return np.array([np.nanmedian(np.delete(self.numbers(self.columns[j]), skipped)) for j in positions])
+
+    def groups(self, column: Any) -> tuple[np.ndarray, list[str]]:
+        """A code for each row, -1 where missing, and the text of the levels in use."""
+        codes, levels = self._values_of(column).groups
+        return codes.copy(), list(levels)
+
+    def sort_order(self, column: Any, positions: Any, descending: bool = False) -> np.ndarray:
+        """The positions, ordered by a column. Ties keep their order, and missing values come last."""
+        rows = _as_positions(positions)
+        return rows[order_by(self._values_of(column).sort_keys(rows), descending)]
+
+    def with_columns(self, columns: Mapping[str, Any]) -> Any:
+        """The user's table with these columns after its own. A name that is taken gets a suffix."""
+        added: dict[str, np.ndarray] = {}
+        for name, cells in columns.items():
+            if len(cells) != self.n_rows:
+                raise ValueError(f"Column {name!r} has {len(cells):,} values for {self.n_rows:,} rows.")
+            free, suffix = name, 1
+            while self._is_taken(free) or free in added or (free != name and free in columns):
+                suffix += 1
+                free = f"{name}_{suffix}"
+            added[free] = cells
+        return self._extended(added)
+
+    def new_table(self, columns: Mapping[str, Any]) -> Any:
+        return new_table(columns)
+
+    def _is_taken(self, name: str) -> bool:
+        return not self.is_sparse and self.header.find(name) is not None
+
+    def _values_of(self, column: Any) -> Values:
+        return self.values(self.column(column).position)
+
+
+def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
+    """A stable order of float keys, with NaN last in either direction."""
+    return np.argsort(-keys if descending else keys, kind="stable")
+
+
+def _as_positions(positions: Any) -> np.ndarray:
+    return np.asarray(positions, dtype=np.intp)

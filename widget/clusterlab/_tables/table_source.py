@@ -1,0 +1,115 @@
+"""A source whose columns have types of their own: a data frame, or a mapping of columns."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from clusterlab._tables.column import Column, Header
+from clusterlab._tables.frames import Frame, new_table
+from clusterlab._tables.roles import judge_table
+from clusterlab._tables.source import Source
+from clusterlab._tables.values import Values
+from clusterlab._tables.wording import cell_text, shorten
+
+CELLS_AT_ONCE = 1 << 16  # Columns are turned into rows in blocks that stay in the cache.
+FEWEST_ROWS_AT_ONCE = 2048
+
+
+class TableSource(Source):
+    is_table = True
+
+    def __init__(
+        self, columns: list[Values], names: Sequence[Any] | None, frame: Frame | None = None
+    ) -> None:
+        super().__init__(len(columns[0]), Header(len(columns), names))
+        self._values = columns
+        self._frame = frame
+        self.index: Any = frame.index if frame else None
+
+    @cached_property
+    def columns(self) -> Sequence[Column]:
+        labels = [self.header.label(position) for position in range(self.header.width)]
+        verdicts = judge_table(labels, self._values, self.n_rows - len(self.blank_rows))
+        return tuple(
+            Column(position, self.header.key(position), labels[position], *verdict)
+            for position, verdict in enumerate(verdicts)
+        )
+
+    def values(self, position: int) -> Values:
+        return self._values[position]
+
+    def left_out(self) -> list[Column]:
+        return [column for column in self.columns if column.role != "measurement"]
+
+    @cached_property
+    def blank_rows(self) -> np.ndarray:
+        if len(self._values) == 1:  # A gap in the only column is just a gap.
+            return np.empty(0, np.intp)
+        is_blank = np.ones(self.n_rows, bool)
+        for values in self._values:
+            if values.kind == "number" and is_blank.any():
+                is_blank &= np.isnan(values.numbers)
+        rows = np.flatnonzero(is_blank)
+        for values in self._values:
+            if values.kind != "number" and len(rows):
+                rows = rows[[not text.strip() for text in values.texts(rows)]]
+        return rows
+
+    def find_gaps(self, positions: np.ndarray) -> dict[int, np.ndarray]:
+        finite = ((int(position), np.isfinite(self._values[position].numbers)) for position in positions)
+        return {position: np.flatnonzero(~mask) for position, mask in finite if not mask.all()}
+
+    def gather(self, positions: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        arrays = [self._values[position].numbers for position in positions]
+        matrix = np.empty((len(rows), len(arrays)))
+        step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // len(arrays))
+        for start in range(0, len(rows), step):
+            span = slice(start, start + step)
+            taken = span if len(rows) == self.n_rows else rows[span]
+            matrix[span] = np.array([array[taken] for array in arrays], np.float64).T
+        return matrix
+
+    def is_snapshot(self, matrix: Any) -> bool:
+        return False
+
+    def row_names(self, positions: Any) -> list[str]:
+        rows = np.asarray(positions, dtype=np.intp)
+        numbered = super().row_names(rows)
+        if self._has_telling_index:
+            names = [cell_text(name) for name in self.index[rows]]
+        elif (column := self._naming_column) is not None:
+            mark = "#" if column.usable else ""
+            names = [text and mark + text for text in self.cells(column, rows)]
+        else:
+            return numbered
+        return [shorten(name.strip()) or number for name, number in zip(names, numbered, strict=True)]
+
+    @property
+    def _has_telling_index(self) -> bool:
+        return self.index is not None and (self.index.name is not None or self.index.dtype.kind not in "iu")
+
+    @cached_property
+    def _naming_column(self) -> Column | None:
+        """The first identifier or text column that tells most rows apart. Words are preferred to numbers."""
+        candidates = [column for column in self.columns if column.role in ("identifier", "text")]
+        for column in sorted(candidates, key=lambda column: column.usable):
+            sample = self._values[column.position].sample
+            if 2 * len(set(sample)) > len(sample):
+                return column
+        return None
+
+    def new_table(self, columns: Mapping[str, Any]) -> Any:
+        return new_table(columns, self._frame.backend if self._frame else None)
+
+    def _is_taken(self, name: str) -> bool:
+        # Under a MultiIndex, assigning to a top-level name would overwrite every column below it.
+        tops = [each[0] for each in self.header.names or () if isinstance(each, tuple) and each]
+        return super()._is_taken(name) or name in tops
+
+    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
+        if self._frame:
+            return self._frame.with_columns(columns)
+        own = {self.header.label(place): values.to_numpy() for place, values in enumerate(self._values)}
+        return new_table(own | dict(columns))
