@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from clusterlab._kernels.pool import map_spans
+
 Matrix: TypeAlias = Any
 """A C-ordered float64 array, or a float64 CSR array with sorted, unique indices."""
 
@@ -56,23 +58,38 @@ def _as_kernel_argument(array: np.ndarray, dtype: type) -> np.ndarray:
 
 def check_values(matrix: Matrix, name: str = "X") -> None:
     """Refuse gaps, infinities, and scales whose squared distances float64 cannot hold."""
-    if sparse.issparse(matrix):
-        lowest, highest = matrix.min(axis=0).toarray(), matrix.max(axis=0).toarray()
-    else:
-        lowest, highest = matrix.min(axis=0), matrix.max(axis=0)
-    if not (np.isfinite(lowest).all() and np.isfinite(highest).all()):
-        cells = sparse.coo_array(matrix)
-        first = np.flatnonzero(~np.isfinite(cells.data))[0]
-        what = "a missing value (NaN)" if np.isnan(cells.data[first]) else "an infinite value"
-        raise ValueError(
-            f"{name} has {what} in row {cells.row[first]}, column {cells.col[first]}. Drop or fill it first."
-        )
-    size = max(highest.max(), -lowest.min())
+    size = largest_magnitude(matrix)
+    if not np.isfinite(size):
+        row, column = _first_gap(matrix)
+        what = "a missing value (NaN)" if np.isnan(matrix[row, column]) else "an infinite value"
+        raise ValueError(f"{name} has {what} in row {row}, column {column}. Drop or fill it first.")
     if size > LARGEST_SPREAD:
         raise ValueError(f"The scale of {name} is too large to square: it reaches {size:.3g}. Rescale it.")
-    spread = (highest - lowest).max()
-    if 0 < spread < SMALLEST_SPREAD:
+    # The first rows nearly always show enough spread, which saves a slow pass by columns.
+    if _spread(matrix[:16]) < SMALLEST_SPREAD and 0 < (spread := _spread(matrix)) < SMALLEST_SPREAD:
         raise ValueError(f"The scale of {name} is too small to square: it spans {spread:.3g}. Rescale it.")
+
+
+def largest_magnitude(matrix: Matrix) -> float:
+    """The largest absolute value, or NaN if there is a gap."""
+    values = matrix.data if sparse.issparse(matrix) else matrix.reshape(-1)
+
+    def extremes(start: int, stop: int) -> float:
+        return np.maximum(values[start:stop].max(), -values[start:stop].min())
+
+    # A span is still in cache when it is read for the second time.
+    return float(np.max(map_spans(extremes, len(values), span=2**18), initial=0))
+
+
+def _first_gap(matrix: Matrix) -> tuple[int, int]:
+    if not sparse.issparse(matrix):
+        return divmod(int(np.isfinite(matrix).argmin()), matrix.shape[1])
+    cell = np.isfinite(matrix.data).argmin()
+    return int(np.searchsorted(matrix.indptr, cell, side="right")) - 1, matrix.indices[cell]
+
+
+def _spread(matrix: Matrix) -> float:
+    return (matrix.max(axis=0) - matrix.min(axis=0)).max()
 
 
 def check_integer(value: Any, name: str, lowest: int = 1) -> int:
