@@ -1,0 +1,43 @@
+"""Principal components of many dense rows, from their scatter matrix."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from clusterlab._kernels import moments
+from clusterlab._methods.inputs import LARGEST_SPREAD, SMALLEST_SPREAD, check_values
+from clusterlab._methods.pca.decomposition import Decomposition, chunks, principal_axes, typical_row
+
+
+def decompose_tall(rows: np.ndarray, count: int) -> Decomposition:
+    # BLAS is as fast as the kernels on many columns, and small data should not wait for the compiler.
+    is_compiled = rows.size >= 2**22 and rows.shape[1] <= 64
+    scatter_about: Callable = moments.scatter_about if is_compiled else _scatter_about
+    origin = typical_row(rows)
+    with np.errstate(all="ignore"):
+        scatter, sums = scatter_about(rows, origin)
+        offset = sums / len(rows)
+        scatter -= np.outer(sums, offset)
+        mean, total = origin + offset, scatter.trace()
+    # Any value that the check refuses shows in the total or the mean, so sound data is spared its pass.
+    if not (rows.size * SMALLEST_SPREAD**2 < total and np.sqrt(total) + abs(mean).max() < LARGEST_SPREAD):
+        check_values(rows)
+
+    centered = (rows[chunk] - origin - offset for chunk in chunks(*rows.shape))
+    squares, axes = principal_axes(scatter, count, centered)
+    project = partial(moments.project if is_compiled else _project, rows, mean)
+    return Decomposition(mean, axes, squares, total, project)
+
+
+def _scatter_about(rows: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    scatter, sums = np.zeros((len(origin), len(origin))), np.zeros(len(origin))
+    for chunk in chunks(*rows.shape):
+        shifted = rows[chunk] - origin
+        scatter += shifted.T @ shifted
+        sums += np.ones(len(shifted)) @ shifted
+    return scatter, sums
+
+
+def _project(rows: np.ndarray, mean: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return np.concatenate([(rows[chunk] - mean) @ axes.T for chunk in chunks(*rows.shape)])

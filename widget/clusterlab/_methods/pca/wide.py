@@ -1,0 +1,84 @@
+"""Principal components of wide or sparse rows, by Lanczos iteration on the matrix's shorter side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.inputs import Matrix, check_memory, check_values
+from clusterlab._methods.metrics import without_offsets
+from clusterlab._methods.pca.decomposition import Decomposition, chunks, principal_axes, typical_row
+
+# Of an eigenvector's residual. The error in its variance is about the square of this.
+_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class _Centered:
+    """``matrix - outer(left, right)``, never formed, so that a sparse matrix stays sparse."""
+
+    matrix: Matrix
+    left: np.ndarray
+    right: np.ndarray
+
+    def transposed(self) -> "_Centered":
+        return _Centered(self.matrix.T, self.right, self.left)
+
+    def __matmul__(self, vectors: np.ndarray) -> np.ndarray:
+        checkpoint()
+        return self.matrix @ vectors - np.multiply.outer(self.left, self.right @ vectors)
+
+    def row_chunks(self) -> Iterator[np.ndarray]:
+        for chunk in chunks(*self.matrix.shape):
+            yield self.matrix[chunk] - np.outer(self.left[chunk], self.right)
+
+    def gram(self) -> np.ndarray:
+        """The products of every two columns."""
+        products = self.matrix.T @ self.matrix
+        cross = np.outer(self.matrix.T @ self.left - self.left @ self.left * self.right / 2, self.right)
+        return (products.toarray() if sparse.issparse(products) else products) - cross - cross.T
+
+
+def decompose_wide(matrix: Matrix, count: int) -> Decomposition:
+    check_values(matrix)
+    n_rows, n_columns = matrix.shape
+    if sparse.issparse(matrix):
+        shifted, origin = without_offsets(matrix)
+        values = shifted.data
+    else:
+        origin = typical_row(matrix)
+        shifted = matrix - origin
+        values = shifted.ravel()
+    offset = np.ones(n_rows) @ shifted / n_rows
+    total = np.einsum("i,i", values, values) - n_rows * (offset @ offset)
+    centered = _Centered(shifted, np.ones(n_rows), offset)
+
+    # An SVD within the subspace found gives lengths that were never squared, so a flat axis shows as flat.
+    if total == 0:
+        lengths, axes = np.zeros(count), np.eye(count, n_columns)
+    elif n_columns <= n_rows:
+        basis = _leading_subspace(centered, count, total)
+        _, lengths, rotation = np.linalg.svd(centered @ basis, full_matrices=False)
+        axes = rotation @ basis.T
+    else:
+        basis = _leading_subspace(centered.transposed(), min(count, n_rows), total)
+        basis = np.pad(basis, [(0, 0), (0, count - basis.shape[1])])
+        vectors, lengths, _ = np.linalg.svd(centered.transposed() @ basis, full_matrices=False)
+        axes = vectors.T
+    return Decomposition(origin + offset, axes, lengths**2, total, lambda axes: centered @ axes.T)
+
+
+def _leading_subspace(centered: _Centered, count: int, total: float) -> np.ndarray:
+    """The leading right singular vectors of a matrix with no more columns than rows."""
+    size = len(centered.right)
+    if size <= max(4 * count, 64 if sparse.issparse(centered.matrix) else 600):
+        check_memory(32 * size**2, f"PCA with {count:,} components", "Ask for fewer.")
+        return principal_axes(centered.gram(), count, centered.row_chunks())[1].T
+    transposed = centered.transposed()
+    # ARPACK's test of convergence is absolute for tiny eigenvalues, so bring them near 1.
+    gram = LinearOperator((size, size), lambda vector: transposed @ (centered @ vector) / total, dtype=float)
+    start = np.random.default_rng(0).normal(size=size)
+    return eigsh(gram, count, v0=start, tol=_TOLERANCE)[1]
