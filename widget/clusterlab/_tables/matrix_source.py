@@ -11,7 +11,7 @@ from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import new_table
 from clusterlab._tables.roles import MEASUREMENT, Verdict, judge_emptiness
 from clusterlab._tables.scaling import row_spans
-from clusterlab._tables.source import Source
+from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
 
 
@@ -65,7 +65,7 @@ class MatrixSource(Source):
         has_all_columns = np.array_equal(positions, np.arange(self.header.width))
         if not self.is_sparse and not has_all_columns:
             return self._matrix[np.ix_(rows, positions)]
-        matrix = self._matrix if len(rows) == self.n_rows else self._matrix[rows]
+        matrix = self._matrix if len(rows) == self.n_rows else self._matrix[as_slice(rows)]
         return matrix if has_all_columns else canonical(matrix[:, positions])
 
     def medians(self, positions: np.ndarray, skipped: list[int]) -> np.ndarray:
@@ -78,7 +78,7 @@ class MatrixSource(Source):
         return medians
 
     def is_snapshot(self, matrix: Any) -> bool:
-        return matrix is self._matrix
+        return matrix is self._matrix if self.is_sparse else np.may_share_memory(matrix, self._matrix)
 
     @cached_property
     def _gaps(self) -> dict[int, np.ndarray]:

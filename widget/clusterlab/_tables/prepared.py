@@ -74,7 +74,7 @@ class Prepared:
                 else "Choose another scale."
             )
             raise ValueError(" ".join(["No rows are left to cluster.", *about_rows, remedy]))
-        self.warnings = misreads.warnings(self.positions) + self._distance_warning()
+        self.warnings = misreads.warnings(self.positions)
         self.notices = [*self.warnings, *about_rows, *column_notices(source, self.positions, columns is None)]
         self._lock = threading.Lock()
         self._built: tuple[Any, ColumnScaling | None] | None = None
@@ -117,6 +117,14 @@ class Prepared:
     def original_rows(self, indices: Any) -> Any:
         """These sorted rows of the matrix in original units, with gaps filled. Nothing may write to them."""
         return gather_filled(self._source, self.positions, self.rows[indices], self._fills)
+
+    @cached_property
+    def original_spreads(self) -> np.ndarray:
+        """Each column's standard deviation in original units, or infinity if it is constant."""
+        if self.scale == "standard" and self._scaling:
+            return self._scaling.spread
+        original = self.matrix if self.scale == "none" else self.original_rows(slice(None))
+        return fit_columns(original, is_robust=False).spread
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
         """New data prepared in the same way: its matrix, the positions of its kept rows, its row count."""
@@ -166,22 +174,3 @@ class Prepared:
         medians = np.full(len(self.positions), np.nan)
         medians[is_wanted] = self._source.medians(self.positions[is_wanted], self._skipped)
         return medians
-
-    def _distance_warning(self) -> list[str]:
-        if not 2 < self.n_rows == len(self.positions):
-            return []
-        corner = np.arange(min(self.n_rows, 200))
-        fills = None if self._fills is None else self._fills[corner]
-        cells = gather_filled(self._source, self.positions[corner], self.rows[corner], fills)
-        cells = cells.toarray() if self._source.is_sparse else cells
-        if (
-            cells.diagonal().any()
-            or cells.min() < 0
-            or not cells.any()
-            or not np.allclose(cells, cells.T, atol=0)
-        ):
-            return []
-        return [
-            "The data is square and symmetric with a zero diagonal, so it looks like distances. Its rows are "
-            "clustered as if they were measurements: pass the measurements themselves if you have them."
-        ]

@@ -19,6 +19,7 @@ class Source(ABC):
 
     is_table = False
     is_sparse = False
+    index: Any = None  # pandas' index, if there is one.
 
     def __init__(self, n_rows: int, header: Header) -> None:
         self.n_rows = n_rows
@@ -43,10 +44,6 @@ class Source(ABC):
         """These columns and sorted rows as a float64 matrix, which may be the snapshot itself."""
 
     @abstractmethod
-    def is_snapshot(self, matrix: Any) -> bool:
-        """Whether ``gather`` returned the snapshot itself, which nothing may write to."""
-
-    @abstractmethod
     def find_gaps(self, positions: np.ndarray) -> dict[int, np.ndarray]:
         """For each of these columns that has missing or infinite values, the rows that have them."""
 
@@ -61,6 +58,10 @@ class Source(ABC):
     def blank_rows(self) -> np.ndarray:
         """The rows of a table that hold nothing at all."""
         return np.empty(0, np.intp)
+
+    def is_snapshot(self, matrix: Any) -> bool:
+        """Whether ``gather`` returned the snapshot's own memory, which nothing may write to."""
+        return False
 
     def column(self, name: Any) -> Column:
         return name if isinstance(name, Column) else self.columns[self.header.position(name)]
@@ -96,6 +97,22 @@ class Source(ABC):
         rows = _as_positions(positions)
         return rows[order_by(self._values_of(column).sort_keys(rows), descending)]
 
+    def align(self, other: "Source") -> np.ndarray:
+        """For each row, its position in a source that holds something more about the same rows.
+
+        Rows go by position, unless the other's pandas index is this one's in another order, and is not just
+        the default count from 0.
+        """
+        if self.sampled_rows is not None and other.n_rows != self.n_rows:
+            return self.sampled_rows
+        in_order = np.arange(self.n_rows)
+        if self.index is None or other.index is None or not (self.index.is_unique and other.index.is_unique):
+            return in_order
+        if self.index.nlevels != other.index.nlevels or np.array_equal(other.index, in_order):
+            return in_order
+        found = other.index.get_indexer(self.index)
+        return found if found.min() >= 0 else in_order
+
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """The user's table with these columns after its own. A name that is taken gets a suffix."""
         added: dict[str, np.ndarray] = {}
@@ -122,6 +139,11 @@ class Source(ABC):
 def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
     """A stable order of float keys, with NaN last in either direction."""
     return np.argsort(-keys if descending else keys, kind="stable")
+
+
+def as_slice(rows: np.ndarray) -> np.ndarray | slice:
+    """Sorted, distinct rows as a slice if they have no holes, so that taking them copies nothing."""
+    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows
 
 
 def _as_positions(positions: Any) -> np.ndarray:

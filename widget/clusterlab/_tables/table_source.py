@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import Frame, new_table
 from clusterlab._tables.roles import judge_table
-from clusterlab._tables.source import Source
+from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
 from clusterlab._tables.wording import cell_text, shorten
 
@@ -26,7 +26,7 @@ class TableSource(Source):
         super().__init__(len(columns[0]), Header(len(columns), names))
         self._values = columns
         self._frame = frame
-        self.index: Any = frame.index if frame else None
+        self.index = frame.index if frame else None
 
     @cached_property
     def columns(self) -> Sequence[Column]:
@@ -67,12 +67,9 @@ class TableSource(Source):
         step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // len(arrays))
         for start in range(0, len(rows), step):
             span = slice(start, start + step)
-            taken = span if len(rows) == self.n_rows else rows[span]
+            taken = as_slice(rows[span])
             matrix[span] = np.array([array[taken] for array in arrays], np.float64).T
         return matrix
-
-    def is_snapshot(self, matrix: Any) -> bool:
-        return False
 
     def row_names(self, positions: Any) -> list[str]:
         rows = np.asarray(positions, dtype=np.intp)

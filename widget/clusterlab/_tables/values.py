@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from numbers import Real
@@ -119,7 +120,10 @@ class Values:
             for text in dict.fromkeys(texts):
                 seen.setdefault(text, len(seen))
             codes[span] = np.fromiter(map(seen.__getitem__, texts), np.int32, len(texts))
-        levels = sorted({text.strip() for text in seen} - {""}, key=lambda text: (text.casefold(), text))
+        levels = sorted(
+            filter(None, dict.fromkeys(map(str.strip, seen))),
+            key=_natural_key if len(seen) <= SAMPLE_SIZE else str.casefold,
+        )
         if isinstance(self._cells, nw.Series) and nw.is_ordered_categorical(self._cells):
             declared = {
                 text: rank
@@ -161,6 +165,11 @@ class Values:
 def shown_digits(dtype: Any) -> int:
     """How many digits of a float to show, so that rounding error stays out of sight."""
     return 7 if str(dtype).lower() == "float32" else 12
+
+
+def _natural_key(text: str) -> str:
+    """Puts "group 2" before "group 10". It is too slow for a column in which every row differs."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
 def _is_missing(value: Any) -> bool:
