@@ -1,0 +1,145 @@
+"""A float32 copy of the centroids, which rules out most merges before float64 prices them.
+
+For every linkage, a cluster can cost a query at most ``limit`` only if
+
+    squared distance between their centroids < slope * the cluster's term + intercept,
+
+where the slope and the intercept depend on the query and the limit alone, and allow for rounding.
+docs/methods/trees.md derives them. Each block has a bounding box, which can fail the test for all
+of its clusters at once.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clusterlab._kernels import simd
+from clusterlab._kernels.jit import helper, kernel
+from clusterlab._kernels.tile import aligned_empty, block_width
+from clusterlab._kernels.trees.clusters import COMPLETE, WARD, Clusters
+
+# Clipping brings no two points further apart, and keeps every squared distance finite in float32.
+_LARGEST_COORDINATE = 1e15
+_SAMPLED_ROWS = 64
+
+
+class Frame(NamedTuple):
+    """The shift and the scale that bring typical rows near 1, whatever the outliers."""
+
+    origin: np.ndarray
+    scale: float
+
+    @classmethod
+    def of_rows(cls, rows: np.ndarray) -> Self:
+        sample = rows[:: max(1, len(rows) // _SAMPLED_ROWS)]
+        middle = len(sample) // 2
+        origin = np.sort(sample, axis=0)[middle]
+        radius = np.sort(np.abs(sample - origin).max(axis=1))[middle]
+        return cls(origin, 1 / max(float(radius), 1e-150))
+
+
+class Sieve(NamedTuple):
+    """Live clusters in consecutive *slots*. Empty slots and boxes are infinitely far away."""
+
+    frame: Frame
+    names: np.ndarray
+    """The cluster in each slot."""
+    blocks: np.ndarray
+    terms: np.ndarray
+    tags: np.ndarray
+    """Slots with equal tags are not each other's neighbours."""
+    lows: np.ndarray
+    """The boxes' corners, as groups x columns x lanes. A *group* is a vector's worth of boxes."""
+    highs: np.ndarray
+    box_terms: np.ndarray
+    """The largest term in each box."""
+    box_tags: np.ndarray
+    """The tag that all of a box's slots share, or 0."""
+
+
+def build_sieve(clusters: Clusters, names: np.ndarray, frame: Frame) -> Sieve:
+    width, lanes, n_columns = block_width(np.float32), simd.lane_count(np.float32), len(frame.origin)
+    n_blocks = -(-len(names) // width)
+    n_groups = -(-n_blocks // lanes)
+    blocks = aligned_empty((n_blocks, n_columns, width), np.float32)
+    blocks[-1] = np.inf
+    sieve = Sieve(
+        frame,
+        names,
+        blocks,
+        terms=np.zeros(n_blocks * width, np.float32),
+        tags=_as_tags(np.arange(n_blocks * width, dtype=np.int32)),
+        lows=np.full((n_groups, n_columns, lanes), np.inf, np.float32),
+        highs=np.full((n_groups, n_columns, lanes), -np.inf, np.float32),
+        box_terms=np.full(n_groups * lanes, -np.inf, np.float32),
+        box_tags=np.zeros(n_groups * lanes, np.float32),
+    )
+    _place_all(sieve, clusters)
+    return sieve
+
+
+def tag_slots(sieve: Sieve, components: np.ndarray) -> None:
+    """Hide the slots of each component from one another."""
+    sieve.tags[: len(components)] = _as_tags(components)
+    by_block = sieve.tags.reshape(len(sieve.blocks), -1)
+    sieve.box_tags[: len(by_block)] = by_block[:, 0] * (by_block == by_block[:, :1]).all(axis=1)
+
+
+def _as_tags(numbers: np.ndarray) -> np.ndarray:
+    # Converting would give equal floats past 2**24. These bit patterns are distinct normal floats.
+    return (numbers + 2**23).astype(np.int32, copy=False).view(np.float32)
+
+
+@kernel
+def _place_all(sieve: Sieve, clusters: Clusters) -> None:
+    for slot in range(len(sieve.names)):
+        place(sieve, clusters, slot)
+
+
+@helper
+def place(sieve: Sieve, clusters: Clusters, slot: int) -> None:
+    """Copy a slot's cluster, and widen its box to hold it."""
+    name, (origin, scale) = sieve.names[slot], sieve.frame
+    block, position = locate(sieve, slot)
+    group, lane = divmod(block, simd.lanes(sieve.blocks))
+    for column in range(len(origin)):
+        exact = (clusters.rows[name, column] - origin[column] + clusters.offsets[name, column]) * scale
+        value = np.float32(min(max(exact, -_LARGEST_COORDINATE), _LARGEST_COORDINATE))
+        sieve.blocks[block, column, position] = value
+        sieve.lows[group, column, lane] = min(sieve.lows[group, column, lane], value)
+        sieve.highs[group, column, lane] = max(sieve.highs[group, column, lane], value)
+    term = 0.0
+    if clusters.method == WARD:
+        term = 0.5 / clusters.sizes[name]
+    elif clusters.method == COMPLETE:
+        term = -min(clusters.variances[name] * scale**2, _LARGEST_COORDINATE**2)
+    sieve.terms[slot] = term
+    sieve.box_terms[block] = max(sieve.box_terms[block], sieve.terms[slot])
+
+
+@helper
+def vacate(sieve: Sieve, slot: int) -> None:
+    block, position = locate(sieve, slot)
+    sieve.blocks[block, 0, position] = np.inf
+
+
+@helper
+def locate(sieve: Sieve, slot: int) -> tuple[int, int]:
+    """A slot's block, and its position there."""
+    return divmod(slot, 2 * simd.lanes(sieve.blocks))
+
+
+@helper
+def rounding_slack(squared_norm: float) -> float:
+    """What a query's intercept must allow for its own rounded coordinates, and for underflow."""
+    return 2.0**-35 * squared_norm + 2.0**-100
+
+
+@helper
+def threshold(sieve: Sieve, method: int, slot: int, limit: float, slack: float) -> tuple[float, float]:
+    """The slope and the intercept that let through every cluster within ``limit`` of a slot's."""
+    origin, scale = sieve.frame
+    widened = limit * scale**2 * (1 + 2.0**-9 + len(origin) * 2.0**-22)
+    if method == WARD:
+        return widened, widened * sieve.terms[slot] + slack
+    return 1.0, widened + sieve.terms[slot] + slack
