@@ -1,21 +1,24 @@
 """Leaving local optima by breathing (Fritzke): add centres where the cost is high, drop the idlest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 
 import numpy as np
 
-from clusterlab._kernels.lloyd import COST
+from clusterlab._kernels.lloyd import COST, SIZE
 from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.picks import draw_rows
 from clusterlab._methods.kmeans.run import descend
 
-DEPTHS = (5, 4, 3, 2, 1)
-"""How many centres a breath adds. Each breath that fails moves on to the next depth."""
+_DEPTHS = (5, 4, 3, 2, 1)  # How many centres a breath adds. Each failure moves on to the next depth.
+_LEAST_GAIN = 1e-4  # The share of the cost that a move must save.
+_SETTLING_ITERATIONS = 10  # Enough to show which centres are idle.
+_PROVING_ITERATIONS = 30  # A move that has not paid off by then is dropped.
 
-LEAST_GAIN = 1e-4
-"""The share of the cost that a move must save."""
+# Small tables have many optima a few rows apart, and are cheap to search, so they get more breaths.
+_MOST_GUESSES, _GUESSED_CELLS = 35, 6000
 
-IN_ITER, OUT_ITER = 300, 300
+Sprout = Callable[[RowPartition, int, np.random.Generator], np.ndarray]
 
 
 def escapes(
@@ -24,38 +27,51 @@ def escapes(
     """Yield centres from which Lloyd's algorithm reaches ever lower costs than from the given ones."""
     best = rows.partition(centers)
     descend(best, max_iter, tol)
-    for depth in DEPTHS:
+    for sprout, depth in _breaths(rows):
         while best.cost > 0:
-            start = _breathe(best, depth, max_iter, tol, rng)
-            trial = rows.partition(start)
-            descend(trial, min(max_iter, OUT_ITER), tol)
-            if trial.cost >= best.cost * (1 - LEAST_GAIN):
+            grown = rows.partition(np.vstack([best.centers, sprout(best, depth, rng)]))
+            descend(grown, min(max_iter, _SETTLING_ITERATIONS), tol)
+            start = _shrink(grown, len(centers))
+            trial, bar = rows.partition(start), best.cost * (1 - _LEAST_GAIN)
+            outcome = descend(trial, min(max_iter, _PROVING_ITERATIONS), tol)
+            if trial.cost >= bar:
                 break
+            if not outcome.converged and outcome.n_iter < max_iter:
+                descend(trial, max_iter - outcome.n_iter, tol)
             best = trial
             yield start
 
 
-def _breathe(
-    partition: RowPartition, depth: int, max_iter: int, tol: float, rng: np.random.Generator
-) -> np.ndarray:
-    rows, n_clusters = partition.rows, len(partition.centers)
-    grown = rows.partition(np.vstack([partition.centers, _offshoots(partition, depth, rng)]))
-    descend(grown, min(max_iter, IN_ITER), tol)
-    dropped = _idlest(grown, len(grown.centers) - n_clusters)
-    # New centres take the numbers of dropped ones, so that all other clusters keep theirs.
-    order = np.arange(n_clusters)
-    order[dropped[:n_clusters]] = n_clusters + np.flatnonzero(~dropped[n_clusters:])
-    return grown.centers[order]
+def _breaths(rows: Rows) -> Iterator[tuple[Sprout, int]]:
+    for depth in _DEPTHS:
+        yield _split_costliest, depth
+    n_guesses = min(_MOST_GUESSES, _GUESSED_CELLS // (rows.shape[0] * rows.shape[1]))
+    for depth in islice(cycle(_DEPTHS), n_guesses):
+        yield _guess, depth
 
 
-def _offshoots(partition: RowPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
+def _split_costliest(partition: RowPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
     """For each of the costliest clusters, a point near its centre, from which the two will split it."""
     costs = partition.tally[:, COST]
     costliest = np.argsort(-costs, kind="stable")[:depth]
-    costliest = costliest[costs[costliest] > 0]
+    costliest = costliest[(costs[costliest] > 0) & (partition.tally[costliest, SIZE] > 0)]
     members = [draw_rows(partition.rows.weigh(partition.labels == c), 1, rng)[0] for c in costliest]
     centers = partition.centers[costliest]
-    return centers + 0.01 * (partition.rows.take(np.array(members)) - centers)
+    return centers + 0.01 * (partition.rows.take(np.array(members, np.intp)) - centers)
+
+
+def _guess(partition: RowPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
+    """Rows drawn in proportion to their cost."""
+    rows = partition.rows
+    return rows.take(draw_rows(rows.weigh(rows.two_nearest(partition.centers)[0]), depth, rng))
+
+
+def _shrink(partition: RowPartition, n_clusters: int) -> np.ndarray:
+    """Drop the idlest centres. New ones take their numbers, so all other clusters keep theirs."""
+    dropped = _idlest(partition, len(partition.centers) - n_clusters)
+    order = np.arange(n_clusters)
+    order[dropped[:n_clusters]] = n_clusters + np.flatnonzero(~dropped[n_clusters:])
+    return partition.centers[order]
 
 
 def _idlest(partition: RowPartition, count: int) -> np.ndarray:
