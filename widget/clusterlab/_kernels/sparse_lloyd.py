@@ -50,7 +50,7 @@ def sum_rows(
 def finish_means(
     sums: np.ndarray, masses: np.ndarray, earlier: np.ndarray, norms: np.ndarray, shifts: np.ndarray
 ) -> None:
-    """Turn sums into means, with their norms and squared shifts. An empty cluster's centre stays."""
+    """Turn sums into means, with their norms and squared shifts. A centre with no mass stays."""
     n_columns, n_centers = sums.shape
     lanes = simd.lanes(sums)
     zero = simd.splat(sums, 0)

@@ -23,7 +23,8 @@ class Step:
     cost
         The summed loss after the step. NaN while seeding, when no row has a cluster.
     rows, labels
-        The rows that changed cluster in this step, and their new clusters.
+        The rows that changed cluster in this step, and their new clusters. A relocation reassigns
+        rows at once, and an update moves one only to fill an empty cluster.
     picked
         The row that a seeding step chose, or None.
     skipped
@@ -40,13 +41,21 @@ class Step:
 
 
 class Trace(tuple[Step, ...]):
-    """The steps of a run, in order."""
+    """The steps of a run, in order.
+
+    Its arrays take at most 16 MiB plus twice the first assignment. Longer runs are folded evenly.
+    """
 
     __slots__ = ()
 
     def labels_at(self, step: int) -> np.ndarray:
         """Every row's cluster after a step, or -1 before the first assignment."""
-        return replay(self[: range(len(self))[step] + 1], max(len(step.rows) for step in self))
+        n_rows = max(len(each.rows) for each in self)
+        if not n_rows:
+            raise ValueError(
+                "This trace has no labels: a run on a Dask array records only centres and costs."
+            )
+        return replay(self[: range(len(self))[step] + 1], n_rows)
 
 
 def replay(steps: Sequence[Step], n_rows: int) -> np.ndarray:

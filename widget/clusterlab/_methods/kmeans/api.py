@@ -30,7 +30,9 @@ def kmeans(
     Parameters
     ----------
     X : array, sparse matrix or Dask array
-        One row per point. A 1-D input is one column. Sparse data is never made dense.
+        One row per point. A 1-D input is one column. Sparse data is never made dense. A Dask array
+        stays on its workers: seeding and refinement use a sample, the labels are lazy, and the trace
+        has centres and costs only.
     n_clusters : int
         How many centres to find.
     init : {"k-means++", "random", "farthest"} or array
@@ -73,10 +75,15 @@ def kmeans(
     4.0
     """
     settings = KMeansSettings(init, init_power, init_trials, n_init, refine, max_iter, tol, random_state)
-    matrix = as_matrix(X)
-    result = fit_kmeans(matrix, n_clusters, settings, weights=as_weights(sample_weight, matrix.shape[0]))
-    if looks_like_distances(matrix):
-        warnings.warn(DISTANCES_WARNING, stacklevel=2)
+    if hasattr(X, "__dask_graph__"):
+        from clusterlab._methods.kmeans.on_dask import DaskRows
+
+        result = fit_kmeans(DaskRows(X, sample_weight), n_clusters, settings)
+    else:
+        matrix = as_matrix(X)
+        result = fit_kmeans(matrix, n_clusters, settings, weights=as_weights(sample_weight, matrix.shape[0]))
+        if looks_like_distances(matrix):
+            warnings.warn(DISTANCES_WARNING, stacklevel=2)
     if len(result.centers) < n_clusters:
         warnings.warn(too_few_rows(len(result.centers), n_clusters), stacklevel=2)
     return result

@@ -8,12 +8,14 @@ from clusterlab._kernels import lloyd
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.screen import screen, stage
 from clusterlab._kernels.seeding import sum_of_squares
-from clusterlab._kernels.tile import pack
-from clusterlab._methods.inputs import SMALLEST_SPREAD, check_values
+from clusterlab._kernels.tile import block_width, pack
+from clusterlab._methods.inputs import SMALLEST_SPREAD, check_memory, check_values
 from clusterlab._methods.kmeans.engine import Moves
-from clusterlab._methods.kmeans.in_memory import LARGEST_FALL, RowPartition, Rows
+from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
+from clusterlab._methods.kmeans.tallied import TalliedPartition
 
 _FRAME_ROWS = 64
+_BYTES_PER_ROW = 48  # Labels, distances and the trace, at their peak.
 
 
 class DenseRows(Rows):
@@ -21,6 +23,8 @@ class DenseRows(Rows):
 
     def __init__(self, matrix: np.ndarray, weights: np.ndarray | None) -> None:
         super().__init__(matrix, weights)
+        needed = 4 * matrix.shape[1] * (len(matrix) + block_width(np.float32)) + _BYTES_PER_ROW * len(matrix)
+        check_memory(matrix.nbytes + needed, "k-means on these rows", "Pass a sample, or a Dask array.")
         # Any frame gives the right labels. A median keeps most rows precise whatever the outliers.
         sample = np.sort(matrix[:: -(-len(matrix) // _FRAME_ROWS)], axis=0)
         if not np.abs(sample).max() < 1e100:
@@ -50,13 +54,11 @@ class DenseRows(Rows):
         return best, second
 
 
-class DensePartition(RowPartition):
-    """Keeps its tally by differences, and counts afresh when rounding could have built up."""
-
+class DensePartition(RowPartition, TalliedPartition):
     rows: DenseRows
 
     def __init__(self, rows: DenseRows, centers: np.ndarray) -> None:
-        self.rows, self.centers = rows, np.ascontiguousarray(centers)
+        self.rows, self.centers = rows, np.require(centers, requirements=["C_CONTIGUOUS", "WRITEABLE"])
         n_blocks, n_columns, self._width = rows.blocks.shape
         self._padded_labels = np.full(n_blocks * self._width, lloyd.NO_CLUSTER, np.int32)
         self.labels = self._padded_labels[: rows.shape[0]]
@@ -69,15 +71,9 @@ class DensePartition(RowPartition):
         parts = self._reassign(keep_moves=True)
         if not parts:
             return None
-        self._keep_exact()
-        return parts[0] if len(parts) == 1 else Moves(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def update(self) -> float:
-        shift = self._recenter()
-        if self._keep_exact():  # The means came from the same sums, so they are corrected too.
-            self._recenter()
+        if self._is_stale or self.rows.has_uneven_weights:
             self.recount()
-        return shift
+        return parts[0] if len(parts) == 1 else Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _reassign(self, *, keep_moves: bool) -> list[Moves]:
         staged = stage(self.centers, self.rows.origin, self.rows.scale)
@@ -114,16 +110,6 @@ class DensePartition(RowPartition):
 
         self.tally = np.sum(map_spans(count_span, len(self.labels), span=self._span), axis=0)
         self._counted_cost = self.cost
-
-    def _keep_exact(self) -> bool:
-        stale = self.cost * LARGEST_FALL < self._counted_cost
-        if stale or self.rows.has_uneven_weights:
-            self.recount()
-        return stale
-
-    def _recenter(self) -> float:
-        earlier, self.centers = self.centers, np.empty_like(self.centers)
-        return lloyd.recenter(earlier, self.tally, self.centers)
 
 
 def _blocks_per_span(n_blocks: int, width: int, n_centers: int, n_columns: int) -> int:

@@ -1,17 +1,17 @@
 """A whole fit: seed, descend, refine, and keep the best of the restarts."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from clusterlab._kernels.lloyd import SIZE
 from clusterlab._kernels.progress import portion
-from clusterlab._methods.inputs import Matrix, check_cluster_count
+from clusterlab._methods.inputs import Matrix, check_cluster_count, check_memory
 from clusterlab._methods.kmeans.dense import DenseRows
-from clusterlab._methods.kmeans.engine import Partition
+from clusterlab._methods.kmeans.engine import Data, Partition
 from clusterlab._methods.kmeans.in_memory import Rows
 from clusterlab._methods.kmeans.picks import pick_rows
 from clusterlab._methods.kmeans.recorder import Recorder, StepListener
@@ -20,6 +20,8 @@ from clusterlab._methods.kmeans.run import descend
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_centers
 from clusterlab._methods.kmeans.sparse import SparseRows
 from clusterlab._methods.trace import Trace
+
+_CENTER_COPIES = 10  # Held at once by the trace, the best run and a trial of refinement.
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +67,11 @@ def nearest_centers(matrix: Matrix | Rows, centers: np.ndarray) -> np.ndarray:
     rows, centers = prepare(matrix), as_centers(centers, "centers")
     if centers.shape[1] != rows.shape[1]:
         raise ValueError(f"The rows have {rows.shape[1]} columns, but the centres have {centers.shape[1]}.")
-    return rows.partition(centers).labels.astype(np.intp)
+    return rows.partition(centers).final_labels()
 
 
 def fit_kmeans(
-    matrix: Matrix | Rows,
+    matrix: Matrix | Data,
     n_clusters: int,
     settings: KMeansSettings,
     *,
@@ -88,7 +90,12 @@ def fit_kmeans(
             f"init must have a row per cluster and a column per column of X, so the shape "
             f"{(n_clusters, matrix.shape[1])}, not {settings.init.shape}."
         )
-    rows = prepare(matrix, weights)
+    check_memory(
+        _CENTER_COPIES * 8 * n_clusters * matrix.shape[1],
+        f"Fitting {n_clusters:,} centres of {matrix.shape[1]:,} columns",
+        "Ask for fewer clusters, or keep fewer columns.",
+    )
+    rows = matrix if isinstance(matrix, Data) and weights is None else prepare(matrix, weights)
     rng = np.random.default_rng(settings.random_state)
     costs, best = [], None
     for restart in range(settings.n_init):
@@ -102,7 +109,7 @@ def fit_kmeans(
 
 
 def _fit_once(
-    rows: Rows,
+    rows: Data,
     n_clusters: int,
     settings: KMeansSettings,
     rng: np.random.Generator,
@@ -125,27 +132,39 @@ def _fit_once(
     if best.has_empty_cluster:
         earlier, best = best, rows.partition(best.centers[best.tally[:, SIZE] > 0])
         recorder.add("assign", best, best.moves_since(earlier))
-    labels, trace = best.labels.astype(np.intp), Trace(recorder.steps)
+    labels, trace = best.final_labels(), Trace(recorder.steps)
     return KMeansResult(labels, best.centers.copy(), best.cost, n_iter, converged, trace, np.empty(0))
 
 
 def _seed(
-    rows: Rows, n_clusters: int, settings: KMeansSettings, rng: np.random.Generator, recorder: Recorder
+    rows: Data, n_clusters: int, settings: KMeansSettings, rng: np.random.Generator, recorder: Recorder
 ) -> np.ndarray:
     if not isinstance(settings.init, str):
-        return settings.init
+        return settings.init.copy()
+    saw_every_row = isinstance(rows, Rows)
     centers, count = np.empty((n_clusters, rows.shape[1])), 0
-    for count, row in enumerate(pick_rows(rows, n_clusters, settings.power, settings.init_trials, rng), 1):
-        centers[count - 1] = rows.take(np.array([row]))
-        recorder.add_seed(centers[:count], row)
-    return centers[:count]
+    for row, point in rows.search(partial(_picks, count=n_clusters, settings=settings), rng):
+        centers[count] = point
+        count += 1
+        recorder.add_seed(centers[:count], row if saw_every_row else None)
+    if saw_every_row:
+        return centers[:count]
+    centers[count:] = centers[0]  # Empty clusters, for any distinct rows that the sample missed.
+    return centers
+
+
+def _picks(
+    rows: Rows, rng: np.random.Generator, *, count: int, settings: KMeansSettings
+) -> Iterator[tuple[int, np.ndarray]]:
+    for row in pick_rows(rows, count, settings.power, settings.init_trials, rng):
+        yield row, rows.take(np.array([row]))[0]
 
 
 def _proposals(
-    rows: Rows, best: Partition, settings: KMeansSettings, rng: np.random.Generator, sample_size: int | None
+    rows: Data, best: Partition, settings: KMeansSettings, rng: np.random.Generator, sample_size: int | None
 ) -> Iterable[np.ndarray]:
-    if sample_size is None or sample_size >= rows.shape[0]:
-        return escapes(rows, best.centers, settings.max_iter, settings.tol, rng)
-    # Each proposal costs a descent on all rows, so only the sample's last is tried.
-    sample = rows.sample(sample_size, rng)
-    return deque(escapes(sample, best.centers, settings.max_iter, settings.tol, rng), maxlen=1)
+    job = partial(escapes, centers=best.centers, max_iter=settings.max_iter, tol=settings.tol)
+    found = rows.search(job, rng, sample_size)
+    if isinstance(rows, Rows) and (sample_size is None or sample_size >= rows.shape[0]):
+        return found
+    return list(found)[-1:]  # Each costs a descent on all rows, so only a sample's best is tried.

@@ -1,24 +1,22 @@
 """What dense and sparse data share: every row and label is at hand."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
 
 from clusterlab._kernels.lloyd import SIZE, UNWEIGHTED
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.kmeans.engine import Moves, Partition, spare_rows
-
-LARGEST_FALL = 1e5
-"""How many times smaller than its past value a running sum may get, and still have ten good digits."""
+from clusterlab._methods.kmeans.engine import LARGEST_FALL, Data, Found, Moves, Partition, Search, spare_rows
 
 
-class Rows(ABC):
-    """A checked matrix and its weights, ready for any number of fits from any number of threads."""
+class Rows(Data):
+    """A matrix in memory."""
 
     def __init__(self, matrix: Matrix, weights: np.ndarray | None) -> None:
         self.matrix = matrix
-        self.shape: tuple[int, int] = matrix.shape
+        self.shape = matrix.shape
         self.weights = weights
         self.kernel_weights = UNWEIGHTED if weights is None else weights
         self.has_uneven_weights = weights is not None and (
@@ -40,12 +38,21 @@ class Rows(ABC):
     def weigh(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
 
-    def sample(self, size: int, rng: np.random.Generator) -> Self:
-        """A uniform sample of the rows that have weight."""
-        population = self.shape[0] if self.weights is None else np.flatnonzero(self.weights)
-        available = self.shape[0] if self.weights is None else np.count_nonzero(self.weights)
-        chosen = np.sort(rng.choice(population, min(size, available), replace=False))
-        return type(self)(self.matrix[chosen], None if self.weights is None else self.weights[chosen])
+    def gaps(self, centers: np.ndarray) -> np.ndarray:
+        """Each row's squared distance to its nearest centre, or 0 if the row has no weight."""
+        nearest = self.two_nearest(centers)[0]
+        return nearest if self.weights is None else np.where(self.weights > 0, nearest, 0)
+
+    def search(
+        self, job: Search[Found], rng: np.random.Generator, size: int | None = None
+    ) -> Iterable[Found]:
+        if size is None or size >= self.shape[0]:
+            return job(self, rng)
+        if self.weights is None:
+            return job(type(self)(self.matrix[np.sort(rng.choice(self.shape[0], size, False))], None), rng)
+        weighty = np.flatnonzero(self.weights)
+        chosen = np.sort(rng.choice(weighty, min(size, len(weighty)), replace=False))
+        return job(type(self)(self.matrix[chosen], self.weights[chosen]), rng)
 
 
 class RowPartition(Partition):
@@ -54,14 +61,8 @@ class RowPartition(Partition):
     rows: Rows
     labels: np.ndarray
 
-    @abstractmethod
-    def recount(self) -> None:
-        """Make the tally afresh from the labels."""
-
     def refill(self) -> Moves:
-        distances, _ = self.rows.two_nearest(self.centers)
-        distances[self.rows.weigh(distances) == 0] = 0
-        moves = spare_rows(distances, self.labels, self.tally[:, SIZE])
+        moves = spare_rows(self.rows.gaps(self.centers), self.labels, self.tally[:, SIZE])
         self.labels[moves.rows] = moves.labels
         self.recount()
         return moves
@@ -71,3 +72,6 @@ class RowPartition(Partition):
             return Moves(np.arange(len(self.labels), dtype=np.int32), self.labels)
         rows = np.flatnonzero(self.labels != earlier.labels).astype(np.int32)
         return Moves(rows, self.labels[rows])
+
+    def final_labels(self) -> np.ndarray:
+        return self.labels.astype(np.intp)

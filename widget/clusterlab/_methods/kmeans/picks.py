@@ -39,9 +39,7 @@ def draw_rows(odds: np.ndarray, count: int, rng: np.random.Generator) -> np.ndar
 def _pick_in_float64(
     rows: Rows, picks: list[int], count: int, power: float, trials: int, rng: np.random.Generator
 ) -> Iterator[int]:
-    gaps = rows.two_nearest(rows.take(np.array(picks)))[0]
-    if rows.weights is not None:
-        gaps[rows.weights == 0] = 0
+    gaps = rows.gaps(rows.take(np.array(picks)))
     for _ in range(len(picks), count):
         widest = gaps.max()
         if widest == 0:

@@ -22,7 +22,7 @@ Sprout = Callable[[RowPartition, int, np.random.Generator], np.ndarray]
 
 
 def escapes(
-    rows: Rows, centers: np.ndarray, max_iter: int, tol: float, rng: np.random.Generator
+    rows: Rows, rng: np.random.Generator, *, centers: np.ndarray, max_iter: int, tol: float
 ) -> Iterator[np.ndarray]:
     """Yield centres from which Lloyd's algorithm reaches ever lower costs than from the given ones."""
     best = rows.partition(centers)
@@ -63,7 +63,7 @@ def _split_costliest(partition: RowPartition, depth: int, rng: np.random.Generat
 def _guess(partition: RowPartition, depth: int, rng: np.random.Generator) -> np.ndarray:
     """Rows drawn in proportion to their cost."""
     rows = partition.rows
-    return rows.take(draw_rows(rows.weigh(rows.two_nearest(partition.centers)[0]), depth, rng))
+    return rows.take(draw_rows(rows.weigh(rows.gaps(partition.centers)), depth, rng))
 
 
 def _shrink(partition: RowPartition, n_clusters: int) -> np.ndarray:

@@ -12,6 +12,8 @@ from clusterlab._methods.inputs import LARGEST_SPREAD, as_matrix, check_choice, 
 
 INITS = ("k-means++", "random", "farthest")
 
+_LARGEST_WEIGHT = 1e100
+
 
 @dataclass(frozen=True)
 class KMeansSettings:
@@ -71,20 +73,24 @@ def as_centers(centers: Any, name: str) -> np.ndarray:
 def as_weights(sample_weight: Any, n_rows: int) -> np.ndarray | None:
     if sample_weight is None:
         return None
-    if np.shape(sample_weight) != (n_rows,):
-        raise ValueError(
-            f"sample_weight needs one value for each of the {n_rows:,} rows, "
-            f"but its shape is {np.shape(sample_weight)}."
-        )
+    check_weight_shape(np.shape(sample_weight), n_rows)
     weights = as_matrix(sample_weight, "sample_weight").ravel()
-    check_weights(weights)
-    if not weights.any():
-        raise ValueError("sample_weight is 0 for every row. Give some row a positive weight.")
+    check_weights(weights.min(), weights.max())
     return weights
 
 
-def check_weights(weights: np.ndarray) -> None:
-    unusable = ~(np.isfinite(weights) & (weights >= 0))
-    if unusable.any():
-        row = unusable.argmax()
-        raise ValueError(f"sample_weight must be finite and 0 or more, but is {weights[row]} in row {row}.")
+def check_weight_shape(shape: tuple[int, ...], n_rows: int) -> None:
+    if shape != (n_rows,):
+        raise ValueError(
+            f"sample_weight needs one value for each of the {n_rows:,} rows, but its shape is {shape}."
+        )
+
+
+def check_weights(lowest: float, highest: float) -> None:
+    if not 0 <= lowest <= highest < math.inf:
+        culprit = lowest if lowest < 0 else highest
+        raise ValueError(f"sample_weight must be finite and 0 or more, but it holds {culprit}.")
+    if highest == 0:
+        raise ValueError("sample_weight is 0 for every row. Give some row a positive weight.")
+    if not 1 / _LARGEST_WEIGHT <= highest <= _LARGEST_WEIGHT:
+        raise ValueError(f"The scale of sample_weight is too extreme: it peaks at {highest:.3g}. Rescale it.")

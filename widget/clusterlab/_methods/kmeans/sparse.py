@@ -8,9 +8,9 @@ from clusterlab._kernels import sparse_lloyd
 from clusterlab._kernels.lloyd import COST, MASS, NO_CLUSTER
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.sparse_lloyd import OVERHANG, zeros_by_column
-from clusterlab._methods.inputs import SMALLEST_SPREAD, Matrix, check_values
-from clusterlab._methods.kmeans.engine import Moves
-from clusterlab._methods.kmeans.in_memory import LARGEST_FALL, RowPartition, Rows
+from clusterlab._methods.inputs import LARGEST_SPREAD, SMALLEST_SPREAD, Matrix, check_values
+from clusterlab._methods.kmeans.engine import LARGEST_FALL, Moves
+from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 
 
 class Means(NamedTuple):
@@ -47,7 +47,8 @@ class SparseRows(Rows):
     def __init__(self, matrix: Matrix, weights: np.ndarray | None) -> None:
         super().__init__(matrix, weights)
         self.cells = (matrix.indptr, matrix.indices, matrix.data)
-        if not SMALLEST_SPREAD**0.5 < np.abs(matrix.data).max(initial=0) < SMALLEST_SPREAD**-0.5:
+        sizes = np.abs(matrix.data)
+        if not SMALLEST_SPREAD**0.5 < sizes.min(initial=1) <= sizes.max(initial=1) < LARGEST_SPREAD:
             check_values(matrix)
         filled = np.flatnonzero(np.diff(matrix.indptr))
         self._norms = np.zeros(self.shape[0])
@@ -93,7 +94,8 @@ class SparsePartition(RowPartition):
         return Moves(moved, self.labels[moved]) if len(moved) else None
 
     def update(self) -> float:
-        sums, masses, cost_before = zeros_by_column(*self.centers.shape), self.tally[:, MASS], self.cost
+        sums, cost_before = zeros_by_column(*self.centers.shape), self.cost
+        masses = self.tally[:, MASS] * (self.tally[:, COST] > 0)  # An exact centre stays exact.
         sparse_lloyd.sum_rows(*self.rows.cells, self.rows.kernel_weights, self.labels, sums)
         self._means = Means.of_sums(sums, masses, self._means.by_column)
         self.centers = self._means.by_column.T
