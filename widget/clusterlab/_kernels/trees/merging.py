@@ -15,7 +15,7 @@ _WORK_PER_CALL = 2**27
 
 @kernel
 def merge_mutual(names: np.ndarray, clusters: Clusters, neighbours: Neighbours, log: np.ndarray) -> None:
-    """Merge all clusters that are each other's neighbours. No entry may be stale.
+    """Merge all clusters that are each other's neighbours.
 
     This is right if a merged cluster is never nearer to a third than both of its parts were, which
     holds for every linkage but the centroid's.
@@ -23,7 +23,12 @@ def merge_mutual(names: np.ndarray, clusters: Clusters, neighbours: Neighbours, 
     n_merges = 0
     for name in names:
         other = neighbours.nearest[name]
-        if name < other and neighbours.nearest[other] == name:
+        if (
+            name < other
+            and neighbours.nearest[other] == name
+            and _is_fresh(clusters, neighbours, name)
+            and _is_fresh(clusters, neighbours, other)
+        ):
             _merge_and_log(clusters, neighbours, name, other, log, n_merges)
             n_merges += 1
 
@@ -47,7 +52,7 @@ def merge_cheapest(
     while n_merges < len(log) and work < _WORK_PER_CALL:
         name = winners[ROOT]
         other = neighbours.nearest[name]
-        if clusters.sizes[other] == neighbours.seen_sizes[name]:
+        if _is_fresh(clusters, neighbours, name):
             _merge_and_log(clusters, neighbours, name, other, log, n_merges)
             n_merges += 1
             place(sieve, clusters, slots[name])
@@ -57,6 +62,11 @@ def merge_cheapest(
         work += search(1, probes, sieve, clusters, neighbours)
         set_key(winners, costs, name, costs[name])
     return work
+
+
+@helper
+def _is_fresh(clusters: Clusters, neighbours: Neighbours, name: int) -> bool:
+    return clusters.sizes[neighbours.nearest[name]] == neighbours.seen_sizes[name]
 
 
 @helper

@@ -20,7 +20,11 @@ def sort_merges(log: np.ndarray) -> np.ndarray:
 
 
 def sort_by_height(log: np.ndarray) -> np.ndarray:
-    return log.take(log[:, 2].argsort(kind="stable"), axis=0)
+    """A stable sort, by way of a much quicker one when no two heights are equal."""
+    order = log[:, 2].argsort()
+    if not np.diff(log[order, 2]).all():
+        order = log[:, 2].argsort(kind="stable")
+    return log.take(order, axis=0)
 
 
 @helper

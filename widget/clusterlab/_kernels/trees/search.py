@@ -8,12 +8,14 @@ from clusterlab._kernels import simd
 from clusterlab._kernels.jit import helper, kernel
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.simd import Vector
-from clusterlab._kernels.tile import TILE_ROWS, block_width, distance_tile
+from clusterlab._kernels.tile import TILE_ROWS, distance_tile
 from clusterlab._kernels.trees.clusters import Clusters, merge_cost
-from clusterlab._kernels.trees.sieve import Sieve, locate, rounding_slack, threshold
+from clusterlab._kernels.trees.sieve import ROOT, Sieve, locate, parent, rounding_slack, threshold
 
 # The columns of Probes.state.
 _SLOPE, _INTERCEPT, _SLACK, _TAG = range(4)
+# Under 16 siblings wait at each level of boxes, and no sieve that fits in memory has 16 levels.
+_MOST_PENDING = 256
 
 
 class Neighbours(NamedTuple):
@@ -36,11 +38,19 @@ class Probes(NamedTuple):
     centroids: np.ndarray
     state: np.ndarray
     distances: np.ndarray
+    pending: np.ndarray
+    """The stack of boxes that the probes have yet to open."""
 
     @classmethod
     def for_sieve(cls, sieve: Sieve) -> Self:
-        lengths = sieve.blocks.shape[1], 4, block_width(np.float32)
-        return cls(np.empty(TILE_ROWS, np.intp), *(np.zeros((TILE_ROWS, n), np.float32) for n in lengths))
+        _, n_columns, width = sieve.blocks.shape
+        return cls(
+            slots=np.empty(TILE_ROWS, np.intp),
+            centroids=np.zeros((TILE_ROWS, n_columns), np.float32),
+            state=np.empty((TILE_ROWS, 4), np.float32),
+            distances=np.empty((TILE_ROWS, width), np.float32),
+            pending=np.empty(_MOST_PENDING, np.intp),
+        )
 
 
 def find_neighbours(slots: np.ndarray, sieve: Sieve, clusters: Clusters, neighbours: Neighbours) -> int:
@@ -49,7 +59,9 @@ def find_neighbours(slots: np.ndarray, sieve: Sieve, clusters: Clusters, neighbo
     def search_span(start: int, stop: int) -> int:
         return _search_slots(slots[start:stop], Probes.for_sieve(sieve), sieve, clusters, neighbours)
 
-    span = TILE_ROWS * min(max(2**24 // sieve.blocks.size, 8), 256)
+    # An eighth of the slots balances the threads, unless no box rules anything out and checkpoints lag.
+    worth_a_thread = max(2**11 // sieve.blocks.shape[1], 64)
+    span = min(max(len(slots) // 8, worth_a_thread), max(2**28 // sieve.blocks.size, 64))
     return sum(map_spans(search_span, len(slots), span=span))
 
 
@@ -70,29 +82,31 @@ def search(n_probes: int, probes: Probes, sieve: Sieve, clusters: Clusters, neig
     """Search for the first ``n_probes`` slots. A constant count lets the compiler trim the tile to it."""
     for probe in range(n_probes):
         _launch(probe, probes, sieve, clusters, neighbours)
-    lanes, (n_groups, n_columns, _) = simd.lanes(sieve.blocks), sieve.lows.shape
-    home = locate(sieve, probes.slots[n_probes // 2])[0]
-    # Near blocks come first, since what they hold rules out the others: the home block, then the
-    # groups in an order that climbs the k-d tree.
-    group, home_lane = divmod(home, lanes)
-    boxes, step, work = 1 << home_lane, 0, 0
-    while True:
-        while boxes:
-            block = group * lanes + simd.lowest_bit(boxes)
-            boxes &= boxes - 1
-            work += n_probes * n_columns
-            if _measure_block(n_probes, probes, sieve, block):
-                for probe in range(n_probes):
-                    work += _price_block(probe, probes, sieve, clusters, neighbours, block)
-        group = (home // lanes) ^ step
-        if step >= 2 * n_groups:
-            return work
-        if group < n_groups:
+    lanes, pending = simd.lanes(sieve.blocks), probes.pending
+    # What is near rules out the most, so the search climbs from the home block and turns off into siblings.
+    climbed = pending[0] = sieve.first_leaf + locate(sieve, probes.slots[n_probes // 2])[0]
+    n_pending, work = 1, 0
+    while n_pending or climbed != ROOT:
+        if n_pending:
+            n_pending -= 1
+            node, searched = pending[n_pending], 0
+        else:
+            node, lane = parent(sieve, climbed)
+            climbed, searched = node, 1 << lane
+        work += n_probes * sieve.blocks.shape[1]
+        block = node - sieve.first_leaf
+        if block < 0:
+            children = 0
             for probe in range(n_probes):
-                boxes |= _passing_boxes(probe, probes, sieve, group)
-            if step == 0:
-                boxes &= ~(1 << home_lane)
-        step += 1
+                children |= _passing_children(probe, probes, sieve, node) & ~searched
+            while children:
+                pending[n_pending] = node * lanes + 1 + simd.lowest_bit(children)
+                n_pending += 1
+                children &= children - 1
+        elif _measure_block(n_probes, probes, sieve, block):
+            for probe in range(n_probes):
+                work += _price_block(probe, probes, sieve, clusters, neighbours, block)
+    return work
 
 
 @helper
@@ -121,17 +135,17 @@ def _within(probe: int, probes: Probes, distances: Vector, terms: Vector) -> Vec
 
 
 @helper
-def _passing_boxes(probe: int, probes: Probes, sieve: Sieve, group: int) -> int:
+def _passing_children(probe: int, probes: Probes, sieve: Sieve, node: int) -> int:
     lanes, n_columns = simd.lanes(sieve.lows), sieve.lows.shape[1]
     distances = zero = simd.splat(sieve.lows, 0)
     for column in range(n_columns):
         value = simd.broadcast(probes.centroids, probe * n_columns + column)
-        offset = (group * n_columns + column) * lanes
+        offset = (node * n_columns + column) * lanes
         gap = simd.maximum(simd.load(sieve.lows, offset) - value, value - simd.load(sieve.highs, offset))
         gap = simd.maximum(gap, zero)
         distances = simd.multiply_add(gap, gap, distances)
-    near = _within(probe, probes, distances, simd.load(sieve.box_terms, group * lanes))
-    return simd.bits(near & (simd.load(sieve.box_tags, group * lanes) != _state(probes, probe, _TAG)))
+    near = _within(probe, probes, distances, simd.load(sieve.box_terms, node * lanes))
+    return simd.bits(near & (simd.load(sieve.box_tags, node * lanes) != _state(probes, probe, _TAG)))
 
 
 @helper
@@ -155,28 +169,43 @@ def _measure_block(n_probes: int, probes: Probes, sieve: Sieve, block: int) -> b
 
 
 @helper
-def _passing_slots(probe: int, probes: Probes, sieve: Sieve, block: int) -> int:
-    lanes, passing = simd.lanes(sieve.blocks), 0
-    for half in range(2):
-        first = (2 * block + half) * lanes
-        distances = simd.load(probes.distances, (2 * probe + half) * lanes)
-        near = _within(probe, probes, distances, simd.load(sieve.terms, first))
-        foreign = simd.load(sieve.tags, first) != _state(probes, probe, _TAG)
-        passing |= simd.bits(near & foreign) << (half * lanes)
-    return passing
+def _passing_distances(probe: int, probes: Probes, sieve: Sieve, block: int, half: int) -> Vector:
+    """The distances to half a block's slots, or infinity where they do not pass."""
+    lanes = simd.lanes(sieve.blocks)
+    first = (2 * block + half) * lanes
+    distances = simd.load(probes.distances, (2 * probe + half) * lanes)
+    near = _within(probe, probes, distances, simd.load(sieve.terms, first))
+    foreign = simd.load(sieve.tags, first) != _state(probes, probe, _TAG)
+    return simd.where(near & foreign, distances, simd.splat(distances, np.inf))
+
+
+@helper
+def _nearest_passing(probe: int, probes: Probes, sieve: Sieve, block: int) -> int:
+    """The position in a block of the nearest slot that passes, or -1."""
+    low, high = (
+        _passing_distances(probe, probes, sieve, block, 0),
+        _passing_distances(probe, probes, sieve, block, 1),
+    )
+    lower = simd.minimum(low, high)
+    if not simd.bits(lower < simd.splat(lower, np.inf)):
+        return -1
+    lowest = simd.splat(lower, simd.lane_min(lower))
+    return simd.lowest_bit(simd.bits(low == lowest) | simd.bits(high == lowest) << simd.lanes(sieve.blocks))
 
 
 @helper
 def _price_block(
     probe: int, probes: Probes, sieve: Sieve, clusters: Clusters, neighbours: Neighbours, block: int
 ) -> int:
-    """Price in float64 the slots that pass, and tighten the sieve with each better neighbour."""
+    """Price in float64 the slots that pass, nearest first, since each better neighbour rules out more."""
     slot, state, work = probes.slots[probe], probes.state, 0
-    passing = _passing_slots(probe, probes, sieve, block)
-    while passing:
+    while True:
+        position = _nearest_passing(probe, probes, sieve, block)
+        if position < 0:
+            return work
+        probes.distances[probe, position] = np.inf
         name = sieve.names[slot]
-        other = sieve.names[2 * block * simd.lanes(sieve.blocks) + simd.lowest_bit(passing)]
-        passing &= passing - 1
+        other = sieve.names[2 * block * simd.lanes(sieve.blocks) + position]
         best = neighbours.costs[name]
         cost, pricing = merge_cost(clusters, name, other, best)
         work += pricing
@@ -187,5 +216,3 @@ def _price_block(
             state[probe, _SLOPE], state[probe, _INTERCEPT] = threshold(
                 sieve, clusters.method, slot, cost, state[probe, _SLACK]
             )
-            passing &= _passing_slots(probe, probes, sieve, block)
-    return work

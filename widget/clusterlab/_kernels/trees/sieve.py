@@ -5,8 +5,10 @@ For every linkage, a cluster can cost a query at most ``limit`` only if
     squared distance between their centroids < slope * the cluster's term + intercept,
 
 where the slope and the intercept depend on the query and the limit alone, and allow for rounding.
-docs/methods/trees.md derives them. Each block has a bounding box, which can fail the test for all
-of its clusters at once.
+docs/methods/trees.md derives them. A bounding box can fail the test for all of its clusters at once.
+
+The boxes form a tree, whose leaves are the blocks. It is numbered like a heap, and a node has as many
+children as a vector has lanes, so that one vector tests them all.
 """
 
 from typing import NamedTuple, Self
@@ -21,6 +23,8 @@ from clusterlab._kernels.trees.clusters import COMPLETE, WARD, Clusters
 # Clipping brings no two points further apart, and keeps every squared distance finite in float32.
 _LARGEST_COORDINATE = 1e15
 _SAMPLED_ROWS = 64
+
+ROOT = 0
 
 
 class Frame(NamedTuple):
@@ -48,19 +52,23 @@ class Sieve(NamedTuple):
     terms: np.ndarray
     tags: np.ndarray
     """Slots with equal tags are not each other's neighbours."""
+    first_leaf: int
     lows: np.ndarray
-    """The boxes' corners, as groups x columns x lanes. A *group* is a vector's worth of boxes."""
+    """The boxes' corners, as parents x columns x children."""
     highs: np.ndarray
     box_terms: np.ndarray
-    """The largest term in each box."""
+    """The largest term in each box, as parents x children."""
     box_tags: np.ndarray
-    """The tag that all of a box's slots share, or 0."""
+    """The tag that all of a leaf's slots share, or 0."""
 
 
 def build_sieve(clusters: Clusters, names: np.ndarray, frame: Frame) -> Sieve:
     width, lanes, n_columns = block_width(np.float32), simd.lane_count(np.float32), len(frame.origin)
     n_blocks = -(-len(names) // width)
-    n_groups = -(-n_blocks // lanes)
+    first_leaf = 1
+    while (lanes - 1) * first_leaf + 1 < n_blocks:
+        first_leaf = first_leaf * lanes + 1
+    n_parents = -(-(first_leaf - 1 + n_blocks) // lanes)
     blocks = aligned_empty((n_blocks, n_columns, width), np.float32)
     blocks[-1] = np.inf
     sieve = Sieve(
@@ -69,10 +77,11 @@ def build_sieve(clusters: Clusters, names: np.ndarray, frame: Frame) -> Sieve:
         blocks,
         terms=np.zeros(n_blocks * width, np.float32),
         tags=_as_tags(np.arange(n_blocks * width, dtype=np.int32)),
-        lows=np.full((n_groups, n_columns, lanes), np.inf, np.float32),
-        highs=np.full((n_groups, n_columns, lanes), -np.inf, np.float32),
-        box_terms=np.full(n_groups * lanes, -np.inf, np.float32),
-        box_tags=np.zeros(n_groups * lanes, np.float32),
+        first_leaf=first_leaf,
+        lows=np.full((n_parents, n_columns, lanes), np.inf, np.float32),
+        highs=np.full((n_parents, n_columns, lanes), -np.inf, np.float32),
+        box_terms=np.full((n_parents, lanes), -np.inf, np.float32),
+        box_tags=np.zeros((n_parents, lanes), np.float32),
     )
     _place_all(sieve, clusters)
     return sieve
@@ -82,7 +91,8 @@ def tag_slots(sieve: Sieve, components: np.ndarray) -> None:
     """Hide the slots of each component from one another."""
     sieve.tags[: len(components)] = _as_tags(components)
     by_block = sieve.tags.reshape(len(sieve.blocks), -1)
-    sieve.box_tags[: len(by_block)] = by_block[:, 0] * (by_block == by_block[:, :1]).all(axis=1)
+    leaf_tags = sieve.box_tags.ravel()[sieve.first_leaf - 1 :]
+    leaf_tags[: len(by_block)] = by_block[:, 0] * (by_block == by_block[:, :1]).all(axis=1)
 
 
 def _as_tags(numbers: np.ndarray) -> np.ndarray:
@@ -98,23 +108,37 @@ def _place_all(sieve: Sieve, clusters: Clusters) -> None:
 
 @helper
 def place(sieve: Sieve, clusters: Clusters, slot: int) -> None:
-    """Copy a slot's cluster, and widen its box to hold it."""
+    """Copy a slot's cluster, and widen its boxes to hold it."""
     name, (origin, scale) = sieve.names[slot], sieve.frame
     block, position = locate(sieve, slot)
-    group, lane = divmod(block, simd.lanes(sieve.blocks))
     for column in range(len(origin)):
         exact = (clusters.rows[name, column] - origin[column] + clusters.offsets[name, column]) * scale
-        value = np.float32(min(max(exact, -_LARGEST_COORDINATE), _LARGEST_COORDINATE))
-        sieve.blocks[block, column, position] = value
-        sieve.lows[group, column, lane] = min(sieve.lows[group, column, lane], value)
-        sieve.highs[group, column, lane] = max(sieve.highs[group, column, lane], value)
+        sieve.blocks[block, column, position] = min(max(exact, -_LARGEST_COORDINATE), _LARGEST_COORDINATE)
     term = 0.0
     if clusters.method == WARD:
         term = 0.5 / clusters.sizes[name]
     elif clusters.method == COMPLETE:
         term = -min(clusters.variances[name] * scale**2, _LARGEST_COORDINATE**2)
     sieve.terms[slot] = term
-    sieve.box_terms[block] = max(sieve.box_terms[block], sieve.terms[slot])
+    node, widened = sieve.first_leaf + block, True
+    while widened and node != ROOT:
+        node, lane = parent(sieve, node)
+        widened = sieve.terms[slot] > sieve.box_terms[node, lane]
+        sieve.box_terms[node, lane] = max(sieve.box_terms[node, lane], sieve.terms[slot])
+        for column in range(len(origin)):
+            low, high = sieve.lows[node, column, lane], sieve.highs[node, column, lane]
+            value = sieve.blocks[block, column, position]
+            widened |= (value < low) | (value > high)
+            sieve.lows[node, column, lane], sieve.highs[node, column, lane] = (
+                min(low, value),
+                max(high, value),
+            )
+
+
+@helper
+def parent(sieve: Sieve, node: int) -> tuple[int, int]:
+    """A box's parent, and which of its children the box is."""
+    return divmod(node - 1, simd.lanes(sieve.blocks))
 
 
 @helper

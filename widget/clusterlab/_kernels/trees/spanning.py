@@ -57,6 +57,8 @@ def _find_exits(
     for component in range(len(components)):
         cheapest[component] = np.inf
     for row in range(len(components)):
-        component, cost = components[row], neighbours.costs[row]
-        if (components[neighbours.nearest[row]] != component) & (cost < cheapest[component]):
-            exits[component], cheapest[component] = row, cost
+        ends, cost = (components[row], components[neighbours.nearest[row]]), neighbours.costs[row]
+        if ends[0] != ends[1]:
+            for component in ends:
+                if cost < cheapest[component]:
+                    exits[component], cheapest[component] = row, cost

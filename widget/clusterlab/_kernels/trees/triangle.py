@@ -77,7 +77,7 @@ def measure_clusters(clusters: Clusters, names: np.ndarray) -> tuple[Triangle, n
     rows = clusters.rows.take(np.pad(members, (0, TILE_ROWS)), axis=0)
 
     triangle = Triangle.empty(len(names))
-    span = min(max(2**26 // (int(counts[0]) * rows.size), 4), 64)
+    span = min(max(2**27 // (int(counts[0]) * rows.size), 1), 64)
     arranged = _Members(bounds, owners, rows, shares, band_bounds, layers, layer_shares)
     map_spans(_measure, len(names), clusters.method == AVERAGE, arranged, triangle, span=span, report=True)
     return triangle, names

@@ -21,8 +21,9 @@ _FEW_ROWS = 2500
 _MANY_COLUMNS = 48
 _ROWS_WORTH_STORING = 8192
 
-# A round that merges under this share of the clusters does not pay for its sieve.
-_POOR_ROUND = 1 / 40
+# A round that merges under this share of the clusters, or this number, does not pay for its sieve.
+_POOR_ROUND = 1 / 100
+_FEW_MERGES = 48
 # What one stored distance costs from first to last, in the searches' units of work.
 _WORK_PER_STORED_DISTANCE = 24
 
@@ -44,7 +45,9 @@ def merge_by_search(method: int, rows: np.ndarray, weights: np.ndarray) -> np.nd
 
 def _span(clusters: Clusters) -> np.ndarray:
     """Borůvka's rounds, each of which at least halves the number of components."""
-    n_rows = len(clusters.rows)
+    n_rows, n_columns = clusters.rows.shape
+    # Where searches are dear, the most promising rows go first: what they find settles many others.
+    shares = (1 / 3, 1) if n_columns > 4 else (1,)
     sieve = build_sieve(clusters, np.arange(n_rows), Frame.of_rows(clusters.rows))
     components, neighbours = np.arange(n_rows), Neighbours.unknown(n_rows)
     scratch, doubtful = (np.empty(n_rows, np.intp), np.empty(n_rows)), np.empty(n_rows, np.intp)
@@ -52,10 +55,16 @@ def _span(clusters: Clusters) -> np.ndarray:
     while done < len(log):
         checkpoint(1 - np.log(n_rows - done) / np.log(n_rows))
         tag_slots(sieve, components)
-        n_doubtful = list_doubtful(components, neighbours, *scratch, doubtful)
-        find_neighbours(doubtful[:n_doubtful], sieve, clusters, neighbours)
+        for share in shares:
+            rows = doubtful[: list_doubtful(components, neighbours, *scratch, doubtful)]
+            find_neighbours(rows[_among_lowest(neighbours.costs[rows], share)], sieve, clusters, neighbours)
         done += join_components(components, neighbours, *scratch, log[done:])
     return sort_by_height(log)
+
+
+def _among_lowest(costs: np.ndarray, share: float) -> np.ndarray:
+    rank = int(share * len(costs))
+    return costs <= (np.partition(costs, rank)[rank] if rank < len(costs) else np.inf)
 
 
 class _Agglomeration:
@@ -86,7 +95,7 @@ class _Agglomeration:
             work = self._merge_round(sieve) if in_rounds else self._merge_in_turn(sieve)
             self.live = self.live[self.clusters.sizes[self.live] > 0]
             n_merges = count - len(self.live)
-            if in_rounds and n_merges < _POOR_ROUND * count:
+            if in_rounds and n_merges < max(_POOR_ROUND * count, _FEW_MERGES):
                 in_rounds = False
             elif self._storing_pays(work / max(1, n_merges)):
                 return
@@ -109,9 +118,10 @@ class _Agglomeration:
         )
 
     def _search_stale(self, sieve: Sieve) -> int:
-        nearest, _, seen_sizes = self.neighbours
-        stale = np.flatnonzero(self.clusters.sizes[nearest[self.live]] != seen_sizes[self.live])
-        return find_neighbours(stale, sieve, self.clusters, self.neighbours)
+        """Remote clusters wait, since their neighbours would change again before their turn."""
+        nearest, costs, seen_sizes = (field[self.live] for field in self.neighbours)
+        due = (self.clusters.sizes[nearest] != seen_sizes) & _among_lowest(costs, 1 / 2)
+        return find_neighbours(np.flatnonzero(due), sieve, self.clusters, self.neighbours)
 
     def _storing_pays(self, work_per_merge: float) -> bool:
         """Prices over members grow with the clusters, while each merge saves a row of stored distances."""
