@@ -1,0 +1,76 @@
+"""k-means for rising k, each run starting from the last one's centres."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+import numpy as np
+
+from clusterlab._methods.kmeans import KMeansSettings, Rows
+from clusterlab._methods.kmeans.in_memory import RowPartition
+from clusterlab._methods.kmeans.picks import draw_rows
+from clusterlab._methods.kmeans.refine import escapes
+from clusterlab._methods.kmeans.run import descend
+
+_DEFAULTS = KMeansSettings()
+_TRIALS = 4
+
+
+class Effort(Enum):
+    QUICK = auto()
+    """One descent for each k. Enough for noise, whose local optima are all alike."""
+    CAREFUL = auto()
+    """The better of two: a new centre on a costly row, or beside the centre of that row's cluster."""
+    REFINED = auto()
+    """Then refinement, as in ``kmeans``."""
+
+
+def climb(
+    rows: Rows, counts: Iterable[int], rng: np.random.Generator, effort: Effort
+) -> Iterator[RowPartition]:
+    """A partition for each count. Neither a new centre nor a descent can raise the cost, so it never rises.
+
+    Once the cost is 0 there are no more distinct rows, and the last partition is repeated.
+    """
+
+    def settle(centers: np.ndarray) -> RowPartition:
+        partition = rows.partition(centers)
+        descend(partition, _DEFAULTS.max_iter, 1e-3 if effort is Effort.QUICK else _DEFAULTS.tol)
+        return partition
+
+    best = settle(rows.take(np.array([0])))
+    for count in counts:
+        if len(best.centers) < count and best.cost > 0:
+            picks = _pick_more(best, count, 1 if effort is Effort.QUICK else _TRIALS, rng)
+            starts = [rows.take(picks)]
+            if effort is not Effort.QUICK:
+                # In many dimensions a centre on a row wins no other, but a slight offset splits a cluster.
+                parents = best.centers[best.labels[picks]]
+                starts.append(parents + 0.01 * (starts[0] - parents))
+            best = min(
+                [settle(np.vstack([best.centers, new])) for new in starts], key=lambda tried: tried.cost
+            )
+            if effort is Effort.REFINED:
+                for start in deque(
+                    escapes(rows, best.centers, _DEFAULTS.max_iter, _DEFAULTS.tol, rng), maxlen=1
+                ):
+                    best = settle(start)
+        yield best
+
+
+def _pick_more(partition: RowPartition, count: int, trials: int, rng: np.random.Generator) -> np.ndarray:
+    """The rows that k-means++ would add to these centres to make ``count``."""
+    rows = partition.rows
+
+    def gaps_to(centers: np.ndarray) -> np.ndarray:
+        return rows.weigh(rows.two_nearest(centers)[0])
+
+    gaps, picks = gaps_to(partition.centers), []
+    for _ in range(len(partition.centers), count):
+        if gaps.any():
+            candidates = draw_rows(gaps, trials, rng)
+            outcomes = np.minimum(gaps, [gaps_to(row[None]) for row in rows.take(candidates)])
+            best = outcomes.sum(axis=1).argmin()
+            gaps = outcomes[best]
+            picks.append(candidates[best])
+    return np.array(picks, np.intp)

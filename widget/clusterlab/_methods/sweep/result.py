@@ -1,0 +1,38 @@
+"""What a sweep finds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class SweepResult:
+    """Measures of k-means at each number of clusters. NaN marks what is undefined.
+
+    Attributes
+    ----------
+    n_clusters
+        The numbers tried, in rising order. The other arrays have a value for each.
+    inertia
+        The summed squared distance from rows to their centres. It never rises.
+    silhouette
+        The mean silhouette. Undefined for one cluster.
+    gap
+        How much tighter the clusters are than those of uniform noise with the data's variances: the
+        logarithm of the ratio of their costs. It is 0 for one cluster.
+    gap_error
+        The standard error of ``gap``.
+    stability
+        The mean adjusted Rand index between the clusters and those found in resamples of the rows.
+        Undefined for one cluster.
+    suggested
+        The number of clusters that the measures favour, or 1 if they find no structure.
+    """
+
+    n_clusters: np.ndarray
+    inertia: np.ndarray
+    silhouette: np.ndarray
+    gap: np.ndarray
+    gap_error: np.ndarray
+    stability: np.ndarray
+    suggested: int | None
