@@ -36,16 +36,22 @@ def candidates(result: SweepResult) -> list[int]:
         return []
     at, silhouettes, gaps = _position(result), result.silhouette, result.gap
     is_better_next = (result.n_clusters == result.suggested + 1) & (gaps > gaps[at] + 3 * result.gap_error)
-    stands_out = _peaks(silhouettes) | _peaks(gaps, result.gap_error) | is_better_next
+    stands_out = _peaks(silhouettes) | _elbows(result) | is_better_next
     is_rival = stands_out & _beats_noise(result, by_errors=1) & (silhouettes >= 0.8 * silhouettes[at])
     rivals = result.n_clusters[is_rival][np.argsort(-silhouettes[is_rival], kind="stable")]
     return sorted(list(dict.fromkeys([result.suggested, *rivals.tolist()]))[:_MOST_CANDIDATES])
 
 
-def _peaks(values: np.ndarray, errors: np.ndarray | float = 0) -> np.ndarray:
-    """Which values top both neighbours by more than half an error. The last has only one, so it cannot."""
+def _peaks(values: np.ndarray) -> np.ndarray:
+    """Which values top both neighbours. The last cannot, since nothing shows what follows it."""
     padded = np.pad(np.nan_to_num(values, nan=-np.inf), 1, constant_values=(-np.inf, np.inf))
-    return values > np.maximum(padded[:-2], padded[2:]) + errors / 2
+    return values > np.maximum(padded[:-2], padded[2:])
+
+
+def _elbows(result: SweepResult) -> np.ndarray:
+    """Where the cost falls three times as steeply before as after."""
+    falls = np.pad(-np.diff(result.inertia) / np.diff(result.n_clusters), 1, constant_values=np.nan)
+    return falls[:-1] > 3 * falls[1:]
 
 
 def describe_sweep(result: SweepResult) -> str:

@@ -1,15 +1,13 @@
 """k-means for rising k, each run starting from the last one's centres."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 import numpy as np
 
-from clusterlab._methods.kmeans import KMeansSettings, Rows
+from clusterlab._methods.kmeans import KMeansSettings, Rows, fit_kmeans
 from clusterlab._methods.kmeans.in_memory import RowPartition
 from clusterlab._methods.kmeans.picks import draw_rows
-from clusterlab._methods.kmeans.refine import escapes
 from clusterlab._methods.kmeans.run import descend
 
 _DEFAULTS = KMeansSettings()
@@ -47,14 +45,11 @@ def climb(
                 # In many dimensions a centre on a row wins no other, but a slight offset splits a cluster.
                 parents = best.centers[best.labels[picks]]
                 starts.append(parents + 0.01 * (starts[0] - parents))
-            best = min(
-                [settle(np.vstack([best.centers, new])) for new in starts], key=lambda tried: tried.cost
-            )
+            tried = [settle(np.vstack([best.centers, new])) for new in starts]
+            best = min(tried, key=lambda partition: partition.cost)
             if effort is Effort.REFINED:
-                for start in deque(
-                    escapes(rows, best.centers, _DEFAULTS.max_iter, _DEFAULTS.tol, rng), maxlen=1
-                ):
-                    best = settle(start)
+                settings = KMeansSettings(init=best.centers, random_state=rng)
+                best = rows.partition(fit_kmeans(rows, len(best.centers), settings).centers)
         yield best
 
 
@@ -63,7 +58,7 @@ def _pick_more(partition: RowPartition, count: int, trials: int, rng: np.random.
     rows = partition.rows
 
     def gaps_to(centers: np.ndarray) -> np.ndarray:
-        return rows.weigh(rows.two_nearest(centers)[0])
+        return rows.weigh(rows.gaps(centers))
 
     gaps, picks = gaps_to(partition.centers), []
     for _ in range(len(partition.centers), count):
