@@ -40,10 +40,9 @@ def topics(n_rows: int = 600, *, n_clusters: int = 3, random_state: int = 0) -> 
     tokens = _draw_tokens(rng, labels[documents], [len(each) for each in lists])
 
     # A term is numbered as its word is, or for a pair as a two-digit number in base len(words), from 1.
-    in_one_document = documents[1:] == documents[:-1]
-    pairs = ((tokens[:-1] + 1) * len(words) + tokens[1:])[in_one_document & (tokens[:-1] != tokens[1:])]
-    pair_documents = documents[1:][in_one_document & (tokens[:-1] != tokens[1:])]
-    places = np.append(documents, pair_documents), np.append(tokens, pairs)
+    is_pair = (documents[1:] == documents[:-1]) & (tokens[1:] != tokens[:-1])
+    pairs = ((tokens[:-1] + 1) * len(words) + tokens[1:])[is_pair]
+    places = np.append(documents, documents[1:][is_pair]), np.append(tokens, pairs)
     counts = sparse.csr_array((np.ones(len(places[0])), places))
     n_documents = np.bincount(counts.indices)
     is_word = np.arange(len(n_documents)) < len(words)
