@@ -1,6 +1,7 @@
 """Sample and label Dask collections block by block. Dask is imported only once one has been passed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,9 +47,7 @@ def map_blocks(data: Any, label_rows: Callable[[Any], np.ndarray]) -> Any:
     import dask
     import dask.array
 
-    def label_block(block: Any) -> np.ndarray:
-        return label_rows(block) if block.shape[0] else np.empty(0, np.int64)
-
+    label_block = partial(_label_block, label_rows)
     data = _by_whole_rows(data)
     if _is_array(data):
         dropped = [1] if data.ndim == 2 else []
@@ -62,6 +61,10 @@ def outline(data: Any) -> Any:
     if _is_array(data):
         return np.full((1, *data.shape[1:]), np.nan)
     return {name: [np.nan] for name in (data.columns if data.ndim == 2 else [data.name or "value"])}
+
+
+def _label_block(label_rows: Callable[[Any], np.ndarray], block: Any) -> np.ndarray:
+    return label_rows(block) if block.shape[0] else np.empty(0, np.int64)
 
 
 def _is_array(data: Any) -> bool:

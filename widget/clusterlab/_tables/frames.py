@@ -24,18 +24,21 @@ class Frame:
         self._is_arrow = nw.dependencies.is_pyarrow_table(table)
         self.names: list[Any] = list(table.column_names if self._is_arrow else table.columns)
         numbered = [str(position) for position in range(len(self.names))]
-        # Polars and Arrow may share memory with the user's NumPy arrays. Gathering the rows copies them.
         if self._is_pandas:
             self._native = table.copy()
             view = self._native.copy(deep=False)
             view.columns, view.index = numbered, range(len(view))
+            # pandas holds big-endian columns, as FITS files give them, but cannot index them.
+            swapped = [
+                name for name, kind in view.dtypes.items() if kind.kind in "iuf" and str(kind)[0] == ">"
+            ]
+            if swapped:
+                view = view.astype({name: view[name].dtype.newbyteorder() for name in swapped})
         elif self._is_arrow:
-            self._native = table.take(np.arange(len(table)))
+            self._native = table.from_arrays(_unshared(table), schema=table.schema)
             view = self._native.rename_columns(numbered)
         else:
-            self._native = view = table.select(
-                nw.get_native_namespace(table).all().gather(np.arange(len(table)))
-            )
+            self._native = view = type(table)(_unshared(table))
         frame = nw.from_native(view, eager_only=True)
         self.backend = frame.implementation
         self.columns = [Values(series) for series in frame.iter_columns()]
@@ -49,8 +52,10 @@ class Frame:
         added = new_table(columns, self.backend)
         if self._is_pandas:
             table = self._native.copy()
+            depth = table.columns.nlevels - 1
             for name in columns:
-                table[name] = added[name].array  # An array has no index to be aligned by.
+                key = (name, *[""] * depth) if depth else name
+                table[key] = added[name].array  # An array has no index to be aligned by.
             return table
         if not self._is_arrow:
             return self._native.hstack(added)
@@ -58,6 +63,17 @@ class Frame:
         for name in columns:
             table = table.append_column(name, added[name])
         return table
+
+
+def _unshared(table: Any) -> list[Any]:
+    """The columns of a Polars or Arrow table. They never change, but may be views of the user's arrays."""
+    rows = np.arange(len(table))
+    columns = table.columns if nw.dependencies.is_pyarrow_table(table) else table.get_columns()
+    series = (nw.from_native(column, series_only=True) for column in columns)
+    return [
+        (each[rows] if each.dtype.is_numeric() or each.dtype.is_temporal() else each).to_native()
+        for each in series
+    ]
 
 
 def new_table(columns: Mapping[str, Any], backend: Any = None) -> Any:

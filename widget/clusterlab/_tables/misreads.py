@@ -1,23 +1,27 @@
 """Signs that a file was not read as its author meant: each with its likely cause and the remedy."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from clusterlab._tables.column import Column
-from clusterlab._tables.number_text import PLACEHOLDER
+from clusterlab._tables.layout_faults import (
+    missing_header,
+    shifted_columns,
+    title_above_header,
+    wrong_separator,
+)
 from clusterlab._tables.source import Source
 from clusterlab._tables.table_source import TableSource
 from clusterlab._tables.wording import cell_text, quote, quoted_listing, row_listing
 
-SEPARATORS = {";": ("semicolons", ";"), "\t": ("tabs", r"\t"), "|": ("bars", "|"), ",": ("commas", ",")}
-SPACED_NUMBERS = re.compile(r"(?:.*\s)?-?[\d.]+\s+-?[\d.]+(?:\s.*)?")
-MADE_UP_NAME = re.compile(r"Unnamed: \d+.*|_duplicated_\d+|column_\d+")
 TOTAL = re.compile(r"\W*(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|mean|average)\W*", re.I)
-TOP_ROWS = 10
+GAP_CODES = (-999, -999.9, -9999, -99999)
+MOST_NOTES = 10
 FEWEST_SUMMED_ROWS = 5
 
 
@@ -44,50 +48,14 @@ class Misreads:
 def find_misreads(source: Source) -> Misreads:
     if not isinstance(source, TableSource):
         return Misreads()
-    if fatal := _wrong_separator(source):
+    if fatal := wrong_separator(source) or title_above_header(source):
         return Misreads(fatal)
-    totals = _totals_rows(source)
-    of_table = [*_missing_header(source), *_shifted_columns(source)]
-    if totals:
-        of_table.append(
-            f"The last row ({row_listing(np.array(totals))}) looks like a totals row, and is set aside. "
-            "Drop it from the table."
-        )
+    columns = [column for column in source.columns if column.role == "measurement"]
+    measured = [source.values(column.position).numbers for column in columns]
+    of_table = [*missing_header(source), *shifted_columns(source), *_coded_gaps(columns, measured)]
+    if totals := _totals_rows(source, measured):
+        of_table.append(f"Row {totals[0]} looks like a totals row, and is set aside. Drop it from the table.")
     return Misreads("", of_table, totals, _text_causes(source))
-
-
-def _wrong_separator(source: TableSource) -> str:
-    for column in source.columns:
-        is_alone = source.header.width == 1
-        for separator, (name, option) in SEPARATORS.items():
-            # A title line above the header leaves the separators in the cells alone.
-            if (is_alone or (column.label.count(separator) > 1 and separator != ",")) and _splits_rows(
-                source, column, separator
-            ):
-                return (
-                    f"The table seems to be read with the wrong separator: its rows still hold {name}, under "
-                    f'the heading {quote(column.label)}. Read the file with sep="{option}", and with '
-                    'decimal="," if it has decimal commas.'
-                )
-        if is_alone and column.role == "text":
-            sample = source.values(0).sample
-            if 2 * sum(bool(SPACED_NUMBERS.fullmatch(text[:200])) for text in sample) > len(sample):
-                return (
-                    "The table seems to be read with the wrong separator: its one column holds numbers "
-                    r'with spaces between them. Read the file with sep=r"\s+".'
-                )
-    return ""
-
-
-def _splits_rows(source: TableSource, column: Column, separator: str) -> bool:
-    if separator == "," and (separator not in column.label or column.role == "numbers-as-text"):
-        return False
-    rows = np.arange(min(source.n_rows, 5 * TOP_ROWS))
-    lines = source.cells(column, rows)
-    if source.index is not None:  # pandas moves the fields that have no heading into the index.
-        lines = [cell_text(name) + line for name, line in zip(source.index[rows], lines, strict=True)]
-    has_fields = re.compile(rf"\d\W?{re.escape(separator)}|{re.escape(separator)}\W?\d")
-    return 2 * sum(bool(has_fields.search(line)) for line in lines) > len(lines)
 
 
 def _text_causes(source: TableSource) -> dict[tuple[str, str], list[Column]]:
@@ -106,88 +74,66 @@ def _text_cause(source: TableSource, column: Column) -> tuple[str, str]:
     values = source.values(column.position)
     text, (codes, levels) = values.number_text, values.groups
     assert text is not None
-    strays = np.flatnonzero(np.append(text.is_stray, False)[codes])
-    numbers = np.flatnonzero(np.append(~text.is_stray, False)[codes])
-    repeats = strays[[levels[code] == column.label.strip() for code in codes[strays]]]
-    if len(repeats):
-        return (
-            f"the header is repeated in {row_listing(repeats)}",
-            "Drop it and convert the columns to numbers",
-        )
-    if (
-        len(strays)
-        and strays[-1] < min(numbers[0], TOP_ROWS)
-        and not _is_placeholder(levels[codes[strays[-1]]])
-    ):
-        row, shown = strays[-1], quote(levels[codes[strays[-1]]])
-        names = [each.label for each in source.columns]
-        if len(names) == 1 or 2 * sum(bool(MADE_UP_NAME.fullmatch(name)) for name in names) >= len(names):
-            cause = f"a title above the header, which has become row {row} ({shown})"
-            return cause, "Read the file with skiprows set to the number of lines above the header"
-        if all(each.role != "measurement" for each in source.columns):
-            cause = f"row {row} holds units or a second header ({shown})"
-            return cause, f"Read the file with skiprows={list(range(1, row + 2))}"
-    if len(strays) and strays[0] > numbers[-1] and not _is_placeholder(levels[codes[strays[0]]]):
-        cause = f"a totals row or a note below the data ({quote(levels[codes[strays[0]]])}, row {strays[0]})"
-        return cause, f"Read the file with nrows={numbers[-1] + 1}"
+    if column.label.strip() in levels:
+        repeats = row_listing(np.flatnonzero(codes == levels.index(column.label.strip())))
+        return f"the header is repeated in {repeats}", "Drop it and convert the columns to numbers"
+    if source.header.width > 1 and all(each.label.startswith(" ") for each in source.columns[1:]):
+        return "a space after each separator", "Read the file with skipinitialspace=True"
+    # A line of text spoils every column, while a stray cell spoils one.
+    is_every_column = all(each.role != "measurement" for each in source.columns)
+    if is_every_column and (headings := values.words_above()):
+        row, heading = headings[-1]
+        cause = f"row {row} holds units or a second header ({quote(heading)})"
+        return cause, f"Read the file with skiprows={list(range(1, row + 2))}"
+    if is_every_column and (notes := values.words_below()):
+        row, note = notes[0]
+        return f"a totals row or a note below the data ({quote(note)})", f"Read the file with nrows={row}"
     return text.cause, text.remedy
 
 
-def _totals_rows(source: TableSource) -> list[int]:
-    """The last row with numbers, if it is labelled as a total or is the sum of the rest in every column."""
-    arrays = [source.values(each.position).array for each in source.columns if each.role == "measurement"]
-    measured = [array for array in arrays if array is not None and array.dtype != bool]
-    tail = np.arange(max(0, source.n_rows - len(source.blank_rows) - TOP_ROWS), source.n_rows)
-    has_numbers = np.any([np.isfinite(array[tail]) for array in measured], axis=0)
-    if not has_numbers.any() or (last := int(tail[has_numbers][-1])) < 2:
+def _totals_rows(source: TableSource, measured: list[np.ndarray]) -> list[int]:
+    """The last row with numbers, if it sums every column, or is labelled as a total and sums up one."""
+    tail = np.arange(max(0, source.n_rows - len(source.blank_rows) - MOST_NOTES), source.n_rows)
+    has_numbers = np.zeros(len(tail), bool)
+    for numbers in measured:
+        has_numbers |= np.isfinite(numbers[tail])
+    if (last := int(tail[has_numbers].max(initial=0))) < 2:
         return []
-    for column in source.columns:
-        values = source.values(column.position)
-        label = values.texts(np.array([last]))[0]
-        if TOTAL.fullmatch(label) and label not in values.texts(slice(max(0, last - 1000), last)):
-            return [last]
-    if source.index is not None and TOTAL.fullmatch(cell_text(source.index[last])):
-        return [last]
-    filled = [array for array in measured if np.isfinite(array[last])]
-    if len(filled) < 2 or last < FEWEST_SUMMED_ROWS:
-        return []
-    with np.errstate(over="ignore", invalid="ignore"):
-        is_sum = (np.isclose(np.nansum(array[:last], dtype=float), array[last], 1e-4, 0) for array in filled)
-        return [last] if all(is_sum) and all(np.count_nonzero(array) > 2 for array in filled) else []
+    labels = [] if source.index is None else [cell_text(source.index[last])]
+    labels += [
+        source.cells(each, [last])[0]
+        for each in source.left_out()
+        if not each.usable or each.role == "identifier"
+    ]
+    filled = [numbers[: last + 1] for numbers in measured if np.isfinite(numbers[last])]
+    if any(map(TOTAL.fullmatch, labels)):
+        is_total = any(_ends_in(summary, each, 1e-2) for each in filled for summary in (np.sum, np.mean))
+    else:
+        is_total = (
+            len(filled) > 1
+            and last >= FEWEST_SUMMED_ROWS
+            and all(_ends_in(np.sum, each, 1e-4) for each in filled)
+        )
+    return [last] if is_total else []
 
 
-def _missing_header(source: TableSource) -> Iterator[str]:
-    measured = [column for column in source.columns if column.role == "measurement"]
-    names = [column.key for column in measured]
-    if not names or not all(
-        isinstance(name, str) and re.fullmatch(r"-?\d+(\.\d+){0,2}", name) for name in names
-    ):
-        return
-    # pandas tells a repeated 0.5 from the first by naming it 0.5.1.
-    numbers = [float(".".join(column.label.split(".")[:2])) for column in measured]
-    if len(numbers) > 1 and (np.diff(numbers) == 1).all():
-        return
-    for column, number in zip(measured, numbers, strict=True):
-        cells = source.numbers(column)
-        lowest, highest = np.nanmin(cells), np.nanmax(cells)
-        if not lowest - (highest - lowest) <= number <= highest + (highest - lowest):
-            return
-    yield (
-        f"The column names ({quoted_listing([column.label for column in measured])}) look like a row of "
-        "data. If the file has no header, read it with header=None."
-    )
-
-
-def _shifted_columns(source: TableSource) -> Iterator[str]:
-    index, last = source.index, source.columns[-1]
-    if index is None or any(index.names) or last.reason != "empty" or MADE_UP_NAME.fullmatch(last.label):
-        return
-    if index.dtype.kind not in "iu" or index[0] != 0:
-        yield (
-            f"The last column, {quote(last.label)}, is empty and the index has no name. If the file's rows "
-            "end in a separator, every column has moved one place left: read it with index_col=False."
+def _ends_in(summary: Callable[..., float], numbers: np.ndarray, tolerance: float) -> bool:
+    above = numbers[:-1][np.isfinite(numbers[:-1])]
+    with np.errstate(over="ignore"):
+        return int(np.count_nonzero(above)) > 1 and math.isclose(
+            summary(above, dtype=float), numbers[-1], rel_tol=tolerance
         )
 
 
-def _is_placeholder(text: str) -> bool:
-    return bool(PLACEHOLDER.fullmatch(text))
+def _coded_gaps(columns: list[Column], measured: list[np.ndarray]) -> Iterator[str]:
+    """Numbers such as -999 that stand far below all the others."""
+    found = defaultdict(list)
+    for column, numbers in zip(columns, measured, strict=True):
+        lowest = float(np.fmin.reduce(numbers))
+        if lowest in GAP_CODES and not np.any((numbers > lowest) & (numbers < lowest / 2)):
+            found[cell_text(lowest)].append(column.label)
+    for code, labels in found.items():
+        yield (
+            f"The value {code} in {quoted_listing(labels)} counts as a number, but may stand for a gap. "
+            f"If so, read the file with na_values=[{code}]."
+        )

@@ -7,29 +7,52 @@ import numpy as np
 
 from clusterlab._tables.column import Column
 from clusterlab._tables.recipe import RowChoice
+from clusterlab._tables.scaling import is_constant
 from clusterlab._tables.source import Source
 from clusterlab._tables.wording import LISTED, count, listing, quote, quoted_listing, row_listing
+
+MOST_DESCRIBED = 10_000
 
 
 def describe_columns(columns: Sequence[Column]) -> str:
     """Labels grouped by reason, such as '"a" and "b" (constant); "c" (a year)'."""
     by_reason = defaultdict(list)
     for column in columns:
-        by_reason[column.reason].append(column.label)
+        by_reason[column.reason or "not chosen"].append(column.label)
     groups = [f"{quoted_listing(labels)} ({reason})" for reason, labels in by_reason.items()]
     hidden = sum(map(len, list(by_reason.values())[2 * LISTED :]))
     return "; ".join(groups[: 2 * LISTED] + ([f"and {hidden:,} more"] if hidden else []))
 
 
-def column_notices(source: Source, positions: np.ndarray, is_default: bool) -> Iterator[str]:
-    used = set(positions.tolist()) if source.left_out() else set()
-    unused = [column for column in source.left_out() if column.position not in used]
-    if is_default and (unused := [column for column in unused if column.role != "numbers-as-text"]):
-        yield f"Left out of the distance: {describe_columns(unused)}."
-    if is_default and any(column.position in used for column in source.left_out()):
-        yield "Every column of numbers is constant, so all rows are the same point."
-    if not is_default and (n_unused := source.header.width - len(positions)):
-        yield f"{count(n_unused, 'column')} not chosen, and so left out of the distance."
+def column_notices(source: Source, positions: np.ndarray) -> Iterator[str]:
+    """Left-out numbers stored as text are not among these: they have warnings of their own."""
+    unused = np.delete(np.arange(source.header.width), positions)
+    if len(unused) > MOST_DESCRIBED:
+        yield f"Left out of the distance: {count(len(unused), 'column')}."
+    elif described := [
+        source.columns[j] for j in unused.tolist() if source.columns[j].role != "numbers-as-text"
+    ]:
+        yield f"Left out of the distance: {describe_columns(described)}."
+    is_used = np.isin(np.arange(source.header.width), positions)
+    texts = [
+        each.label for each in source.left_out() if each.role == "numbers-as-text" and is_used[each.position]
+    ]
+    if texts:
+        yield f"Numbers were read from the text in {quoted_listing(texts)}."
+
+
+def constant_notices(source: Source, positions: np.ndarray, rows: np.ndarray) -> Iterator[str]:
+    if source.is_sparse or len(rows) < 2:
+        return
+    # A few rows rule out most columns, so that only the suspects are read in full.
+    for some in (rows[:: max(1, len(rows) // 100)], rows):
+        cells = source.gather(positions, some)
+        with np.errstate(invalid="ignore"):
+            positions = positions[is_constant(cells.min(axis=0), cells.max(axis=0))]
+        if not len(positions):
+            return
+    labels = quoted_listing([source.header.label(position) for position in positions])
+    yield f"{labels} {'is' if len(positions) == 1 else 'are'} constant, and cannot tell rows apart."
 
 
 def row_notices(source: Source, positions: np.ndarray, rows: RowChoice, is_filled: bool) -> Iterator[str]:

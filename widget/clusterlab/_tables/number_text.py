@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +10,14 @@ import numpy as np
 from clusterlab._tables.wording import quote, quoted_listing
 
 PLACEHOLDER = re.compile(r"[-\u2013\u2014?.*]*|n[./]?[ad]\.?|nan|null|none|missing|unknown|#.*[!?a]", re.I)
+PLAIN = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 CELL = re.compile(
     r"(?P<sign>[-+]?)(?P<before>[$€£¥]|[A-Z]{3} )? ?(?P<late_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<exponent>[eE][-+]?\d+)?"
     r" ?(?P<after>(?:[^\W\d_]|[%‰°$€£¥])(?:[^\W\d]|[/°²³.]){0,11})?"
 )
-# Typeset minus signs, apostrophes and the spaces that spreadsheets put between thousands.
-PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")
+# Typeset minus signs, apostrophes, the spaces between thousands, and full-width punctuation.
+PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009\uff0b\uff0c\uff0d\uff0e", "--'   +,-.")
 POINT_STYLE = re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:\d?\d?,\d\d)*(?:[,' ]\d{3})+(?:\.\d+)?")
 COMMA_STYLE = re.compile(r"\d*,?\d+|[1-9]\d{0,2}(?:[.' ]\d{3})+(?:,\d+)?")
 
@@ -26,11 +27,10 @@ class NumberText:
     """What the distinct texts of a column mean as numbers.
 
     ``is_certain`` is false when ``numbers`` would be a guess: 1,234 may be either of two numbers, and
-    columns of mixed units cannot be compared. ``is_stray`` marks the texts that are no number at all.
+    columns of mixed units cannot be compared. Texts that are no number at all are NaN.
     """
 
     numbers: np.ndarray
-    is_stray: np.ndarray
     is_certain: bool
     cause: str
     remedy: str
@@ -45,17 +45,16 @@ def looks_numeric(texts: Sequence[str]) -> bool:
 
 
 def read_numbers(texts: Sequence[str]) -> NumberText:
-    cells = {place: match for place, match in enumerate(map(_match, texts)) if match}
+    cells = _cells_to_parse(texts)
     digits = [match["digits"] for match in cells.values()]
     fits_point, fits_comma = (all(map(style.fullmatch, digits)) for style in (POINT_STYLE, COMMA_STYLE))
-    numbers = np.full(len(texts), np.nan)
+    numbers = np.array([float(text) if PLAIN.fullmatch(text) else np.nan for text in texts])
     for place, match in cells.items():
         has_comma = not fits_point and (fits_comma or not POINT_STYLE.fullmatch(match["digits"]))
         numbers[place] = _value(match, "," if has_comma else ".")
-    is_stray = np.isnan(numbers)
 
     def finding(cause: str, remedy: str, is_certain: bool = True) -> NumberText:
-        return NumberText(numbers, is_stray, is_certain, cause, remedy)
+        return NumberText(numbers, is_certain, cause, remedy)
 
     def example(pattern: str) -> str | None:
         return next(
@@ -75,16 +74,30 @@ def read_numbers(texts: Sequence[str]) -> NumberText:
     if not fits_point:
         mark = next((found[0] for text in digits if (found := re.search("[.' ]", text))), None)
         options = 'decimal=","' + (f', thousands="{mark}"' if mark else "")
-        return finding(
-            f"decimal commas, as in {example(',') or example('.')}", f"Read the file with {options}"
-        )
+        shown = example(",")
+        cause = f"decimal commas, as in {shown}" if shown else f"thousands separators, as in {example('[.]')}"
+        return finding(cause, f"Read the file with {options}")
     for mark in ",' ":
         if shown := example(mark):
             return finding(f"thousands separators, as in {shown}", f'Read the file with thousands="{mark}"')
-    if strays := [texts[place] for place in np.flatnonzero(is_stray).tolist()]:
+    if strays := [texts[place] for place in np.flatnonzero(np.isnan(numbers)).tolist()]:
         cause = f"cells that are not numbers ({quoted_listing(strays)})"
-        return finding(cause, "Correct those cells, or list them in na_values when reading the file")
+        return finding(
+            cause, "Correct those cells, or read the file with them in na_values (null_values in Polars)"
+        )
     return finding("quotes, spaces or typeset signs, or a text type", "Convert the type to numbers")
+
+
+def _cells_to_parse(texts: Sequence[str]) -> dict[int, re.Match[str]]:
+    """Plain numbers are quick to read and need no parsing, unless other cells put their points in doubt."""
+
+    def matches(places: Iterable[int]) -> dict[int, re.Match[str]]:
+        return {place: match for place in places if (match := _match(texts[place]))}
+
+    cells = matches(place for place, text in enumerate(texts) if not PLAIN.fullmatch(text))
+    if all("," not in cell["digits"] and POINT_STYLE.fullmatch(cell["digits"]) for cell in cells.values()):
+        return cells
+    return matches(range(len(texts)))
 
 
 def _match(text: str) -> re.Match[str] | None:

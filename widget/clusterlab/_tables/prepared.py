@@ -1,7 +1,7 @@
 """A source under one choice of columns, scale and treatment of gaps."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from clusterlab._tables import dask_input
 from clusterlab._tables.choose_columns import asked_columns, default_columns
 from clusterlab._tables.column import Column
 from clusterlab._tables.misreads import find_misreads
-from clusterlab._tables.notices import column_notices, row_notices
+from clusterlab._tables.notices import column_notices, constant_notices, row_notices
 from clusterlab._tables.read import read_source
 from clusterlab._tables.recipe import Recipe, choose_rows, gather_filled
 from clusterlab._tables.scaling import ColumnScaling, fit_columns, normalize_rows
@@ -75,7 +75,12 @@ class Prepared:
             )
             raise ValueError(" ".join(["No rows are left to cluster.", *about_rows, remedy]))
         self.warnings = misreads.warnings(self.positions)
-        self.notices = [*self.warnings, *about_rows, *column_notices(source, self.positions, columns is None)]
+        self.notices = [
+            *self.warnings,
+            *about_rows,
+            *column_notices(source, self.positions),
+            *constant_notices(source, self.positions, self.rows),
+        ]
         self._lock = threading.Lock()
         self._built: tuple[Any, ColumnScaling | None] | None = None
 
@@ -147,7 +152,7 @@ class Prepared:
     @cached_property
     def _recipe(self) -> Recipe:
         # New rows may have gaps in any column, not only in those that had them here.
-        fills = self._medians(set(self.positions.tolist())) if self.missing == "median" else None
+        fills = self._medians(self.positions) if self.missing == "median" else None
         source = self._source
         return Recipe(
             source.header, self.positions, source.is_sparse, fills, self._scaling, self.scale == "unit-rows"
@@ -168,7 +173,7 @@ class Prepared:
                 self._built = matrix, scaling
             return self._built
 
-    def _medians(self, wanted: Any) -> np.ndarray:
+    def _medians(self, wanted: Iterable[int]) -> np.ndarray:
         """The median of each used column whose position is wanted, and NaN for the others."""
         is_wanted = np.isin(self.positions, list(wanted))
         medians = np.full(len(self.positions), np.nan)

@@ -16,6 +16,7 @@ from clusterlab._tables.matrix_source import MatrixSource, canonical
 from clusterlab._tables.source import Source
 from clusterlab._tables.table_source import TableSource
 from clusterlab._tables.values import Values, shown_digits
+from clusterlab._tables.wording import count
 
 ACCEPTED = "Pass a pandas, Polars or Arrow table, a dict of columns, an array or a sparse matrix."
 
@@ -86,7 +87,7 @@ def _read_mapping(data: Mapping[Any, Any]) -> Source:
             )
         if len(cells) != len(columns[0]):
             raise ValueError(
-                f"Column {name!r} has {len(cells):,} values, but the first has {len(columns[0]):,}. "
+                f"Column {name!r} has {count(len(cells), 'value')}, but the first has {len(columns[0]):,}. "
                 "Give every column one value for each row."
             )
     return TableSource([Values(cells.copy()) for cells in columns], list(data))
@@ -144,5 +145,7 @@ def _checked_names(names: Iterable[Any] | None, width: int) -> Sequence[Any] | N
         raise TypeError(f"Column names must be a list with one name for each column, not {names!r}.")
     listed = [name.item() if isinstance(name, np.generic) else name for name in names]
     if len(listed) != width:
-        raise ValueError(f"There are {len(listed):,} names for {width:,} columns. Give one name for each.")
+        raise ValueError(
+            f"Got {count(len(listed), 'name')} for {count(width, 'column')}. Give one name for each."
+        )
     return listed

@@ -76,7 +76,7 @@ def _judge(name: str, values: Values, n_rows: int) -> Verdict:
         return YES_OR_NO
     if (text := values.number_text) is None:
         return verdict
-    if verdict.role in ("identifier", "date"):
+    if verdict.role in ("identifier", "date", "category"):
         return verdict._replace(usable=text.is_certain)
     if all(len(cell) == len(values.sample[0]) and cell.isdigit() for cell in values.sample) and any(
         re.match(r"0\d", cell) for cell in values.sample
@@ -128,7 +128,7 @@ def _judge_text(name: str, values: Values, n_rows: int) -> Verdict:
     n_distinct = len(set(sample))
     if sum(bool(DATE_TEXT.fullmatch(text.strip())) for text in set(sample)) > 0.8 * n_distinct:
         return Verdict("date", False, "a date or time")
-    if n_distinct == 1 and len(values) > 1 and len(values.groups[1]) == 1:
+    if n_distinct == 1 < len(sample) and len(values.groups[1]) == 1:
         return Verdict("constant", False, "constant")
     if n_distinct <= min(MOST_LEVELS, 0.75 * len(sample)) or (
         values.is_categorical and n_distinct <= MOST_LEVELS

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 CELLS_AT_ONCE = 1 << 15
+FEWEST_ROWS_AT_ONCE = 32
 ROUNDING_STEPS = 4
 LARGEST_VALUE = 1e300  # Differences of larger values may overflow.
 
@@ -33,7 +34,7 @@ class ColumnScaling:
 
 def row_spans(matrix: np.ndarray) -> Iterator[slice]:
     """Slices of rows that stay in the cache."""
-    step = max(1, CELLS_AT_ONCE // matrix.shape[1])
+    step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // matrix.shape[1])
     return (slice(start, start + step) for start in range(0, len(matrix), step))
 
 

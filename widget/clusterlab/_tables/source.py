@@ -115,6 +115,10 @@ class Source(ABC):
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """The user's table with these columns after its own. A name that is taken gets a suffix."""
+        if (
+            self.sampled_rows is not None and not self.is_table
+        ):  # An array has no index to say where they were.
+            columns = {"row": self.sampled_rows, **columns}
         added: dict[str, np.ndarray] = {}
         for name, cells in columns.items():
             if len(cells) != self.n_rows:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import narwhals as nw
 import numpy as np
 
-from clusterlab._tables.number_text import NumberText, looks_numeric, read_numbers
+from clusterlab._tables.number_text import PLACEHOLDER, NumberText, looks_numeric, read_numbers
 from clusterlab._tables.wording import cell_text
 
 Kind = Literal["number", "flag", "date", "text"]
@@ -38,6 +38,8 @@ class Values:
 
     def objects(self, positions: np.ndarray | slice) -> list[Any]:
         """Python values, with None for every library's kind of missing value."""
+        if isinstance(self._cells, nw.Series) and self._cells.implementation.is_pyarrow():
+            return _arrow_objects(self._cells.to_native(), positions)
         cells = self._cells[positions]
         if isinstance(cells, np.ndarray):
             # Finer times than microseconds would come out of tolist() as plain integers.
@@ -124,14 +126,30 @@ class Values:
             filter(None, dict.fromkeys(map(str.strip, seen))),
             key=_natural_key if len(seen) <= SAMPLE_SIZE else str.casefold,
         )
-        if isinstance(self._cells, nw.Series) and nw.is_ordered_categorical(self._cells):
-            declared = {
-                text: rank
-                for rank, text in enumerate(Values(self._cells.cat.get_categories()).texts(slice(None)))
-            }
+        if isinstance(self._dtype, nw.Enum):  # Categories in a declared order.
+            declared = {cell_text(category): rank for rank, category in enumerate(self._dtype.categories)}
             levels.sort(key=lambda text: declared.get(text, -1))
         ranks = {text: rank for rank, text in enumerate(levels)}
         return np.array([ranks.get(text.strip(), -1) for text in seen], np.int32)[codes], levels
+
+    def words_above(self) -> list[tuple[int, str]]:
+        """The rows and texts above the first number, in a column of numbers stored as text."""
+        return self._words_in(range(self._rows_with_numbers[0]))
+
+    def words_below(self) -> list[tuple[int, str]]:
+        return self._words_in(range(self._rows_with_numbers[-1] + 1, len(self)))
+
+    @property
+    def _rows_with_numbers(self) -> np.ndarray:
+        return np.flatnonzero(~np.isnan(self.numbers))
+
+    def _words_in(self, rows: range) -> list[tuple[int, str]]:
+        texts = self.texts(np.array(rows, np.intp))
+        return [
+            (row, text)
+            for row, text in zip(rows, texts, strict=True)
+            if not PLACEHOLDER.fullmatch(text.strip())
+        ]
 
     def sort_keys(self, positions: np.ndarray) -> np.ndarray:
         """Floats in the order of these rows' values, with NaN where missing."""
@@ -164,7 +182,17 @@ class Values:
 
 def shown_digits(dtype: Any) -> int:
     """How many digits of a float to show, so that rounding error stays out of sight."""
-    return 7 if str(dtype).lower() == "float32" else 12
+    # Numbers among text are read back from their text, so those keep all the digits that are sure.
+    return {"float16": 3, "float32": 7, "object": 15}.get(str(dtype).lower(), 12)
+
+
+def _arrow_objects(cells: Any, positions: np.ndarray | slice) -> list[Any]:
+    # Arrow cannot gather every type (string views, for one), but can slice and index them all.
+    return (
+        cells[positions].to_pylist()
+        if isinstance(positions, slice)
+        else [cells[i].as_py() for i in positions.tolist()]
+    )
 
 
 def _natural_key(text: str) -> str:

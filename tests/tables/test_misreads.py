@@ -1,0 +1,162 @@
+"""Files as people save them, read with pandas' defaults."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from clusterlab._tables import prepare, read_source
+from clusterlab.datasets import penguins
+
+TABLE = penguins().iloc[::15, [0, 2, 3, 5]].reset_index(drop=True)
+CLEAN = TABLE.iloc[:, 1:].to_numpy()
+CSV = TABLE.to_csv(index=False)
+HEADER, BODY = CSV.split("\n", 1)
+
+
+def prepared_from(text, **options):
+    return prepare(read_source(pd.read_csv(io.StringIO(text), **options)), scale="none")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE.to_csv(),
+        CSV + ",,,\n" * 100,
+        f"{HEADER}\n,,,\n{BODY}",
+        CSV.replace("\n", ",,\n"),
+        CSV + "Source: field notes,,,\n",
+        CSV.replace("Adelie", "Adélie"),
+    ],
+    ids=["index", "empty rows below", "empty row above", "empty columns", "note", "accents"],
+)
+def test_harmless_extras_give_the_clean_result(text):
+    prepared = prepared_from(text)
+    assert_array_equal(prepared.matrix, CLEAN)
+    assert prepared.warnings == []
+
+
+def test_empty_rows_are_not_filled_with_medians():
+    source = read_source(pd.read_csv(io.StringIO(CSV + ",,,\n" * 3)))
+    assert prepare(source, missing="median").n_rows == len(TABLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options"),
+    [
+        (TABLE.to_csv(index=False, sep=";"), 'sep=";"', {"sep": ";"}),
+        (TABLE.to_csv(index=False, sep=";", decimal=","), 'decimal=","', {"sep": ";", "decimal": ","}),
+        (TABLE.to_csv(index=False, sep="\t"), r'sep="\t"', {"sep": "\t"}),
+        (TABLE.to_csv(index=False, sep="|"), 'sep="|"', {"sep": "|"}),
+        (TABLE.to_csv(index=False, sep=" "), r'sep=r"\s+"', {"sep": r"\s+"}),
+        (TABLE.to_csv(index=False, decimal=","), 'decimal=","', {"decimal": ","}),
+        (f"Penguins,,,\n,,,\n{CSV}", "header, which has become row 1", {"skiprows": 2}),
+        (f"Penguins\n{CSV}", '"Penguins" is probably a title', {"skiprows": 1}),
+        (f"{HEADER}\n,mm,mm,g\n{BODY}", "skiprows=[1]", {"skiprows": [1]}),
+        (CSV + "end,of,the,data\n", f"nrows={len(TABLE)}", {"nrows": len(TABLE)}),
+    ],
+    ids=[
+        "semicolons",
+        "european",
+        "tabs",
+        "bars",
+        "spaces",
+        "commas",
+        "title",
+        "bare title",
+        "units",
+        "footer",
+    ],
+)
+def test_a_misread_table_is_refused_with_advice_that_works(text, advice, options):
+    with pytest.raises(ValueError, match=re.escape(advice)):
+        prepared_from(text)
+    assert_array_equal(prepared_from(text, **options).matrix, CLEAN)
+
+
+def test_a_repeated_header_is_named():
+    with pytest.raises(ValueError, match=f"header is repeated in row {len(TABLE)}"):
+        prepared_from(CSV + CSV)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (BODY, "header=None"),
+        (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False"),
+        (CSV.replace("39.1", "-999"), "na_values=[-999]"),
+        (CSV.replace("39.1", "NA").replace(",", ", "), "skipinitialspace=True"),
+    ],
+    ids=["no header", "trailing separators", "coded gap", "spaces"],
+)
+def test_a_suspect_table_gets_a_warning(text, advice):
+    prepared = prepared_from(text)
+    assert advice in prepared.warnings[0]
+    assert prepared.warnings[0] in prepared.notices
+
+
+@pytest.mark.parametrize(("label", "summary"), [("Total", np.sum), ("", np.sum), ("Average", np.mean)])
+def test_a_totals_row_is_set_aside_with_a_warning(label, summary):
+    prepared = prepared_from(CSV + ",".join([label, *(f"{x:.1f}" for x in summary(CLEAN, axis=0))]))
+    assert_array_equal(prepared.matrix, CLEAN)
+    assert f"Row {len(TABLE)} looks like a totals row" in prepared.warnings[0]
+
+
+def test_a_row_that_is_merely_called_total_stays():
+    assert prepared_from(CSV + "Total,30,13,6000").n_rows == len(TABLE) + 1
+
+
+def test_names_that_are_numbers_are_not_taken_for_data():
+    assert prepared_from("400.5,410.5\n0.1,0.3\n0.2,0.5\n0.4,0.2").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause", "numbers"),
+    [
+        (["1,5", "-2,25", "3"], "decimal commas", [1.5, -2.25, 3]),
+        (["1.234,5", "2,5", "3.000"], 'decimal=",", thousands="."', [1234.5, 2.5, 3000]),
+        (["1.234.567", "2.500", "3"], "thousands separators", [1234567, 2500, 3]),
+        (["1,234.5", "2,000", "3"], 'thousands=","', [1234.5, 2000, 3]),
+        (["1\u00a0234", "2 000", "3"], 'thousands=" "', [1234, 2000, 3]),
+        (["1'234", "2'000", "3"], "thousands separators", [1234, 2000, 3]),
+        (["1.5 kg", "2kg", "3"], 'the unit "kg"', [1.5, 2, 3]),
+        (["$1.50", "-$2", "($3)"], 'the unit "$"', [1.5, -2, -3]),
+        (["1,5 %", "2 %", "3 %"], 'the unit "%"', [1.5, 2, 3]),
+        (["1.5", "-", "3", "n/a", "2"], '"-" and "n/a"', [1.5, 3, 2]),
+        (["1.5", "about 2", "3", "2"], '"about 2"', [1.5, 3, 2]),
+        ([0.123456789012345, "?", 3, 2], '"?"', [0.123456789012345, 3, 2]),
+        (["1.5", " \u22122", "3e2"], "text type", [1.5, -2, 300]),
+        (["1,234", "2,500", "3"], "thousands or decimals", None),
+        (["1,5", "2.5", "3"], "both decimal commas and decimal points", None),
+        (["1 kg", "200 g", "3 kg"], "mixed units", None),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_numbers_stored_as_text_are_named_and_read_only_when_asked_and_certain(cells, cause, numbers):
+    source = read_source(pd.DataFrame({"a": cells, "b": np.arange(len(cells)) / 3}))
+    (warning,) = prepare(source).warnings
+    assert warning.startswith('"a" holds numbers as text')
+    assert cause in warning
+    if numbers is None:
+        with pytest.raises(ValueError, match=cause):
+            prepare(source, ["a"])
+    else:
+        asked = prepare(source, ["a"], "none")
+        assert asked.matrix.ravel().tolist() == numbers
+        assert asked.warnings == []
+        assert 'Numbers were read from the text in "a".' in asked.notices
+
+
+def test_one_stray_cell_in_a_long_column_is_found(make_table):
+    cells = [str(i % 97) for i in range(70_000)]
+    cells[68_001] = "oops"
+    with pytest.raises(ValueError, match='"oops"'):
+        prepare(read_source(make_table({"a": cells})))
+
+
+def test_an_unnamed_nested_index_is_not_taken_for_a_title():
+    table = pd.DataFrame({"a": [1.5]}, index=pd.MultiIndex.from_tuples([("x", 1)]))
+    assert prepare(read_source(table)).warnings == []
