@@ -1,0 +1,82 @@
+import { NO_CLUSTER, type Step, type Trace } from "../bridge/snapshots";
+
+const REMEMBERED = 4;
+
+/** The labels after any step. Steps that change none give the same array, so nothing is repainted. */
+export class Replay {
+  readonly #recent = new Map<number, Uint8Array>();
+
+  constructor(
+    readonly steps: Step[],
+    readonly nRows: number,
+  ) {}
+
+  labelsAt(step: number): Uint8Array {
+    let last = Math.min(step, this.steps.length - 1);
+    while (last >= 0 && !this.steps[last].change) last--;
+    const labels = this.#recent.get(last) ?? this.#rebuild(last);
+    this.#recent.delete(last);
+    this.#recent.set(last, labels);
+    if (this.#recent.size > REMEMBERED) this.#recent.delete(this.#recent.keys().next().value as number);
+    return labels;
+  }
+
+  #rebuild(last: number): Uint8Array {
+    const wholeLabels = (step: number) => {
+      const change = this.steps[step].change;
+      return this.#recent.get(step) ?? (change?.rows === null ? change.labels : undefined);
+    };
+    let base = last;
+    while (base >= 0 && !wholeLabels(base)) base--;
+    const labels = (base >= 0 && wholeLabels(base)?.slice()) || new Uint8Array(this.nRows).fill(NO_CLUSTER);
+    for (const { change } of this.steps.slice(base + 1, last + 1)) {
+      change?.rows?.forEach((row, i) => {
+        labels[row] = change.labels[i];
+      });
+    }
+    return labels;
+  }
+}
+
+export interface Center {
+  cluster: number;
+  x: number;
+  y: number;
+  /** Rises from 0 to 1 as a newly picked centre appears. */
+  presence: number;
+}
+
+export const ease = (t: number): number => t * t * (3 - 2 * t);
+
+/** Where the centres are at a playhead position, gliding between steps. */
+export function centersAt(trace: Pick<Trace, "centers" | "colors" | "steps">, position: number): Center[] {
+  const nClusters = trace.colors.length;
+  const clamped = Math.min(position, trace.steps.length - 1);
+  const t = ease(clamped % 1);
+  return trace.colors.flatMap((_, cluster) => {
+    const [from, to] = [Math.floor(clamped), Math.ceil(clamped)].map(
+      (step) => 2 * (step * nClusters + cluster),
+    );
+    if (Number.isNaN(trace.centers[to])) return [];
+    const isNew = Number.isNaN(trace.centers[from]);
+    const along = (axis: number) => {
+      const end = trace.centers[to + axis];
+      return isNew ? end : trace.centers[from + axis] * (1 - t) + end * t;
+    };
+    return [{ cluster, x: along(0), y: along(1), presence: isNew ? t : 1 }];
+  });
+}
+
+/** A centre's path up to a step, since it was last picked or relocated. */
+export function trailOf(trace: Pick<Trace, "centers" | "colors" | "steps">, cluster: number, step: number) {
+  const trail: [number, number][] = [];
+  for (let index = 0; index <= step; index++) {
+    const at = 2 * (index * trace.colors.length + cluster);
+    const [x, y] = [trace.centers[at], trace.centers[at + 1]];
+    const previous = trail.at(-1);
+    if (Number.isNaN(x) || (previous?.[0] === x && previous[1] === y)) continue;
+    if (trace.steps[index].kind === "relocate") trail.length = 0;
+    trail.push([x, y]);
+  }
+  return trail;
+}

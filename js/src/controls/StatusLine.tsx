@@ -1,0 +1,56 @@
+import type { Bridge } from "../bridge/bridge";
+import { Button } from "./Button";
+
+const CONNECTION_NOTES = {
+  live: null,
+  waiting: "Waiting for the kernel…",
+  lost: "The kernel has gone. You can still browse; run the cell again to refit.",
+  saved: null,
+};
+
+/** What Python is doing, with a way to stop it. */
+export function StatusLine({ bridge }: { bridge: Bridge<unknown> }) {
+  const status = bridge.watch("_status").value;
+  const note = CONNECTION_NOTES[bridge.connection.value];
+  const isBusy = !note && Boolean(status?.stage);
+  return (
+    <div class="cl-status" role="status" data-busy={isBusy ? "" : undefined}>
+      {note}
+      {isBusy && status && (
+        <span class="cl-busy">
+          <span>{status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}</span>
+          <progress aria-label="Progress" value={status.progress ?? undefined} />
+          <Button label="Stop" class="cl-quiet" onClick={() => bridge.request("stop")} />
+        </span>
+      )}
+      {!note && status?.stopped && (
+        <span>
+          Stopped. <Button label="Resume" class="cl-quiet" onClick={() => bridge.request("resume")} />
+        </span>
+      )}
+    </div>
+  );
+}
+
+/** Errors from the worker, and refusals of the user's last change. */
+export function Problems({ bridge }: { bridge: Bridge<unknown> }) {
+  const [error, refusal] = [bridge.watch("_status").value?.error, bridge.refusal.value];
+  const dismiss = () => {
+    bridge.refusal.value = null;
+  };
+  return (
+    <>
+      {error && (
+        <p class="cl-alert cl-error" role="alert">
+          {error}
+        </p>
+      )}
+      {refusal && (
+        <p class="cl-alert cl-error" role="alert">
+          <span>{refusal}</span>
+          <Button label="Dismiss" icon="close" class="cl-quiet" onClick={dismiss} />
+        </p>
+      )}
+    </>
+  );
+}

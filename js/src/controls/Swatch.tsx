@@ -1,0 +1,3 @@
+export function Swatch({ color }: { color: string }) {
+  return <span class="cl-swatch" style={{ background: color }} />;
+}

@@ -1,0 +1,91 @@
+import { useSignal } from "@preact/signals";
+
+interface FieldProps<Value> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+  hint?: string;
+  /** Why the field cannot be changed. */
+  blockedBy?: string | null | false;
+}
+
+export type Choice = readonly [value: string, text: string];
+
+export function Select(props: FieldProps<string> & { choices: readonly Choice[]; hidesLabel?: boolean }) {
+  const index = props.choices.findIndex(([value]) => value === props.value);
+  return (
+    <label class="cl-field" title={props.blockedBy || props.hint}>
+      {!props.hidesLabel && <span>{props.label}</span>}
+      <select
+        aria-label={props.label}
+        value={index < 0 ? undefined : props.value}
+        disabled={Boolean(props.blockedBy)}
+        onChange={(event) => props.onChange(event.currentTarget.value)}
+      >
+        {props.choices.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Checkbox(props: FieldProps<boolean> & { note?: string }) {
+  return (
+    <label class="cl-field" title={props.blockedBy || props.hint}>
+      <input
+        type="checkbox"
+        aria-label={props.label}
+        checked={props.value}
+        disabled={Boolean(props.blockedBy)}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      <span class="cl-field-name">{props.label}</span>
+      {props.note && <span class="cl-note">{props.note}</span>}
+    </label>
+  );
+}
+
+/** Text that takes effect on Enter or on leaving the field. Updates from Python never interrupt typing. */
+export function TextField(props: FieldProps<string> & { placeholder?: string; hidesLabel?: boolean }) {
+  const draft = useSignal<string | null>(null);
+  const commit = () => {
+    const text = draft.peek();
+    if (text !== null && text !== props.value) props.onChange(text);
+    draft.value = null;
+  };
+  return (
+    <label class="cl-field" title={props.blockedBy || props.hint}>
+      {!props.hidesLabel && <span>{props.label}</span>}
+      <input
+        type="text"
+        aria-label={props.label}
+        placeholder={props.placeholder}
+        value={draft.value ?? props.value}
+        readOnly={Boolean(props.blockedBy)}
+        onInput={(event) => {
+          draft.value = event.currentTarget.value;
+        }}
+        onBlur={commit}
+        onKeyDown={({ key }) => {
+          if (key === "Escape") draft.value = null;
+          if (key === "Enter") commit();
+        }}
+      />
+    </label>
+  );
+}
+
+/** Text that is not a number goes to Python as typed, which answers with the reason for refusing it. */
+export function NumberField(props: FieldProps<number | string | null> & { placeholder?: string }) {
+  const parse = (text: string) => (text === "" ? null : Number.isFinite(Number(text)) ? Number(text) : text);
+  return (
+    <TextField
+      {...props}
+      value={String(props.value ?? "")}
+      onChange={(text) => props.onChange(parse(text.trim()))}
+    />
+  );
+}

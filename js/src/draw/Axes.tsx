@@ -1,0 +1,77 @@
+import { format } from "d3-format";
+import { scaleLinear } from "d3-scale";
+import { shorten } from "../compute/format";
+
+interface AxisProps {
+  /** The values at the two ends: left to right, or bottom to top. */
+  domain: [number, number];
+  length: number;
+  label: string;
+  /** Values outside these get no tick. */
+  within?: [number, number];
+}
+
+const LETTER_WIDTH = 6.2;
+
+function ticksOf({ domain, length, within }: AxisProps, spacing: number) {
+  const scale = scaleLinear(domain, [0, length]);
+  const size = Math.max(...domain.map(Math.abs));
+  const isExtreme = size >= 1e5 || size < 1e-3;
+  // Ticks that share a large offset, as timestamps do, need all their digits and so more room.
+  const digits = Math.ceil(Math.log10(size / Math.abs(domain[1] - domain[0]))) + 3;
+  const count = Math.max(2, length / (spacing * (digits > 6 ? 1.6 : 1)));
+  const write = isExtreme
+    ? format(size >= 1e5 && size < 1e15 ? `.${digits}~s` : `.${digits}~g`)
+    : scale.tickFormat(count);
+  return scale
+    .ticks(count)
+    .filter((value) => !within || (value >= within[0] && value <= within[1]))
+    .map((value) => ({ at: scale(value), text: value === 0 ? "0" : write(value) }));
+}
+
+export function BottomAxis(props: AxisProps & { top: number }) {
+  return (
+    <g class="cl-axis" transform={`translate(0 ${props.top})`} text-anchor="middle">
+      <line x2={props.length} />
+      {ticksOf(props, 70).map(({ at, text }) => (
+        <g key={text} transform={`translate(${at} 0)`}>
+          <line y2={4} />
+          <text y={15}>{text}</text>
+        </g>
+      ))}
+      <text class="cl-axis-label" x={props.length / 2} y={29}>
+        {shorten(props.label, Math.floor(props.length / LETTER_WIDTH))}
+      </text>
+    </g>
+  );
+}
+
+export function LeftAxis(props: AxisProps) {
+  const ticks = ticksOf(props, 45);
+  // Long numbers stand along the axis, since the margin has no room for them across it.
+  const isTurned = ticks.some(({ text }) => text.length > 6);
+  return (
+    <g class="cl-axis" text-anchor={isTurned ? "middle" : "end"}>
+      <line y2={props.length} />
+      {ticks.map(({ at, text }, index) => (
+        <g key={text} transform={`translate(0 ${props.length - at})`}>
+          <line x2={-4} />
+          {isTurned ? (
+            index % 2 === 0 && <text transform="translate(-9 0) rotate(-90)">{text}</text>
+          ) : (
+            <text x={-6} y={3.5}>
+              {text}
+            </text>
+          )}
+        </g>
+      ))}
+      <text
+        class="cl-axis-label"
+        text-anchor="middle"
+        transform={`translate(-41 ${props.length / 2}) rotate(-90)`}
+      >
+        {shorten(props.label, Math.floor(props.length / LETTER_WIDTH))}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,110 @@
+import { NO_CLUSTER } from "../bridge/snapshots";
+import type { Point } from "../compute/polygon";
+import type { Branch, TreeLayout } from "../compute/tree";
+import { type ColorTable, FADED } from "./palette";
+import { type Pen, polyline } from "./pen";
+
+export interface TreeGeometry {
+  layout: TreeLayout;
+  branches: Branch[];
+  /** Pixels for a count of rows from the left, and for a height. */
+  x: (rows: number) => number;
+  y: (height: number) => number;
+}
+
+export interface TreeStyle {
+  /** By node: the cluster that all its leaves share, or NO_CLUSTER. */
+  labels: Uint8Array;
+  colors: ColorTable;
+  /** By node: 1 if it should stand out. */
+  selected: Uint8Array | null;
+}
+
+export const STRIP_HEIGHT = 7;
+
+/** A branch's line: up from its own merge to its parent's height, then across to the parent's stem. */
+function elbowOf({ layout: { stems, heights }, x, y }: TreeGeometry, { node, parent }: Branch): Point[] {
+  return [
+    [x(stems[node]), y(heights[node])],
+    [x(stems[node]), y(heights[parent])],
+    [x(stems[parent]), y(heights[parent])],
+  ];
+}
+
+/** Branches, with a wedge for each one that is too narrow to draw apart. */
+export function paintBranches(
+  pen: Pen,
+  geometry: TreeGeometry,
+  { labels, colors, selected }: TreeStyle,
+): void {
+  const { layout, x, y } = geometry;
+  const batches = new Map<number, Branch[]>();
+  for (const branch of geometry.branches) {
+    // Within a cluster the whole elbow takes its colour; one that leaves the cluster is neutral above.
+    const key = labels[branch.node] + (selected && !selected[branch.node] ? NO_CLUSTER + 1 : 0);
+    if (!batches.has(key)) batches.set(key, []);
+    batches.get(key)?.push(branch);
+  }
+  pen.lineWidth = 1.2;
+  for (const [key, branches] of batches) {
+    const opacity = key > NO_CLUSTER ? 2 * FADED : 1;
+    pen.fillStyle = pen.strokeStyle = colors[key % (NO_CLUSTER + 1)];
+    pen.globalAlpha = opacity;
+    pen.beginPath();
+    for (const branch of branches) polyline(pen, elbowOf(geometry, branch));
+    pen.stroke();
+    pen.globalAlpha = 0.7 * opacity;
+    pen.beginPath();
+    for (const { node } of branches.filter((branch) => branch.isFolded)) {
+      pen.moveTo(x(layout.stems[node]), y(layout.heights[node]));
+      pen.lineTo(x(layout.starts[node]), y(0));
+      pen.lineTo(x(layout.starts[node] + layout.sizes[node]), y(0));
+    }
+    pen.fill();
+  }
+}
+
+/** A band under the leaves with each one's cluster, which shows even where branches are folded. */
+export function paintLeafStrip(
+  pen: Pen,
+  { layout, x, y }: TreeGeometry,
+  style: TreeStyle,
+  width: number,
+): void {
+  const { order, starts, sizes } = layout;
+  const keyOf = (leaf: number) => style.labels[leaf] + (style.selected?.[leaf] === 0 ? NO_CLUSTER + 1 : 0);
+  const runs = new Map<number, [number, number][]>();
+  for (let first = 0, next = 1; first < order.length; first = next++) {
+    const key = keyOf(order[first]);
+    while (next < order.length && keyOf(order[next]) === key) next++;
+    const [left, right] = [x(starts[order[first]]), x(starts[order[next - 1]] + sizes[order[next - 1]])];
+    if (right < 0 || left > width) continue;
+    if (!runs.has(key)) runs.set(key, []);
+    runs.get(key)?.push([left, right]);
+  }
+  for (const [key, spans] of runs) {
+    pen.fillStyle = style.colors[key % (NO_CLUSTER + 1)];
+    pen.globalAlpha = key > NO_CLUSTER ? FADED : 1;
+    const thinnest = style.selected && key <= NO_CLUSTER ? 1 : 0;
+    pen.beginPath();
+    for (const [left, right] of spans)
+      pen.rect(left, y(0) + 2, Math.max(thinnest, right - left), STRIP_HEIGHT - 2);
+    pen.fill();
+  }
+}
+
+/** The node whose line, or wedge, is nearest to a pixel, if any is within reach. */
+export function branchAt(geometry: TreeGeometry, [left, top]: Point, reach: number): number | null {
+  const gap = (value: number, a: number, b: number) =>
+    Math.max(0, Math.min(a, b) - value, value - Math.max(a, b));
+  let [best, bestDistance]: [number | null, number] = [null, reach];
+  for (const branch of geometry.branches) {
+    const [foot, corner, joint] = elbowOf(geometry, branch);
+    const bottom = branch.isFolded ? geometry.y(0) : foot[1];
+    const toStem = Math.hypot(left - foot[0], gap(top, bottom, corner[1]));
+    const toBar = Math.hypot(gap(left, corner[0], joint[0]), top - corner[1]);
+    if (toStem < bestDistance) [best, bestDistance] = [branch.node, toStem];
+    if (toBar < bestDistance) [best, bestDistance] = [branch.parent, toBar];
+  }
+  return best;
+}

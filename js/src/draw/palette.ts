@@ -1,0 +1,65 @@
+import { NO_CLUSTER } from "../bridge/snapshots";
+
+// Okabe and Ito's colours for colour-blind readers, then four that differ from them in lightness too.
+const ON_LIGHT = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #882255 #5c4630".split(" ");
+const ON_DARK = "#2f8fd6 #e69f00 #17b387 #d98ab6 #8fd6f7 #e8692a #957ff5 #d6d64a #c2477f #c9b59a".split(" ");
+// A column's categories get other hues, so that they are not taken for clusters.
+const CATEGORIES = "#7b52ab #2aa9a0 #e0566f #8a9a2b #b07a3c #5f7fdb #e58fd0 #3f7d4e #e8b84a #7fb5c9".split(
+  " ",
+);
+const SHADE_STOPS = [
+  [68, 50, 150],
+  [44, 120, 160],
+  [40, 174, 128],
+  [240, 205, 45],
+];
+
+export const N_SHADES = 64;
+/** How much of its colour an unselected mark keeps. */
+export const FADED = 0.16;
+
+export const neutral = (isDark: boolean): string => (isDark ? "#858b93" : "#8f959c");
+
+/** A CSS colour, always as #rrggbb, for each of the 256 labels. */
+export type ColorTable = string[];
+
+export function clusterColor(slot: number | undefined, isDark: boolean): string {
+  if (slot === undefined) return neutral(isDark);
+  return (isDark ? ON_DARK : ON_LIGHT)[slot] ?? generated(slot, isDark);
+}
+
+export function clusterColors(slots: number[], isDark: boolean): ColorTable {
+  return table((label) => clusterColor(slots[label], isDark), isDark);
+}
+
+export function categoryColors(isDark: boolean): ColorTable {
+  return table((code) => CATEGORIES[code] ?? generated(code + 3, isDark), isDark);
+}
+
+export function shadeColors(isDark: boolean): ColorTable {
+  return table((shade) => {
+    const position = Math.min(1, shade / (N_SHADES - 1)) * (SHADE_STOPS.length - 1);
+    const [from, to, t] = [SHADE_STOPS[Math.floor(position)], SHADE_STOPS[Math.ceil(position)], position % 1];
+    return hex(from.map((channel, i) => channel * (1 - t) + to[i] * t));
+  }, isDark);
+}
+
+function table(colorOf: (label: number) => string, isDark: boolean): ColorTable {
+  return [...Array.from({ length: NO_CLUSTER }, (_, label) => colorOf(label)), neutral(isDark)];
+}
+
+/** Hues a golden angle apart, at three lightnesses, so that consecutive colours always differ. */
+function generated(slot: number, isDark: boolean): string {
+  const hue = (slot * 137.508) % 360;
+  const lightness = (isDark ? 0.5 : 0.38) + 0.11 * (slot % 3);
+  const reach = 0.6 * Math.min(lightness, 1 - lightness);
+  const channel = (offset: number) => {
+    const sector = (offset + hue / 30) % 12;
+    return 255 * (lightness - reach * Math.max(-1, Math.min(sector - 3, 9 - sector, 1)));
+  };
+  return hex([channel(0), channel(8), channel(4)]);
+}
+
+function hex(channels: number[]): string {
+  return `#${channels.map((channel) => Math.round(channel).toString(16).padStart(2, "0")).join("")}`;
+}

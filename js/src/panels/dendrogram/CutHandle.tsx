@@ -1,0 +1,72 @@
+import { useSignal } from "@preact/signals";
+import { countAtHeight, heightOfCount } from "../../compute/cut";
+import { plural } from "../../compute/format";
+import { followDrag, onKeys } from "../../draw/gestures";
+import type { TreeScene } from "./scene";
+
+const [GRIP_HEIGHT, LETTER_WIDTH] = [16, 6];
+
+/** The line that cuts the tree: a slider whose every step is one merge. */
+export function CutHandle({ scene }: { scene: TreeScene }) {
+  const { cut, settings } = scene.explorer;
+  const draggedHeight = useSignal<number | null>(null);
+  const [geometry, { width }, count] = [scene.geometry.value, scene.size.value, cut.count.value];
+  if (!geometry || geometry.layout.nLeaves < 2) return null;
+  const { layout, y } = geometry;
+
+  const isActive = cut.pending.value !== null || settings.values.value.method === "tree";
+  const text = isActive ? plural(count, "cluster") : "Drag to cut";
+  const gripWidth = 14 + LETTER_WIDTH * text.length;
+  const cutTo = (clusters: number) => {
+    cut.hold(clusters);
+    cut.release();
+  };
+  const grab = (down: PointerEvent) => {
+    if (down.button !== 0) return;
+    down.stopPropagation();
+    followDrag(down, {
+      move([, top]) {
+        const lowest = heightOfCount(layout, cut.maxCount.peek());
+        draggedHeight.value = Math.max(lowest, y.invert(Math.max(0, top)));
+        cut.hold(countAtHeight(layout, draggedHeight.value));
+      },
+      end() {
+        draggedHeight.value = null;
+        cut.release();
+      },
+      click: () => cutTo(count),
+    });
+  };
+  const [fewer, more] = [() => cutTo(count - 1), () => cutTo(count + 1)];
+
+  return (
+    <g
+      class="cl-cut"
+      data-active={isActive ? "" : undefined}
+      transform={`translate(0 ${Math.max(GRIP_HEIGHT / 2 - 4, y(draggedHeight.value ?? heightOfCount(layout, count)))})`}
+      role="slider"
+      tabindex={0}
+      aria-label="Cut"
+      aria-orientation="vertical"
+      aria-valuemin={1}
+      aria-valuemax={cut.maxCount.value}
+      aria-valuenow={count}
+      aria-valuetext={plural(count, "cluster")}
+      onPointerDown={grab}
+      onKeyDown={onKeys({
+        ArrowUp: fewer,
+        ArrowLeft: fewer,
+        ArrowDown: more,
+        ArrowRight: more,
+        Enter: () => cutTo(count),
+      })}
+    >
+      <rect class="cl-cut-reach cl-screen-only" y={-5} width={width} height={10} />
+      <line class={isActive ? undefined : "cl-screen-only"} x2={width} />
+      <g class={isActive ? undefined : "cl-screen-only"} transform={`translate(${width - gripWidth / 2} 0)`}>
+        <rect x={-gripWidth / 2} y={-GRIP_HEIGHT / 2} width={gripWidth} height={GRIP_HEIGHT} rx={3} />
+        <text y={3.5}>{text}</text>
+      </g>
+    </g>
+  );
+}

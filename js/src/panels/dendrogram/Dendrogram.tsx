@@ -1,0 +1,157 @@
+import { useMemo } from "preact/hooks";
+import { capitalise, formatCount, shorten } from "../../compute/format";
+import { childrenOf } from "../../compute/tree";
+import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
+import { LeftAxis } from "../../draw/Axes";
+import { branchAt, STRIP_HEIGHT } from "../../draw/branches";
+import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
+import { Clipped, Plot } from "../../draw/Plot";
+import type { PanelProps } from "../../state/explorer";
+import { CutHandle } from "./CutHandle";
+import { TreeScene } from "./scene";
+
+const HELP =
+  "Drag the line to cut, and click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
+  "The arrow keys walk the branches, and Enter selects one.";
+const [NAME_WIDTH, NAME_LENGTH, REACH] = [9, 12, 6];
+const MARGINS = {
+  plain: { top: 6, right: 10, bottom: 20, left: 52 },
+  named: { top: 6, right: 10, bottom: 68, left: 52 },
+};
+
+export function Dendrogram({ explorer }: PanelProps) {
+  const scene = useMemo(() => new TreeScene(explorer), [explorer]);
+  const [tree, geometry, { width, height }] = [explorer.tree.value, scene.geometry.value, scene.size.value];
+  const hasRoom = geometry && !tree?.leafOfRow && geometry.x(1) - geometry.x(0) >= NAME_WIDTH;
+  const names = hasRoom ? explorer.rowValues.value?.names : undefined;
+  const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
+  return (
+    <Plot
+      name="dendrogram"
+      title="Dendrogram"
+      note={tree ? `${capitalise(tree.linkage)} linkage${leaves}` : undefined}
+      help={HELP}
+      size={scene.size}
+      margin={names ? MARGINS.named : MARGINS.plain}
+      layers={scene.layers}
+      events={eventsOf(scene)}
+      isStale={tree !== null && tree.linkage !== explorer.settings.values.value.linkage}
+      message={tree ? null : "Building the tree…"}
+      legend={() =>
+        explorer.trace.value?.colors.map((_, cluster) => ({
+          color: explorer.colorOf(cluster),
+          text: explorer.nameOf(cluster),
+        })) ?? []
+      }
+      tools={
+        <ZoomButtons
+          subject="tree"
+          isZoomed={scene.isZoomed.value}
+          zoom={(factor) => scene.zoomBy(factor)}
+          reset={() => scene.reset()}
+        />
+      }
+    >
+      {geometry && (
+        <>
+          <LeftAxis
+            length={height - STRIP_HEIGHT}
+            label="Merge height"
+            domain={geometry.y.domain() as [number, number]}
+          />
+          <g class="cl-axis" transform={`translate(0 ${height})`}>
+            {names ? (
+              geometry.branches
+                .map(({ node }) => ({ node, left: geometry.x(geometry.layout.stems[node]) }))
+                .filter(({ node, left }) => node < geometry.layout.nLeaves && left > 0 && left < width)
+                .map(({ node, left }) => (
+                  <text
+                    key={node}
+                    font-size={9}
+                    text-anchor="end"
+                    transform={`translate(${left + 3} 3) rotate(-90)`}
+                  >
+                    {shorten(names[node], NAME_LENGTH)}
+                  </text>
+                ))
+            ) : (
+              <text class="cl-axis-label" x={width / 2} y={14} text-anchor="middle">
+                Rows, in the tree's order
+              </text>
+            )}
+          </g>
+          <Clipped size={{ width, height }}>
+            <PointedBranch scene={scene} />
+          </Clipped>
+          <CutHandle scene={scene} />
+        </>
+      )}
+    </Plot>
+  );
+}
+
+function PointedBranch({ scene }: { scene: TreeScene }) {
+  const [node, geometry] = [scene.pointedNode.value, scene.geometry.value];
+  if (node === null || !geometry || node > geometry.layout.root) return null;
+  const { layout, x, y } = geometry;
+  const [left, right] = [x(layout.starts[node]), x(layout.starts[node] + layout.sizes[node])];
+  const top = y(layout.heights[node]) - 3;
+  const box = { x: left, y: top, width: right - left, height: Math.max(0, scene.size.value.height - top) };
+  return <rect class="cl-brush cl-screen-only" {...box} />;
+}
+
+function eventsOf(scene: TreeScene) {
+  const { pointedNode, explorer } = scene;
+  const nodeAt = (event: MouseEvent) => {
+    const geometry = scene.geometry.peek();
+    return geometry && !(event.target as Element).closest(".cl-cut")
+      ? branchAt(geometry, pointOf(event), REACH)
+      : null;
+  };
+  const select = (node: number | null, adds: boolean) => {
+    if (node !== null) scene.selectBranch(node, adds);
+    else if (!adds) explorer.selection.clear();
+  };
+  const walk = (direction: "up" | "down" | 0 | 1) => () => {
+    const [geometry, node] = [scene.geometry.peek(), pointedNode.peek()];
+    if (!geometry) return;
+    const { layout } = geometry;
+    const slot = node === null ? -1 : layout.children.indexOf(node);
+    const parent = slot < 0 ? layout.root : layout.nLeaves + (slot >> 1);
+    if (node === null || direction === "up" || layout.nLeaves < 2) pointedNode.value = parent;
+    else if (direction !== "down") pointedNode.value = childrenOf(layout, parent)[direction];
+    else if (node >= layout.nLeaves) pointedNode.value = childrenOf(layout, node)[0];
+  };
+  const leave = () => {
+    pointedNode.value = null;
+  };
+  return {
+    onPointerDown(down: PointerEvent) {
+      if (down.button !== 0) return;
+      const node = nodeAt(down);
+      followDrag(down, {
+        ...panning(pointOf(down), (right) => scene.pan(right)),
+        click: () => select(node, down.shiftKey),
+      });
+    },
+    onPointerMove(event: PointerEvent) {
+      pointedNode.value = event.buttons ? null : nodeAt(event);
+    },
+    onPointerLeave: leave,
+    onBlur: leave,
+    onDblClick: () => scene.reset(),
+    onWheel: zoomOnWheel((factor, [left]) => scene.zoomBy(factor, left)),
+    onKeyDown: onKeys({
+      "+": () => scene.zoomBy(ZOOM_STEP, scene.pointedPixel()),
+      "=": () => scene.zoomBy(ZOOM_STEP, scene.pointedPixel()),
+      "-": () => scene.zoomBy(1 / ZOOM_STEP),
+      "0": () => scene.reset(),
+      ArrowUp: walk("up"),
+      ArrowDown: walk("down"),
+      ArrowLeft: walk(0),
+      ArrowRight: walk(1),
+      Enter: (event) => select(pointedNode.peek(), event.shiftKey),
+      Escape: () => explorer.selection.clear(),
+    }),
+  };
+}

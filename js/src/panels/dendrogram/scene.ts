@@ -1,0 +1,128 @@
+import { computed, signal } from "@preact/signals";
+import { scaleLinear } from "d3-scale";
+import { NO_CLUSTER } from "../../bridge/snapshots";
+import { gather, majorityLabels } from "../../compute/labels";
+import { branchesIn, foldUp, leavesOf, tallestIn } from "../../compute/tree";
+import type { Size } from "../../compute/viewport";
+import { paintBranches, paintLeafStrip, STRIP_HEIGHT, type TreeGeometry } from "../../draw/branches";
+import { clusterColors } from "../../draw/palette";
+import type { Paint } from "../../draw/pen";
+import type { Explorer } from "../../state/explorer";
+
+const WHOLE = { from: 0, to: 1 };
+const NARROWEST_PIXELS = 7;
+const FEWEST_LEAVES = 6;
+const HEADROOM = 1.1;
+
+/** What the dendrogram shows, derived from the explorer's state and the user's zoom. */
+export class TreeScene {
+  readonly size = signal<Size>({ width: 0, height: 0 });
+  /** The branch under the pointer, or that the keys have walked to. */
+  readonly pointedNode = signal<number | null>(null);
+  readonly #zoomed = signal({ tree: "", window: WHOLE });
+
+  /** The stretch in view, as shares of the tree's width. */
+  readonly window = computed(() => {
+    const { tree, window } = this.#zoomed.value;
+    return tree === this.explorer.tree.value?.tree ? window : WHOLE;
+  });
+
+  readonly isZoomed = computed(() => this.window.value.to - this.window.value.from < 1);
+
+  readonly geometry = computed(() => {
+    const [layout, { width, height }] = [this.explorer.cut.layout.value, this.size.value];
+    if (!layout || !width) return null;
+    const [from, to] = [this.window.value.from, this.window.value.to].map(
+      (share) => share * layout.sizes[layout.root],
+    );
+    return {
+      layout,
+      branches: branchesIn(layout, from, to, (NARROWEST_PIXELS * (to - from)) / width),
+      x: scaleLinear([from, to], [0, width]),
+      y: scaleLinear([0, HEADROOM * tallestIn(layout, from, to) || 1], [height - STRIP_HEIGHT, 0]),
+    } satisfies TreeGeometry;
+  });
+
+  /** A branch has a colour where all its leaves agree, so under k-means it shows where the tree concurs. */
+  readonly #nodeLabels = computed(() => {
+    const { cut, finalLabels, tree } = this.explorer;
+    const layout = cut.layout.value;
+    if (!layout) return null;
+    const ofRows = (labels: Uint8Array | null, leafOfRow = tree.value?.leafOfRow) =>
+      labels && leafOfRow ? majorityLabels(labels, leafOfRow, layout.nLeaves) : labels;
+    const leafLabels = cut.preview.value?.leafLabels ?? ofRows(finalLabels.value);
+    const labels = leafLabels ?? new Uint8Array(layout.nLeaves).fill(NO_CLUSTER);
+    return foldUp(layout, labels, (left, right) => (left === right ? left : NO_CLUSTER));
+  });
+
+  /** By node: whether any of its rows is selected, and whether all its leaves have one. */
+  readonly #nodeSelection = computed(() => {
+    const { cut, selection, tree } = this.explorer;
+    const [layout, mask, leafOfRow] = [cut.layout.value, selection.mask.value, tree.value?.leafOfRow];
+    if (!layout || !mask) return null;
+    const leaves = leafOfRow ? new Uint8Array(layout.nLeaves) : mask;
+    if (leafOfRow) for (let row = 0; row < mask.length; row++) leaves[leafOfRow[row]] |= mask[row];
+    return { any: foldUp(layout, leaves, Math.max), all: foldUp(layout, leaves, Math.min) };
+  });
+
+  readonly layers: Paint[] = [
+    (pen, { width }) => {
+      const { cut, trace, page } = this.explorer;
+      const [geometry, labels, selection] = [
+        this.geometry.value,
+        this.#nodeLabels.value,
+        this.#nodeSelection.value,
+      ];
+      if (!geometry || !labels) return;
+      const selected = selection?.all.slice() ?? null;
+      if (selection && selected) {
+        for (const { node, isFolded } of geometry.branches)
+          if (isFolded) selected[node] = selection.any[node];
+      }
+      const colors = clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], page.isDark.value);
+      paintBranches(pen, geometry, { labels, colors, selected });
+      paintLeafStrip(pen, geometry, { labels, colors, selected }, width);
+    },
+  ];
+
+  constructor(readonly explorer: Explorer) {}
+
+  /** Magnify around a pixel. Heights then rescale to the tallest merge in view. */
+  zoomBy(factor: number, left = this.size.peek().width / 2): void {
+    const { from, to } = this.window.peek();
+    const narrowest = FEWEST_LEAVES / (this.explorer.cut.layout.peek()?.nLeaves ?? 1);
+    const span = Math.min(1, Math.max(narrowest, (to - from) / factor));
+    this.#show(from + (to - from - span) * (left / this.size.peek().width), span);
+  }
+
+  pointedPixel(): number | undefined {
+    const [node, geometry] = [this.pointedNode.peek(), this.geometry.peek()];
+    return node === null ? undefined : geometry?.x(geometry.layout.stems[node]);
+  }
+
+  pan(right: number): void {
+    const { from, to } = this.window.peek();
+    this.#show(from - ((to - from) * right) / this.size.peek().width, to - from);
+  }
+
+  reset(): void {
+    this.#show(0, 1);
+  }
+
+  selectBranch(node: number, adds: boolean): void {
+    const { cut, tree, selection } = this.explorer;
+    const [layout, leafOfRow] = [cut.layout.peek(), tree.peek()?.leafOfRow];
+    if (!layout) return;
+    const leaves = new Uint8Array(layout.nLeaves);
+    for (const leaf of leavesOf(layout, node)) leaves[leaf] = 1;
+    selection.select(leafOfRow ? gather(leaves, leafOfRow) : leaves, { kind: "branch", node }, adds);
+  }
+
+  #show(from: number, span: number): void {
+    const start = Math.max(0, Math.min(1 - span, from));
+    this.#zoomed.value = {
+      tree: this.explorer.tree.peek()?.tree ?? "",
+      window: { from: start, to: start + span },
+    };
+  }
+}

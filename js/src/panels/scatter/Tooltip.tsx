@@ -1,0 +1,73 @@
+import { useEffect } from "preact/hooks";
+import { NO_CLUSTER } from "../../bridge/snapshots";
+import { formatScore } from "../../compute/format";
+import type { Point } from "../../compute/polygon";
+import { Swatch } from "../../controls/Swatch";
+import type { ScatterScene } from "./scene";
+
+const OFFSET = 12;
+const ASK_AFTER_MS = 80;
+
+function hoveredPixel(scene: ScatterScene): Point | null {
+  const row = scene.explorer.hovered.value;
+  const { x, y } = scene.points.value;
+  return row === null || row >= x.length ? null : scene.viewport.value.toPixels(x[row], y[row]);
+}
+
+export function HoverRing({ scene }: { scene: ScatterScene }) {
+  const pixel = hoveredPixel(scene);
+  return pixel && <circle class="cl-ring cl-screen-only" cx={pixel[0]} cy={pixel[1]} r={6} />;
+}
+
+export function Tooltip({ scene }: { scene: ScatterScene }) {
+  const { explorer } = scene;
+  const [row, pixel, embedded] = [explorer.hovered.value, hoveredPixel(scene), explorer.rowValues.value];
+  const space = explorer.projection.value?.space;
+
+  // The values of a large table stay in Python, which sends one row at a time.
+  useEffect(() => {
+    if (row === null || embedded) return;
+    const timer = setTimeout(() => explorer.bridge.request("hover", { space, row }), ASK_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [explorer, row, embedded, space]);
+  if (row === null || !pixel) return null;
+
+  const asked = explorer.bridge.watch("_hovered").value;
+  const [values, index] = embedded
+    ? [embedded, row]
+    : [asked?.row === row && asked.space === space ? asked : null, 0];
+  const cluster = explorer.cut.pending.value ? undefined : explorer.finalLabels.value?.[row];
+  const [silhouettes, coloring] = [explorer.silhouettes.value, scene.coloring.value];
+  const fields = values?.columns.map(({ label, cells }) => [label, cells[index]]) ?? [];
+  if (coloring && !coloring.isContinuous && !fields.some(([label]) => label === coloring.label)) {
+    fields.push([coloring.label, coloring.levels[coloring.codes[row]] ?? "missing"]);
+  }
+  const hasSilhouette = silhouettes?.run === explorer.trace.value?.run && silhouettes?.mean !== null;
+  if (silhouettes && hasSilhouette && cluster !== undefined && cluster !== NO_CLUSTER) {
+    fields.push(["Silhouette", formatScore(silhouettes.values[row] / silhouettes.steps)]);
+  }
+
+  const { width, height } = scene.size.value;
+  const [x, y] = pixel;
+  const place = {
+    ...(x < width / 2 ? { left: `${x + OFFSET}px` } : { right: `${width - x + OFFSET}px` }),
+    top: `${y}px`,
+    translate: `0 ${(-100 * y) / height}%`,
+  };
+  return (
+    <div class="cl-tooltip" role="tooltip" aria-live="polite" style={place}>
+      <strong>{values?.names[index]}</strong>
+      {cluster !== undefined && (
+        <div>
+          <Swatch color={explorer.colorOf(cluster)} /> {explorer.nameOf(cluster)}
+        </div>
+      )}
+      <dl>
+        {fields.flatMap(([label, text], field) => [
+          <dt key={`${field}t`}>{label}</dt>,
+          <dd key={`${field}d`}>{text}</dd>,
+        ])}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { computed, signal } from "@preact/signals";
+import { NO_CLUSTER } from "../../bridge/snapshots";
+import { insidePolygon, type Point } from "../../compute/polygon";
+import { centersAt } from "../../compute/replay";
+import { jitter, stripViewport } from "../../compute/strip";
+import { boundsOf, NO_ZOOM, type Size, Viewport, type Zoom } from "../../compute/viewport";
+import { categoryColors, clusterColors, shadeColors } from "../../draw/palette";
+import { ROUND_MARKS } from "../../draw/points";
+import { Raster } from "../../draw/raster";
+import type { Explorer } from "../../state/explorer";
+
+const NO_POINTS = { x: new Float32Array(), y: new Float32Array() };
+
+/** What the scatter shows, derived from the explorer's state and the user's zoom. */
+export class ScatterScene {
+  readonly size = signal<Size>({ width: 0, height: 0 });
+  readonly lasso = signal<Point[]>([]);
+  readonly #zoomed = signal({ plane: "", zoom: NO_ZOOM });
+
+  readonly isStrip = computed(() => this.explorer.projection.value?.kind === "strip");
+
+  readonly points = computed(() => {
+    const projection = this.explorer.projection.value;
+    if (!projection) return NO_POINTS;
+    return { x: projection.x, y: this.isStrip.value ? jitter(projection.x.length) : projection.y };
+  });
+
+  /** Zoom belongs to one plane: new axes start from the whole picture. */
+  readonly zoom = computed(() => {
+    const { plane, zoom } = this.#zoomed.value;
+    return plane === this.explorer.projection.value?.plane ? zoom : NO_ZOOM;
+  });
+
+  readonly #bounds = computed(() => boundsOf(this.points.value.x, this.points.value.y));
+
+  readonly viewport = computed(() =>
+    (this.isStrip.value ? stripViewport : Viewport.fitting)(
+      this.#bounds.value,
+      this.size.value,
+      this.zoom.value,
+    ),
+  );
+
+  readonly raster = computed(() =>
+    this.points.value.x.length > ROUND_MARKS
+      ? new Raster(this.viewport.value, this.points.value, this.explorer.page.pixelRatio.value)
+      : null,
+  );
+
+  readonly clusterColors = computed(() => {
+    const { cut, trace, page } = this.explorer;
+    return clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], page.isDark.value);
+  });
+
+  /** The column that colours the points. Dragging the cut shows clusters regardless. */
+  readonly coloring = computed(() => (this.explorer.cut.pending.value ? null : this.explorer.coloring.value));
+
+  readonly colors = computed(() => {
+    const coloring = this.coloring.value;
+    if (!coloring) return this.clusterColors.value;
+    return (coloring.isContinuous ? shadeColors : categoryColors)(this.explorer.page.isDark.value);
+  });
+
+  readonly #unlabelled = computed(() => new Uint8Array(this.points.value.x.length).fill(NO_CLUSTER));
+
+  /** What indexes `colors`, at the step that the playhead is in or moving into. */
+  readonly labels = computed(() => this.#labelsAt(this.explorer.playback.step.value));
+
+  /** The labels being left behind, and how far the change has gone. Null when none is under way. */
+  readonly fade = computed(() => {
+    const { position, step } = this.explorer.playback;
+    const progress = position.value - step.value + 1;
+    if (progress >= 1 || this.raster.value) return null;
+    const from = this.#labelsAt(step.value - 1);
+    return from === this.labels.value ? null : { from, progress };
+  });
+
+  /** The run whose centres can be drawn in this plane. */
+  readonly trace = computed(() => {
+    const { trace, projection, cut } = this.explorer;
+    return trace.value?.plane === projection.value?.plane && !cut.pending.value ? trace.value : null;
+  });
+
+  readonly centers = computed(() =>
+    this.trace.value ? centersAt(this.trace.value, this.explorer.playback.position.value) : [],
+  );
+
+  constructor(readonly explorer: Explorer) {}
+
+  setZoom(zoom: Zoom): void {
+    this.#zoomed.value = { plane: this.explorer.projection.peek()?.plane ?? "", zoom };
+  }
+
+  zoomBy(factor: number, around?: Point): void {
+    this.setZoom(this.viewport.peek().zoomed(this.zoom.peek(), factor, around));
+  }
+
+  pan(right: number, down: number): void {
+    this.setZoom(this.viewport.peek().panned(this.zoom.peek(), right, down));
+  }
+
+  rowNear(point: Point): number | null {
+    const { x, y } = this.points.peek();
+    return this.viewport.peek().nearest(x, y, point, 12);
+  }
+
+  /** The lasso in coordinates, and the rows in it. On a strip it takes every row between its ends. */
+  lassoed(): { polygon: Point[]; mask: Uint8Array } {
+    let polygon = this.lasso.peek().map((point) => this.viewport.peek().fromPixels(point));
+    if (this.isStrip.peek()) {
+      const xs = polygon.map(([x]) => x);
+      const [left, right] = [Math.min(...xs), Math.max(...xs)];
+      polygon = [left, right, right, left].map((x, corner) => [x, corner < 2 ? -2 : 2]);
+    }
+    return { polygon, mask: insidePolygon(this.points.peek().x, this.points.peek().y, polygon) };
+  }
+
+  #labelsAt(step: number): Uint8Array {
+    const { cut, replay } = this.explorer;
+    const labels = this.coloring.value?.codes ?? cut.preview.value?.labels ?? replay.value?.labelsAt(step);
+    return labels ?? this.#unlabelled.value;
+  }
+}

@@ -1,0 +1,58 @@
+import { computed, signal } from "@preact/signals";
+import { cutPaths } from "../compute/cut";
+import { countLabels, gather } from "../compute/labels";
+import { layOutTree } from "../compute/tree";
+import type { Explorer } from "./explorer";
+
+/** The dendrogram's cut. It recolours everything by itself, until Python's clustering catches up. */
+export class Cut {
+  /** The number of clusters that the user has dragged to, while Python has yet to match it. */
+  readonly pending = signal<number | null>(null);
+  readonly isHeld = signal(false);
+
+  readonly layout = computed(() => {
+    const tree = this.explorer.tree.value;
+    return tree && layOutTree(tree);
+  });
+
+  readonly maxCount = computed(() =>
+    Math.min(this.explorer.options.value.maxClusters, this.layout.value?.nLeaves ?? 1),
+  );
+
+  readonly count = computed(() =>
+    Math.min(this.pending.value ?? this.explorer.count.value, this.maxCount.value),
+  );
+
+  readonly preview = computed(() => {
+    const [count, layout, tree] = [this.pending.value, this.layout.value, this.explorer.tree.value];
+    if (count === null || !layout || !tree) return null;
+    const known = this.explorer.bridge.watch("_cut_colors").value;
+    const colors = Array.from({ length: count }, (_, path) => known?.colors[path] ?? path);
+    const leafLabels = cutPaths(layout, count);
+    const labels = tree.leafOfRow ? gather(leafLabels, tree.leafOfRow) : leafLabels;
+    return { labels, leafLabels, colors, sizes: countLabels(leafLabels, count, tree.leafSizes) };
+  });
+
+  constructor(readonly explorer: Explorer) {
+    explorer.page.effect(() => {
+      const trace = explorer.trace.value;
+      if (this.pending.value === null || this.isHeld.value || explorer.bridge.offlineReason.value) return;
+      const { method, n_clusters } = explorer.settings.values.value;
+      const isOverruled = method !== "tree" || n_clusters !== this.pending.value;
+      const isMatched = trace?.method === "tree" && trace.colors.length === this.pending.value;
+      if (isOverruled || isMatched) this.pending.value = null;
+    });
+  }
+
+  hold(count: number): void {
+    this.isHeld.value = true;
+    this.explorer.playback.jumpTo(Number.POSITIVE_INFINITY);
+    this.pending.value = Math.max(1, Math.min(this.maxCount.peek(), count));
+  }
+
+  release(): void {
+    const count = this.pending.peek();
+    if (count !== null) void this.explorer.settings.set({ method: "tree", n_clusters: count });
+    this.isHeld.value = false;
+  }
+}
