@@ -1,1 +1,20 @@
 """See and steer clustering in JupyterLab."""
+
+from clusterlab import datasets
+from clusterlab._methods.kmeans import kmeans
+from clusterlab._methods.pca import pca
+from clusterlab._methods.seeding import seed_centers
+from clusterlab._methods.silhouette import silhouette_samples
+from clusterlab._methods.sweep import sweep
+from clusterlab._methods.trees import cut_tree, linkage
+
+__all__ = [
+    "cut_tree",
+    "datasets",
+    "kmeans",
+    "linkage",
+    "pca",
+    "seed_centers",
+    "silhouette_samples",
+    "sweep",
+]

@@ -1,0 +1,45 @@
+"""A column of the table as the colours of the points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab._tables import Column, Source
+
+MAX_LEVELS = 20
+SHADES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnColors:
+    label: str
+    codes: np.ndarray
+    """A level or a shade for each row, with -1 for missing."""
+    levels: list[str]
+    """The categories; for a measurement, the values at the two ends of the shades."""
+    is_continuous: bool
+
+
+def color_by_column(source: Source, column: Column, rows: np.ndarray) -> ColumnColors:
+    if column.usable:
+        values = source.numbers(column)[rows]
+        known = np.isfinite(values)
+        if len(np.unique(values[known])) > MAX_LEVELS // 2:
+            low, high = values[known].min(), values[known].max()
+            shades = np.where(known, (values - low) / (high - low) * (SHADES - 1), -1).round()
+            return ColumnColors(column.label, shades.astype(np.int16), [f"{low:.4g}", f"{high:.4g}"], True)
+    return ColumnColors(column.label, *commonest_groups(source, column, rows), False)
+
+
+def commonest_groups(source: Source, column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """A column's categories on these rows. Past ``MAX_LEVELS``, the rarest are pooled."""
+    codes, levels = source.groups(column)
+    codes = codes[rows]
+    sizes = np.bincount(codes[codes >= 0], minlength=len(levels))
+    n_used = np.count_nonzero(sizes)
+    n_kept = n_used if n_used <= MAX_LEVELS else MAX_LEVELS - 1
+    kept = np.sort(np.argsort(-sizes, kind="stable")[:n_kept])
+    recoded = np.append(np.full(len(levels), n_kept), -1)  # The last entry serves code -1.
+    recoded[kept] = np.arange(n_kept)
+    pooled = [f"{n_used - n_kept:,} others"] if n_used > n_kept else []
+    return recoded[codes], [levels[code] for code in kept] + pooled

@@ -1,0 +1,83 @@
+"""The explorer's tree: over rows, or over weighted micro-clusters when there are too many rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._analysis import limits
+from clusterlab._analysis.clustering import group_means
+from clusterlab._analysis.sampling import sample_rows
+from clusterlab._kernels.progress import portion
+from clusterlab._methods.inputs import Matrix
+from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, nearest_centers
+from clusterlab._methods.trees import build_tree, cut_by_count
+
+
+@dataclass(frozen=True, eq=False)
+class MicroClusters:
+    labels: np.ndarray
+    centers: np.ndarray
+    sizes: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    merges: np.ndarray
+    """SciPy's linkage matrix."""
+    micro_clusters: MicroClusters | None
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.merges) + 1
+
+    def for_rows(self, leaf_values: np.ndarray) -> np.ndarray:
+        return leaf_values if self.micro_clusters is None else leaf_values[self.micro_clusters.labels]
+
+    def cut(self, n_clusters: int) -> np.ndarray:
+        """Each row's *path*: clusters are numbered in the order that lowering the cut splits them off.
+
+        At a split the side with more rows keeps its number, and so its colour. The browser numbers
+        its cuts the same way, which is how colours stay put while the cut is dragged.
+        """
+        n_clusters = min(n_clusters, self.n_leaves)
+        groups = cut_by_count(self.merges, n_clusters)
+        sizes = [1] * self.n_leaves if self.micro_clusters is None else self.micro_clusters.sizes.tolist()
+        any_leaf = list(range(self.n_leaves))
+        children = self.merges[:, :2].astype(int).tolist()
+        for left, right in children:
+            sizes.append(sizes[left] + sizes[right])
+            any_leaf.append(any_leaf[left])
+        paths = {len(sizes) - 1: 0}
+        for path in range(1, n_clusters):
+            left, right = children[-path]
+            heavy, light = (left, right) if sizes[left] >= sizes[right] else (right, left)
+            paths[heavy], paths[light] = paths.pop(len(sizes) - path), path
+        path_of_group = np.empty(n_clusters, np.int16)
+        path_of_group[groups[[any_leaf[node] for node in paths]]] = list(paths.values())
+        return self.for_rows(path_of_group[groups])
+
+
+def exact_tree_rows(matrix: Matrix) -> int:
+    is_wide = sparse.issparse(matrix) or matrix.shape[1] > limits.WIDE_COLUMNS
+    return limits.EXACT_WIDE_TREE_ROWS if is_wide else limits.EXACT_TREE_ROWS
+
+
+def grow_tree(matrix: Matrix, linkage: str, micro_clusters: MicroClusters | None) -> Tree:
+    if micro_clusters is None:
+        return Tree(build_tree(matrix, linkage), None)
+    return Tree(build_tree(micro_clusters.centers, linkage, weights=micro_clusters.sizes), micro_clusters)
+
+
+def find_micro_clusters(matrix: Matrix) -> MicroClusters:
+    """A short k-means run on a sample places the centres; then every row joins its nearest."""
+    affordable = max(limits.MAX_CLUSTERS, limits.MICRO_CLUSTER_VALUES // matrix.shape[1])
+    count = min(limits.MICRO_CLUSTERS, affordable)
+    sample = matrix[sample_rows(matrix.shape[0], 10 * count)]
+    with portion(0, 0.4):
+        centers = fit_kmeans(sample, count, KMeansSettings(init_trials=1, refine=False, max_iter=5)).centers
+    with portion(0.4, 1):
+        nearest = nearest_centers(matrix, centers)
+    sizes = np.bincount(nearest)
+    labels = (np.cumsum(sizes > 0) - 1).astype(np.int16)[nearest]
+    return MicroClusters(labels, group_means(matrix, labels), sizes[sizes > 0])

@@ -1,0 +1,1 @@
+"""The cluster explorer: its traits, and the snapshots and requests behind them."""

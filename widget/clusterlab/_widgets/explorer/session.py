@@ -1,0 +1,184 @@
+"""An open explorer's state: the settings asked for, the run shown, and the job between the two."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterlab._analysis.notices import collect_notices
+from clusterlab._analysis.projection import read_axes
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings import SETTING_NAMES, Settings
+from clusterlab._analysis.workspace import Workspace
+from clusterlab._widgets.explorer import snapshots, values
+from clusterlab._widgets.explorer.details import Details
+from clusterlab._widgets.explorer.identity import Identity
+from clusterlab._widgets.explorer.publisher import Publisher, StreamingRun
+from clusterlab._widgets.wire import Snapshot, identify
+
+if TYPE_CHECKING:
+    from clusterlab._widgets.explorer.widget import ClusterExplorer
+
+
+class Session:
+    def __init__(self, widget: "ClusterExplorer", workspace: Workspace) -> None:
+        self.widget = widget
+        self.workspace = workspace
+        self.identity = Identity()
+        self.publisher = Publisher(widget._publish, self.identity)
+        self.details = Details(self.publisher)
+        self.run: Run
+        """The run of the latest settings."""
+        self.shown: Run | None = None
+        """The run whose clustering is on screen, which lags while the worker computes."""
+
+    def accept(self, arguments: dict[str, Any]) -> None:
+        """Check the constructor's arguments, before any widget is opened for them."""
+        settings = {name: self.normalise(name, value) for name, value in arguments.items()}
+        self._check(Settings(**settings), has_new_axes=True)
+        untouched = {"selection": self.normalise("selection", None), "names": values.Names()}
+        self.widget._trait_values.update(settings | untouched)
+
+    def start(self) -> None:
+        """Send the settings, and set the worker on them."""
+        self.run = StreamingRun(self.workspace, self._read_settings(), self.publisher)
+        self.widget._publish("_settings", snapshots.settings(self.run))
+        self.widget._restart()
+
+    def normalise(self, name: str, value: Any) -> Any:
+        if name == "selection":
+            return values.read_selection(value, self.workspace.source.n_rows)
+        if name == "names":
+            return values.read_names(value, self.widget.n_clusters_)
+        if name == "step":
+            return values.read_step(value, count_steps(self.widget._result()))
+        return values.read_setting(name, value, self.workspace)
+
+    def check(self, name: str, value: Any) -> None:
+        changes = {name: value}
+        if name == "labels":
+            changes["method"] = self._method_for(value)
+        self._check(self._read_settings(**changes), has_new_axes=name == "axes")
+
+    def _check(self, settings: Settings, *, has_new_axes: bool) -> None:
+        self.workspace.check(settings)
+        if has_new_axes:
+            read_axes(settings.axes, self.workspace.prepared(settings))
+
+    def _read_settings(self, **changes: Any) -> Settings:
+        return Settings(**{name: getattr(self.widget, name) for name in SETTING_NAMES} | changes)
+
+    def _method_for(self, labels: Any) -> str:
+        if labels is not None:
+            return "labels"
+        return "kmeans" if self.widget.method == "labels" else self.widget.method
+
+    def react(self, name: str, value: Any) -> None:
+        """Act on a trait that was assigned."""
+        if name == "labels":
+            self.widget.method = self._method_for(value)
+        if name in SETTING_NAMES:
+            # Settings that change together are announced one by one, but start one run.
+            if getattr(self.run.settings, name) is not value:
+                self.start()
+        elif name == "selection":
+            self.refresh_details()
+        elif name == "names":
+            self.rename(value)
+        elif name == "step":
+            self.move_playhead(value)
+
+    def rename(self, names: dict[int, str]) -> None:
+        self.identity.rename(names)
+        self._show_names()
+        self.refresh_details()
+
+    def move_playhead(self, step: int) -> None:
+        assert self.shown is not None
+        self.widget._publish("_playhead", {"run": identify(self.shown.clustering_key), "step": step})
+        self.widget._report("step", step)
+
+    def refresh_details(self) -> None:
+        self.widget._worker.interject("details", self._show_details)
+
+    def has(self, stage: str) -> bool:
+        return self.shown is self.run and self.run.has(stage)
+
+    def current_run(self) -> Run:
+        """The latest run, with its clustering. Only an observer on the worker's thread finds it missing."""
+        if self.shown is not self.run:
+            self._show_clustering(self.run)
+        return self.run
+
+    def compute(self) -> None:
+        """The worker's job. Results go out in the order in which people use them."""
+        run, publisher = self.run, self.publisher
+        self._begin("Placing the points", run)
+        publisher.show_points(run)
+        self._show_details()
+        if run.uses_suggestion:
+            self._begin("Choosing the number of clusters", run)
+            _ = run.suggested
+        self._begin("Clustering", run)
+        self._show_clustering(run)
+        self._begin("Measuring silhouettes", run)
+        publisher.show_silhouettes(run)
+        self._begin("Building the tree", run)
+        publisher.show_tree(run)
+        self._begin("Describing the clusters", run)
+        self._show_details()
+        self._begin("Trying other numbers of clusters", run)
+        publisher.show_sweep(run)
+        publisher.show_notices(run)
+
+    def _begin(self, stage: str, run: Run) -> None:
+        self.publisher.show_notices(run)
+        self.widget._worker.step()
+        self.widget._status_line.begin(stage)
+
+    def _show_clustering(self, run: Run) -> None:
+        is_new = self.shown is None or self.shown.clustering_key != run.clustering_key
+        if is_new:
+            self.identity.follow(run)
+        self.publisher.show_trace(run)
+        if run.has("tree") or self.publisher.shows_tree_of(run):
+            self.publisher.show_tree(run)
+        # Set before the run counts as shown, so that no reader on another thread sees older values.
+        stored, step = self.widget._trait_values, count_steps(run) - 1
+        changes = {"names": self._current_names()} | ({"step": step} if is_new else {})
+        previous = {name: stored.get(name) for name in changes}
+        stored.update(changes)
+        self.shown = run
+        if is_new and self.widget._playhead is not None:
+            self.widget._publish("_playhead", None)
+        self.widget._publish("_names", snapshots.names(run, self.identity.naming))
+        for name, value in changes.items():
+            self.widget._announce(name, previous[name], value)
+
+    def _current_names(self) -> values.Names:
+        return values.Names((cluster, name.text) for cluster, name in self.identity.naming.names.items())
+
+    def _show_names(self) -> None:
+        assert self.shown is not None
+        self.widget._publish("_names", snapshots.names(self.shown, self.identity.naming))
+        self.widget._report("names", self._current_names())
+
+    def _show_details(self) -> None:
+        self.details.show(self.run, self.widget.selection, self._current_names(), self.shown is self.run)
+
+    def saved_state(self) -> Snapshot:
+        return self.details.saved_state(self.run, self.widget.selection)
+
+    def describe(self) -> str:
+        """What stands in for the widget where it cannot be drawn."""
+        run = self.run
+        lines = [f"ClusterExplorer: {run.prepared.summary}"]
+        if self.has("clustering"):
+            sizes = np.array2string(run.clustering.sizes, separator=", ", threshold=20)[1:-1]
+            lines.append(f"{run.clustering.count} clusters by {run.settings.method}, with sizes {sizes}")
+        if self.has("silhouettes") and run.clustering.count > 1:
+            lines.append(f"Mean silhouette {run.silhouettes.mean:.3f}")
+        return "\n".join(lines + collect_notices(run))
+
+
+def count_steps(run: Run) -> int:
+    return len(run.clustering.kmeans.trace) if run.clustering.kmeans else 1

@@ -1,0 +1,114 @@
+"""The forms in which the explorer keeps what users assign to its traits."""
+
+import copy
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._analysis.workspace import Workspace
+from clusterlab._methods.inputs import as_matrix, check_integer, check_values
+
+
+class LinkableArray(np.ndarray):
+    """An array that ``ipywidgets.link`` accepts: a link asks ``value != value``, and needs one bool."""
+
+    def __ne__(self, other: Any) -> Any:
+        return False if other is self else super().__ne__(other)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = array.view(np.ndarray)
+        return plain[()] if return_scalar else plain
+
+    def __repr__(self) -> str:
+        return repr(self.view(np.ndarray))
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """A read-only copy: editing a trait's array in place would change nothing on screen."""
+    kept = np.array(array).view(LinkableArray)
+    kept.flags.writeable = False
+    return kept
+
+
+class Names(dict[int, str]):
+    """The clusters' names. Editing them in place would change nothing on screen, so it is refused."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Assign names as a whole, as in: w.names = w.names | {0: 'Gentoo'}")
+
+    __setitem__ = __delitem__ = update = setdefault = pop = popitem = clear = _refuse
+
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
+        return self | other
+
+    def __reduce__(self) -> Any:
+        return dict, (dict(self),)
+
+
+def read_names(names: Any, n_clusters: int) -> Names:
+    if not isinstance(names, Mapping):
+        raise TypeError(f"names must be a dict such as {{0: 'Gentoo'}}, not {type(names).__name__}.")
+    for cluster, name in names.items():
+        if check_integer(cluster, "A key of names", lowest=0) >= n_clusters:
+            raise ValueError(f"There is no cluster {cluster}: they are numbered 0 to {n_clusters - 1}.")
+        if not isinstance(name, str):
+            raise TypeError(f"The name of cluster {cluster} must be text, not {name!r}.")
+    return Names((int(cluster), str(name)) for cluster, name in sorted(names.items()) if name.strip())
+
+
+def read_step(step: Any, n_steps: int) -> int:
+    if check_integer(step, "step", lowest=-n_steps) >= n_steps:
+        raise ValueError(f"There is no step {step}: this run has steps 0 to {n_steps - 1}.")
+    return int(step) % n_steps
+
+
+def read_selection(selection: Any, n_rows: int) -> np.ndarray:
+    """Sorted, unique row positions, from positions or a mask."""
+    if selection is None:
+        selection = []
+    array = np.atleast_1d(np.asarray(sorted(selection) if isinstance(selection, set | frozenset) else selection))
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "biu"):
+        raise TypeError("selection must be row positions (whole numbers), or a mask of True and False with no gaps.")
+    if array.dtype.kind == "b":
+        if len(array) != n_rows:
+            raise ValueError(f"A selection mask needs one value per input row: {n_rows:,}, not {len(array):,}.")
+        return frozen(np.flatnonzero(array))
+    outside = array[(array < 0) | (array >= n_rows)]
+    if outside.size:
+        raise ValueError(f"selection takes row positions from 0 to {n_rows - 1:,}, not {outside[0]}.")
+    mask = np.zeros(n_rows, bool)
+    mask[array.astype(np.intp)] = True
+    return frozen(np.flatnonzero(mask))
+
+
+def split_columns(data: Any, columns: Any) -> tuple[list[str] | None, Any]:
+    """An array has no column names, so text in ``columns`` names its columns rather than picking some."""
+    is_array = sparse.issparse(data) or isinstance(data, list | tuple) or hasattr(data, "__array_function__")
+    has_own_names = getattr(getattr(data, "dtype", None), "names", None)
+    if is_array and not has_own_names and isinstance(columns, Iterable) and not isinstance(columns, str):
+        columns = list(columns)
+        if columns and all(isinstance(name, str) for name in columns):
+            return [str(name) for name in columns], None
+    return None, columns
+
+
+def read_setting(name: str, value: Any, workspace: Workspace) -> Any:
+    """A setting in a plain form that later edits by the user cannot reach."""
+    source = workspace.source
+    if name == "columns":
+        if value is None:
+            return list(workspace.default_columns)
+        chosen = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        return [source.column(column).key for column in chosen]
+    if name == "init" and not isinstance(value, str):
+        centers = as_matrix(value.toarray() if sparse.issparse(value) else value, "init")
+        check_values(centers, "init")
+        return frozen(centers)
+    if name == "labels":
+        return copy.deepcopy(value)
+    if name == "axes" and isinstance(value, list):
+        return tuple(value)
+    return value.item() if isinstance(value, np.generic) and isinstance(value.item(), numbers.Real | str) else value
