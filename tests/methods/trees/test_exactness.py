@@ -29,6 +29,8 @@ def untied_inputs():
     yield "heavy tails", random.standard_cauchy((600, 3)) ** 3
     yield "tiny", normal(200, 2) * 1e-130
     yield "vast", normal(200, 2) * 1e130
+    yield "groups that float32 nearly blurs", normal(600, 2) + 2e4 * normal(3, 2).repeat(200, axis=0)
+    yield "a few rows that float32 blurs", np.vstack([normal(700, 2), 3 + 1e-7 * normal(50, 2)])
     yield "groups that float32 blurs", normal(600, 2) + 1e7 * normal(3, 2).repeat(200, axis=0)
     yield "gaps that float32 ties", np.indices((25, 25)).reshape(2, -1).T + 1e-8 * normal(625, 2)
 

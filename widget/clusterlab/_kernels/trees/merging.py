@@ -10,7 +10,7 @@ from clusterlab._kernels.trees.search import Neighbours, Probes, search
 from clusterlab._kernels.trees.sieve import Sieve, place, vacate
 from clusterlab._kernels.trees.tournament import ROOT, set_key
 
-_WORK_PER_CALL = 2**27
+_WORK_PER_CALL = 2**25
 
 
 @kernel

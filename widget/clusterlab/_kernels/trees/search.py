@@ -10,10 +10,10 @@ from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.simd import Vector
 from clusterlab._kernels.tile import TILE_ROWS, distance_tile
 from clusterlab._kernels.trees.clusters import Clusters, merge_cost
-from clusterlab._kernels.trees.sieve import ROOT, Sieve, locate, parent, rounding_slack, threshold
+from clusterlab._kernels.trees.sieve import ROOT, Sieve, locate, parent, rounding_error, threshold
 
 # The columns of Probes.state.
-_SLOPE, _INTERCEPT, _SLACK, _TAG = range(4)
+_SLOPE, _INTERCEPT, _ERROR, _TAG = range(4)
 # Under 16 siblings wait at each level of boxes, and no sieve that fits in memory has 16 levels.
 _MOST_PENDING = 256
 
@@ -46,9 +46,9 @@ class Probes(NamedTuple):
         _, n_columns, width = sieve.blocks.shape
         return cls(
             slots=np.empty(TILE_ROWS, np.intp),
-            centroids=np.zeros((TILE_ROWS, n_columns), np.float32),
-            state=np.empty((TILE_ROWS, 4), np.float32),
-            distances=np.empty((TILE_ROWS, width), np.float32),
+            centroids=np.zeros((TILE_ROWS, n_columns), sieve.blocks.dtype),
+            state=np.empty((TILE_ROWS, 4), sieve.blocks.dtype),
+            distances=np.empty((TILE_ROWS, width), sieve.blocks.dtype),
             pending=np.empty(_MOST_PENDING, np.intp),
         )
 
@@ -118,8 +118,9 @@ def _launch(probe: int, probes: Probes, sieve: Sieve, clusters: Clusters, neighb
         value = probes.centroids[probe, column] = sieve.blocks[block, column, position]
         squared_norm += value * value
     state = probes.state
-    state[probe, _SLOPE], state[probe, _INTERCEPT] = 0, np.inf
-    state[probe, _SLACK], state[probe, _TAG] = rounding_slack(squared_norm), sieve.tags[slot]
+    is_padding = probe > 0 and slot == probes.slots[probe - 1]
+    state[probe, _SLOPE], state[probe, _INTERCEPT] = 0, -np.inf if is_padding else np.inf
+    state[probe, _ERROR], state[probe, _TAG] = rounding_error(sieve, squared_norm), sieve.tags[slot]
     neighbours.costs[sieve.names[slot]] = np.inf
 
 
@@ -214,5 +215,5 @@ def _price_block(
             neighbours.nearest[name], neighbours.costs[name] = other, cost
             neighbours.seen_sizes[name] = clusters.sizes[other]
             state[probe, _SLOPE], state[probe, _INTERCEPT] = threshold(
-                sieve, clusters.method, slot, cost, state[probe, _SLACK]
+                sieve, clusters.method, slot, cost, state[probe, _ERROR]
             )

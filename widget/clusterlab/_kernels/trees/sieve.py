@@ -1,4 +1,4 @@
-"""A float32 copy of the centroids, which rules out most merges before float64 prices them.
+"""A rough copy of the centroids, usually in float32, which rules out most merges before they are priced.
 
 For every linkage, a cluster can cost a query at most ``limit`` only if
 
@@ -11,6 +11,7 @@ The boxes form a tree, whose leaves are the blocks. It is numbered like a heap, 
 children as a vector has lanes, so that one vector tests them all.
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -23,6 +24,8 @@ from clusterlab._kernels.trees.clusters import COMPLETE, WARD, Clusters
 # Clipping brings no two points further apart, and keeps every squared distance finite in float32.
 _LARGEST_COORDINATE = 1e15
 _SAMPLED_ROWS = 64
+# Float32 blurs a row if the one this many places on is nearer than this share of its length.
+_BLURRED_ROWS, _BLURRED_SHARE = 32, 2.0**-16
 
 ROOT = 0
 
@@ -32,14 +35,22 @@ class Frame(NamedTuple):
 
     origin: np.ndarray
     scale: float
+    epsilon: np.floating
+    """The precision of the sieve's dtype, in that dtype."""
 
     @classmethod
     def of_rows(cls, rows: np.ndarray) -> Self:
-        sample = rows[:: max(1, len(rows) // _SAMPLED_ROWS)]
+        """The frame of rows that are in spatial order."""
+        positions = np.arange(0, len(rows), max(1, len(rows) // _SAMPLED_ROWS))
+        sample = rows[positions]
         middle = len(sample) // 2
         origin = np.sort(sample, axis=0)[middle]
         radius = np.sort(np.abs(sample - origin).max(axis=1))[middle]
-        return cls(origin, 1 / max(float(radius), 1e-150))
+        # Tight groups far from the origin become single points in float32, which would rule nothing out.
+        spacings = ((sample - rows[(positions + _BLURRED_ROWS) % len(rows)]) ** 2).sum(axis=1)
+        blurred = spacings < _BLURRED_SHARE**2 * ((sample - origin) ** 2).sum(axis=1)
+        dtype = np.float64 if blurred.mean() > 0.1 else np.float32
+        return cls(origin, 1 / max(float(radius), 1e-150), np.finfo(dtype).eps)
 
 
 class Sieve(NamedTuple):
@@ -63,25 +74,26 @@ class Sieve(NamedTuple):
 
 
 def build_sieve(clusters: Clusters, names: np.ndarray, frame: Frame) -> Sieve:
-    width, lanes, n_columns = block_width(np.float32), simd.lane_count(np.float32), len(frame.origin)
+    dtype, n_columns = frame.epsilon.dtype, len(frame.origin)
+    width, lanes = block_width(dtype), simd.lane_count(dtype)
     n_blocks = -(-len(names) // width)
     first_leaf = 1
     while (lanes - 1) * first_leaf + 1 < n_blocks:
         first_leaf = first_leaf * lanes + 1
     n_parents = -(-(first_leaf - 1 + n_blocks) // lanes)
-    blocks = aligned_empty((n_blocks, n_columns, width), np.float32)
+    blocks = aligned_empty((n_blocks, n_columns, width), dtype)
     blocks[-1] = np.inf
     sieve = Sieve(
         frame,
         names,
         blocks,
-        terms=np.zeros(n_blocks * width, np.float32),
-        tags=_as_tags(np.arange(n_blocks * width, dtype=np.int32)),
+        terms=np.zeros(n_blocks * width, dtype),
+        tags=_as_tags(np.arange(n_blocks * width), dtype),
         first_leaf=first_leaf,
-        lows=np.full((n_parents, n_columns, lanes), np.inf, np.float32),
-        highs=np.full((n_parents, n_columns, lanes), -np.inf, np.float32),
-        box_terms=np.full((n_parents, lanes), -np.inf, np.float32),
-        box_tags=np.zeros((n_parents, lanes), np.float32),
+        lows=np.full((n_parents, n_columns, lanes), np.inf, dtype),
+        highs=np.full((n_parents, n_columns, lanes), -np.inf, dtype),
+        box_terms=np.full((n_parents, lanes), -np.inf, dtype),
+        box_tags=np.zeros((n_parents, lanes), dtype),
     )
     _place_all(sieve, clusters)
     return sieve
@@ -89,15 +101,15 @@ def build_sieve(clusters: Clusters, names: np.ndarray, frame: Frame) -> Sieve:
 
 def tag_slots(sieve: Sieve, components: np.ndarray) -> None:
     """Hide the slots of each component from one another."""
-    sieve.tags[: len(components)] = _as_tags(components)
+    sieve.tags[: len(components)] = _as_tags(components, sieve.tags.dtype)
     by_block = sieve.tags.reshape(len(sieve.blocks), -1)
     leaf_tags = sieve.box_tags.ravel()[sieve.first_leaf - 1 :]
     leaf_tags[: len(by_block)] = by_block[:, 0] * (by_block == by_block[:, :1]).all(axis=1)
 
 
-def _as_tags(numbers: np.ndarray) -> np.ndarray:
+def _as_tags(numbers: np.ndarray, dtype: np.dtype) -> np.ndarray:
     # Converting would give equal floats past 2**24. These bit patterns are distinct normal floats.
-    return (numbers + 2**23).astype(np.int32, copy=False).view(np.float32)
+    return (numbers + 2 ** np.finfo(dtype).nmant).astype(f"i{dtype.itemsize}").view(dtype)
 
 
 @kernel
@@ -109,7 +121,7 @@ def _place_all(sieve: Sieve, clusters: Clusters) -> None:
 @helper
 def place(sieve: Sieve, clusters: Clusters, slot: int) -> None:
     """Copy a slot's cluster, and widen its boxes to hold it."""
-    name, (origin, scale) = sieve.names[slot], sieve.frame
+    name, (origin, scale, _) = sieve.names[slot], sieve.frame
     block, position = locate(sieve, slot)
     for column in range(len(origin)):
         exact = (clusters.rows[name, column] - origin[column] + clusters.offsets[name, column]) * scale
@@ -154,16 +166,18 @@ def locate(sieve: Sieve, slot: int) -> tuple[int, int]:
 
 
 @helper
-def rounding_slack(squared_norm: float) -> float:
-    """What a query's intercept must allow for its own rounded coordinates, and for underflow."""
-    return 2.0**-35 * squared_norm + 2.0**-100
+def rounding_error(sieve: Sieve, squared_norm: float) -> float:
+    """How far rounded coordinates, or underflow, can move a distance from a query of some length."""
+    return 4 * sieve.frame.epsilon * math.sqrt(squared_norm) + 2.0**-50
 
 
 @helper
-def threshold(sieve: Sieve, method: int, slot: int, limit: float, slack: float) -> tuple[float, float]:
+def threshold(sieve: Sieve, method: int, slot: int, limit: float, error: float) -> tuple[float, float]:
     """The slope and the intercept that let through every cluster within ``limit`` of a slot's."""
-    origin, scale = sieve.frame
-    widened = limit * scale**2 * (1 + 2.0**-9 + len(origin) * 2.0**-22)
+    origin, scale, epsilon = sieve.frame
+    reach = math.sqrt(limit) * scale
+    padded = (reach + error) * (1 + (len(origin) + 16.0) * epsilon)
+    widened, slack = padded * reach, padded * error
     if method == WARD:
         return widened, widened * sieve.terms[slot] + slack
     return 1.0, widened + sieve.terms[slot] + slack
