@@ -1,0 +1,58 @@
+"""Silhouettes."""
+
+from functools import partial
+
+import numpy as np
+from sklearn import metrics
+
+from benchmarks import harness
+from benchmarks.harness import Case, Race
+from clusterlab._methods.silhouette import SAMPLE_SIZE, measure_silhouettes, silhouette_samples
+
+PEER = "scikit-learn"
+
+
+def race(X, labels, metric="euclidean", tolerance=1e-5, **arithmetic):
+    return Race(
+        partial(silhouette_samples, X, labels, metric=metric),
+        partial(metrics.silhouette_samples, X, labels, metric=metric),
+        partial(np.testing.assert_allclose, rtol=0, atol=tolerance),
+        **arithmetic,
+    )
+
+
+def on_blobs(n_rows, n_columns):
+    pairs = n_rows * (n_rows - 1) / 2
+    X, labels = harness.blobs(n_rows, n_columns, 16)
+    return race(X, labels, multiply_adds=pairs * n_columns, roots=pairs, dtype=np.float32)
+
+
+def on_awkward(make):
+    X = make(5000)
+    ranks = np.unique(X[:, 0], return_inverse=True)[1]
+    return race(X, ranks * 8 // (ranks.max() + 1))
+
+
+def cases(data):
+    for n_rows, n_columns, must, goal in (20_000, 2, 24, 70), (20_000, 16, 11, 30), (10_000, 128, 3.3, 9):
+        yield Case(f"{n_rows:,} x {n_columns}", PEER, partial(on_blobs, n_rows, n_columns), must, goal)
+    yield Case("Sparse 1,781 x 9,409", PEER, lambda: race(*harness.documents()), must=3, goal=6)
+    for name, make in harness.AWKWARD.items():
+        yield Case(name.capitalize(), PEER, partial(on_awkward, make), must=1)
+    for metric in "manhattan", "chebyshev", "cosine":
+        yield Case(
+            f"5,000 x 16, {metric}", PEER, lambda m=metric: race(*harness.blobs(5000, 16, 16), m), must=1
+        )
+
+
+def report(data):
+    """Estimates from a sample, beside the exact mean where that is within reach."""
+    lines = [harness.table_header("Estimate", "ms", "Mean", "Standard error", "Exact mean")]
+    for n_rows, n_columns in (50_000, 2), (50_000, 16), (1_000_000, 16):
+        X, labels = harness.blobs(n_rows, n_columns, 16)
+        estimate = partial(measure_silhouettes, X, labels, sample_size=SAMPLE_SIZE)
+        found, seconds = estimate(), min(harness.seconds(estimate) for _ in range(3))
+        exact = f"{silhouette_samples(X, labels).mean():.4f}" if n_rows <= 50_000 else ""
+        figures = f"{seconds * 1e3:,.0f}", f"{found.mean:.4f}", f"{found.error:.4f}", exact
+        lines.append(harness.table_row(f"{n_rows:,} x {n_columns}", *figures))
+    return "\n".join(lines)
