@@ -7,8 +7,10 @@ from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
 from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
+from clusterlab._widgets.explorer.widget import ClusterExplorer
 
 __all__ = [
+    "ClusterExplorer",
     "cut_tree",
     "datasets",
     "kmeans",

@@ -50,7 +50,6 @@ export interface Settings {
   summary: string;
   maxClusters: number;
   linkages: string[];
-  canSample: boolean;
   nColumns: number;
   /** Empty when there are too many to list. */
   columns: ColumnInfo[];
@@ -171,7 +170,7 @@ export interface Profile {
   silhouette: number | null;
   distinctions: { column: string; mean: number; rest: number | null; effect: number }[];
   typical: string[];
-  mixes: { column: string; levels: { level: string; share: number }[] }[];
+  mixes: { column: string; levels: string[]; shares: number[] }[];
 }
 
 export interface RowsQuery {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from clusterlab._analysis import limits
 from clusterlab._analysis.run import Run
+from clusterlab._methods.silhouette import SAMPLE_SIZE
 from clusterlab._methods.trees import splits_tie
 
 _EXACT = "Set exact=True to use every row."
@@ -47,9 +48,9 @@ def _approximations(run: Run) -> Iterator[str]:
     if run.has("silhouettes") and run.silhouettes.error is not None:
         yield (
             f"Silhouettes are estimated for every row against a stratified sample of about "
-            f"{limits.SILHOUETTE_SAMPLE:,}; the mean's standard error is {run.silhouettes.error:.1g}. {_EXACT}"
+            f"{SAMPLE_SIZE:,}; the mean's standard error is {run.silhouettes.error:.1g}. {_EXACT}"
         )
     if run.has("tree") and run.tree.micro_clusters:
         yield f"The tree is built over {run.tree.n_leaves:,} weighted k-means micro-clusters. {_EXACT}"
-    if run.is_sampled_past(limits.SWEEP_ROWS):
-        yield f"The measures by k come from a sample of {limits.SWEEP_ROWS:,} rows. {_EXACT}"
+    if run.has("projection") and run.sweep_sample:
+        yield f"The measures by k come from a sample of {run.sweep_sample:,} rows. {_EXACT}"

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -20,16 +22,19 @@ from clusterlab._analysis.sampling import sample_rows
 from clusterlab._analysis.settings import Settings, fingerprint
 from clusterlab._analysis.tree import MicroClusters, Tree, exact_tree_rows, find_micro_clusters, grow_tree
 from clusterlab._analysis.workspace import Workspace
+from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
 from clusterlab._methods.lookalikes import looks_like_distances
 from clusterlab._methods.pca import PCAResult, fit_pca
-from clusterlab._methods.silhouette import Silhouettes, measure_silhouettes
-from clusterlab._methods.sweep import SweepResult, sweep_stages
+from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
+from clusterlab._methods.sweep import SweepResult, sweep_sample_size, sweep_stages
 from clusterlab._methods.trace import Step
 
 Result = TypeVar("Result")
 
 SWEEP_STEP, SWEEP_MOST = 10, 50
+
+_serials = count()
 
 
 class _Stage(Generic[Result]):
@@ -50,6 +55,7 @@ def _stage(key: Callable[["Run"], Hashable]) -> Callable[[Callable[["Run"], Resu
 
 class Run:
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self.serial = next(_serials)
         self.workspace = workspace
         self.settings = settings
         self.source = workspace.source
@@ -86,6 +92,11 @@ class Run:
         n_rows = self.prepared.n_rows
         return sample_rows(n_rows, limits.DRAWN_ROWS) if n_rows > limits.DRAWN_ROWS else slice(None)
 
+    def drawn_row(self, row: int) -> int:
+        """The prepared row that the browser knows by this number."""
+        check_integer(row, "row", lowest=0)
+        return range(self.prepared.n_rows)[row] if isinstance(self.drawn, slice) else int(self.drawn[row])
+
     @_stage(lambda run: run.space_key)
     def pca(self) -> PCAResult:
         n_components = count_components(self.prepared)
@@ -101,20 +112,32 @@ class Run:
             else prepared.matrix
         )
 
-    @property
-    def axes(self) -> tuple[AxisChoice, ...]:
+    @cached_property
+    def has_chosen_axes(self) -> bool:
+        """False once the columns have changed so that the chosen axes no longer exist."""
         try:
-            return read_axes(self.settings.axes, self.prepared)
-        except ValueError:  # The columns have changed since these axes were chosen.
-            return read_axes(None, self.prepared)
+            read_axes(self.settings.axes, self.prepared)
+        except ValueError:
+            return False
+        return self.settings.axes is not None
+
+    @cached_property
+    def axes(self) -> tuple[AxisChoice, ...]:
+        return read_axes(self.settings.axes if self.has_chosen_axes else None, self.prepared)
 
     @_stage(lambda run: (run.space_key, run.axes))
     def projection(self) -> Projection:
         return build_projection(self.prepared, self.pca, self.axes)
 
     @property
+    def sweep_sample(self) -> int | None:
+        """How many rows the sweep samples, or None if it takes all."""
+        size = sweep_sample_size(self.prepared.matrix)
+        return size if self.is_sampled_past(size) else None
+
+    @property
     def sweep_key(self) -> Hashable:
-        return self.space_key, self._sweep_range, self.is_sampled_past(limits.SWEEP_ROWS)
+        return self.space_key, self._sweep_range, self.sweep_sample
 
     @property
     def _sweep_range(self) -> range:
@@ -133,8 +156,7 @@ class Run:
     def _sweep_until(self, is_enough: Callable[[SweepResult], bool]) -> SweepResult:
         # One generator serves both callers, so the sweep goes on from where the suggestion left it.
         if not self.has("_sweep_stages"):
-            sample_size = limits.SWEEP_ROWS if self.is_sampled_past(limits.SWEEP_ROWS) else None
-            self._sweep_stages = sweep_stages(self.prepared.matrix, self._sweep_range, sample_size=sample_size)
+            self._sweep_stages = sweep_stages(self.prepared.matrix, self._sweep_range, sample_size=self.sweep_sample)
         stages = vars(self).pop("_sweep_stages")  # A cancelled generator is spent, so it is not put back.
         for self._latest_sweep in stages:
             self.on_sweep(self._latest_sweep)
@@ -201,6 +223,10 @@ class Run:
         clustering = from_kmeans(result)
         return clustering if self.settings.has_starting_centers else clustering.ordered_along(self.pca.components[0])
 
+    @property
+    def n_steps(self) -> int:
+        return len(self.clustering.kmeans.trace) if self.clustering.kmeans else 1
+
     def given_clusters(self) -> tuple[np.ndarray, list[str]]:
         """The given labels of the prepared rows, without the levels that only set-aside rows have."""
         assert self.given_labels is not None
@@ -215,7 +241,7 @@ class Run:
 
     @_stage(lambda run: run.silhouettes_key)
     def silhouettes(self) -> Silhouettes:
-        sample_size = limits.SILHOUETTE_SAMPLE if self.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
+        sample_size = SAMPLE_SIZE if self.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
         return measure_silhouettes(self.prepared.matrix, self.clustering.labels, sample_size=sample_size)
 
     @_stage(lambda run: run.silhouettes_key)

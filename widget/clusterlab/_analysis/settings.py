@@ -11,6 +11,7 @@ from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._methods.kmeans import KMeansSettings
 from clusterlab._methods.trees import LINKAGES
+from clusterlab._tables.prepared import MISSING, SCALES
 
 METHODS = ("kmeans", "tree", "labels")
 KMEANS_SETTINGS = tuple(field.name for field in fields(KMeansSettings))
@@ -48,6 +49,8 @@ class Settings:
                 raise ValueError(f"n_clusters must be a whole number or 'auto', not {self.n_clusters!r}.")
         else:
             check_cluster_limit(check_integer(self.n_clusters, "n_clusters"))
+        check_choice(self.scale, "scale", SCALES)
+        check_choice(self.missing, "missing", MISSING)
         check_choice(self.method, "method", METHODS)
         check_choice(self.linkage, "linkage", LINKAGES)
         # Only a whole-number seed lets results be cached, and rebuilt by to_code().

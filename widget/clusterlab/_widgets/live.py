@@ -1,10 +1,10 @@
 """The base of the widgets: snapshots go out as traits, requests come in as messages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from anywidget import AnyWidget
 from traitlets import Bunch, TraitError, Unicode
@@ -18,6 +18,7 @@ from clusterlab._widgets.traits import SnapshotTrait
 from clusterlab._widgets.wire import Snapshot
 from clusterlab._widgets.worker import Worker
 
+_KEPT_RECEIPTS = 8
 _PATIENCE_SECONDS = 3.0
 """How long a cell that has its first result stays open for the rest."""
 
@@ -35,10 +36,8 @@ class LiveWidget(AnyWidget):
     _app = Unicode(read_only=True).tag(sync=True)
     """Which front end to mount."""
     _status = SnapshotTrait()
-    _receipt = SnapshotTrait()
-
-    _REQUESTS: ClassVar[Mapping[str, Callable[..., None]]] = {}
-    """Handlers by request type. Each takes the widget, then the request's fields by name."""
+    _receipts = SnapshotTrait()
+    """By id, the refusal or None for each recent request. Several views may be waiting for theirs."""
 
     def __init__(self, *, background: bool) -> None:
         if not isinstance(background, bool):
@@ -77,6 +76,10 @@ class LiveWidget(AnyWidget):
         """The worker's job: bring every snapshot up to date with the settings."""
         raise NotImplementedError
 
+    def _handler(self, request_type: str) -> Callable[..., None]:
+        """What serves a request. It takes the buffers, then the request's fields by name."""
+        return {"stop": self._stop, "resume": self._restart}[request_type]
+
     def _has_first_result(self) -> bool:
         """Whether a saved notebook would show something of use."""
         return False
@@ -90,7 +93,7 @@ class LiveWidget(AnyWidget):
 
     def _saved_state(self) -> Snapshot:
         """What an offline page needs."""
-        return {name: getattr(self, name) for name in ("_app", *self._snapshot_names())} | {"_receipt": None}
+        return {name: getattr(self, name) for name in ("_app", *self._snapshot_names())} | {"_receipts": None}
 
     def _snapshot_names(self) -> list[str]:
         return [name for name, trait in self.traits().items() if isinstance(trait, SnapshotTrait)]
@@ -151,17 +154,19 @@ class LiveWidget(AnyWidget):
     def _receive(self, request: Any, buffers: list[Any]) -> None:
         if not isinstance(request, dict) or not isinstance(request.get("id"), str):
             return
-        error = None
+        receipts, error = self._receipts or {}, None
+        if request["id"] in receipts:  # The browser sends a request again when no receipt comes.
+            self._publish("_receipts", receipts)
+            return
         try:
             fields = {name: value for name, value in request.items() if name not in ("id", "type")}
-            handlers = {"stop": LiveWidget._stop, "resume": LiveWidget._restart, **self._REQUESTS}
-            handlers[request["type"]](self, *buffers, **fields)  # type: ignore[operator]
+            self._handler(request["type"])(*buffers, **fields)
         except (TraitError, ValueError) as refusal:
             error = str(refusal)
         except (TypeError, LookupError, AttributeError, OverflowError) as fault:
             error = f"The request could not be understood: {fault}"
         finally:
-            self._publish("_receipt", {"id": request["id"], "error": error})
+            self._publish("_receipts", dict([*receipts.items(), (request["id"], error)][-_KEPT_RECEIPTS:]))
 
     def set_state(self, sync_data: Any) -> None:
         """Answer a write from the browser with the true state."""

@@ -9,7 +9,7 @@ export function Compare({ explorer }: PanelProps) {
   const { bridge } = explorer;
   const comparison = bridge.watch("_comparison").value;
   const blockedBy = bridge.offlineReason.value;
-  useEffect(() => void bridge.request("watch_comparison"), [bridge]);
+  useEffect(() => void bridge.request("compare"), [bridge]);
   if (!comparison || comparison.run !== explorer.trace.value?.run) {
     return <p class="cl-note">{blockedBy ?? "Comparing…"}</p>;
   }

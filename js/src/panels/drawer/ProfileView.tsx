@@ -41,13 +41,13 @@ export function ProfileView({ profile, color }: { profile: Profile; color: strin
         </table>
       )}
       <dl>
-        {mixes.flatMap(({ column, levels }) => [
+        {mixes.flatMap(({ column, levels, shares }) => [
           <dt key={`${column} name`} class="cl-clip" title={column}>
             {column}
           </dt>,
           <dd key={column}>
             {levels
-              .map(({ level, share }) => `${level} ${share < 0.005 ? "<1%" : formatPercent(share)}`)
+              .map((level, at) => `${level} ${shares[at] < 0.005 ? "<1%" : formatPercent(shares[at])}`)
               .join(", ")}
           </dd>,
         ])}

@@ -47,7 +47,7 @@ export function MoreSettings({ explorer }: PanelProps) {
           onChange={(refine) => settings.set({ refine })}
         />
         {values.method === "kmeans" && <Linkage explorer={explorer} />}
-        {explorer.options.value.canSample && (
+        {(values.exact || Boolean(explorer.sweep.value?.sampleSize) || !explorer.sweep.value) && (
           <Checkbox
             label="Exact"
             note="use every row for everything, however long it takes"

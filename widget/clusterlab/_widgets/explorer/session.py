@@ -1,5 +1,6 @@
 """An open explorer's state: the settings asked for, the run shown, and the job between the two."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES, Settings
 from clusterlab._analysis.workspace import Workspace
 from clusterlab._widgets.explorer import snapshots, values
-from clusterlab._widgets.explorer.details import Details
+from clusterlab._widgets.explorer.details import Details, Selected
+from clusterlab._widgets.explorer.comparing import Comparing
 from clusterlab._widgets.explorer.identity import Identity
 from clusterlab._widgets.explorer.publisher import Publisher, StreamingRun
-from clusterlab._widgets.wire import Snapshot, identify
+from clusterlab._widgets.wire import identify
 
 if TYPE_CHECKING:
     from clusterlab._widgets.explorer.widget import ClusterExplorer
@@ -26,6 +28,8 @@ class Session:
         self.identity = Identity()
         self.publisher = Publisher(widget._publish, self.identity)
         self.details = Details(self.publisher)
+        self.comparing = Comparing(self.publisher)
+        self._selecting_view: str | None = None
         self.run: Run
         """The run of the latest settings."""
         self.shown: Run | None = None
@@ -50,7 +54,7 @@ class Session:
         if name == "names":
             return values.read_names(value, self.widget.n_clusters_)
         if name == "step":
-            return values.read_step(value, count_steps(self.widget._result()))
+            return values.read_step(value, self.widget._result().n_steps)
         return values.read_setting(name, value, self.workspace)
 
     def check(self, name: str, value: Any) -> None:
@@ -81,20 +85,38 @@ class Session:
             if getattr(self.run.settings, name) is not value:
                 self.start()
         elif name == "selection":
+            self.details.selected, self._selecting_view = Selected(value, self._selecting_view), None
+            self.details.query = replace(self.details.query, page=0)
             self.refresh_details()
         elif name == "names":
             self.rename(value)
         elif name == "step":
             self.move_playhead(value)
 
+    def select(self, run: Run, mask: np.ndarray, view: str | None = None) -> None:
+        """Select among a run's prepared rows."""
+        self._selecting_view = view
+        self.widget.selection = run.prepared.rows[mask]
+        self._selecting_view = None
+
+    def resend_selection(self) -> None:
+        self.details.selected = Selected(self.widget.selection)
+        self.refresh_details()
+
+    def shown_as(self, run_id: str) -> Run | None:
+        """The run on screen, if the browser knows it by this id."""
+        shown = self.shown
+        return shown if shown and identify(shown.clustering_key) == run_id else None
+
     def rename(self, names: dict[int, str]) -> None:
         self.identity.rename(names)
         self._show_names()
         self.refresh_details()
 
-    def move_playhead(self, step: int) -> None:
+    def move_playhead(self, step: int, view: str | None = None) -> None:
         assert self.shown is not None
-        self.widget._publish("_playhead", {"run": identify(self.shown.clustering_key), "step": step})
+        run_id = identify(self.shown.clustering_key)
+        self.widget._publish("_playhead", {"run": run_id, "step": step, "origin": view})
         self.widget._report("step", step)
 
     def refresh_details(self) -> None:
@@ -126,6 +148,8 @@ class Session:
         publisher.show_tree(run)
         self._begin("Describing the clusters", run)
         self._show_details()
+        self.details.show_profiles(run)
+        self.comparing.show(run)
         self._begin("Trying other numbers of clusters", run)
         publisher.show_sweep(run)
         publisher.show_notices(run)
@@ -143,8 +167,8 @@ class Session:
         if run.has("tree") or self.publisher.shows_tree_of(run):
             self.publisher.show_tree(run)
         # Set before the run counts as shown, so that no reader on another thread sees older values.
-        stored, step = self.widget._trait_values, count_steps(run) - 1
-        changes = {"names": self._current_names()} | ({"step": step} if is_new else {})
+        stored, step = self.widget._trait_values, run.n_steps - 1
+        changes = {"names": self.current_names()} | ({"step": step} if is_new else {})
         previous = {name: stored.get(name) for name in changes}
         stored.update(changes)
         self.shown = run
@@ -154,19 +178,20 @@ class Session:
         for name, value in changes.items():
             self.widget._announce(name, previous[name], value)
 
-    def _current_names(self) -> values.Names:
+    def current_names(self) -> values.Names:
         return values.Names((cluster, name.text) for cluster, name in self.identity.naming.names.items())
 
     def _show_names(self) -> None:
         assert self.shown is not None
         self.widget._publish("_names", snapshots.names(self.shown, self.identity.naming))
-        self.widget._report("names", self._current_names())
+        self.widget._report("names", self.current_names())
 
     def _show_details(self) -> None:
-        self.details.show(self.run, self.widget.selection, self._current_names(), self.shown is self.run)
-
-    def saved_state(self) -> Snapshot:
-        return self.details.saved_state(self.run, self.widget.selection)
+        run = self.run
+        if run.has("projection"):
+            self.details.show_selection(run)
+        if self.shown is run and run.has("silhouettes"):
+            self.details.show_descriptions(run, self.current_names())
 
     def describe(self) -> str:
         """What stands in for the widget where it cannot be drawn."""
@@ -178,7 +203,3 @@ class Session:
         if self.has("silhouettes") and run.clustering.count > 1:
             lines.append(f"Mean silhouette {run.silhouettes.mean:.3f}")
         return "\n".join(lines + collect_notices(run))
-
-
-def count_steps(run: Run) -> int:
-    return len(run.clustering.kmeans.trace) if run.clustering.kmeans else 1

@@ -45,7 +45,6 @@ def settings(run: Run) -> Snapshot:
         "maxClusters": min(limits.MAX_CLUSTERS, prepared.n_rows),
         "linkages": list(LINKAGES),
         "nColumns": len(run.source.columns),
-        "canSample": prepared.n_rows > min(limits.SWEEP_ROWS, limits.EXACT_WIDE_TREE_ROWS),
         "columns": [
             {"label": column.label, "role": column.role, "usable": bool(column.usable), "reason": column.reason}
             for column in columns
@@ -144,17 +143,18 @@ def silhouettes(run: Run, colors: list[int]) -> Snapshot:
 
 def tree(run: Run) -> Snapshot:
     merges, micro_clusters = run.tree.merges, run.tree.micro_clusters
+    if micro_clusters:
+        leaf_of_row = encode(micro_clusters.labels[run.drawn], "uint16")
+    else:
+        leaf_of_row = None if isinstance(run.drawn, slice) else encode(run.drawn, "uint32")
     return {
         "space": identify(run.space_key),
         "tree": identify(run.tree_key),
         "linkage": run.settings.linkage,
         "children": encode(merges[:, :2], "uint32"),
         "heights": encode(merges[:, 2], "float64"),
-        "leafOfRow": micro_clusters and encode(micro_clusters.labels[run.drawn], "uint16"),
+        "leafOfRow": leaf_of_row,
         "leafSizes": micro_clusters and encode(micro_clusters.sizes, "uint32"),
-        "drawnLeaves": None
-        if micro_clusters or isinstance(run.drawn, slice)
-        else encode(run.drawn, "uint32"),
     }
 
 
@@ -168,6 +168,6 @@ def sweep(run: Run, result: SweepResult, *, is_complete: bool) -> Snapshot:
         "suggested": result.suggested,
         "candidates": [int(count) for count in candidates(result)] if is_decided else [],
         "verdict": describe_sweep(result) if is_decided else None,
-        "sampleSize": limits.SWEEP_ROWS if run.is_sampled_past(limits.SWEEP_ROWS) else None,
+        "sampleSize": run.sweep_sample,
         "complete": is_complete,
     }

@@ -103,6 +103,8 @@ def read_setting(name: str, value: Any, workspace: Workspace) -> Any:
             return list(workspace.default_columns)
         chosen = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         return [source.column(column).key for column in chosen]
+    if name == "color_by" and value is not None:
+        return source.column(value).key
     if name == "init" and not isinstance(value, str):
         centers = as_matrix(value.toarray() if sparse.issparse(value) else value, "init")
         check_values(centers, "init")

@@ -1,5 +1,7 @@
 """``ClusterExplorer``: traits and results, with the work delegated to a ``Session``."""
 
+from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from typing import Any, Literal
 
@@ -16,6 +18,7 @@ from clusterlab._tables import read_source
 from clusterlab._widgets.explorer.code import write_code
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.saved import for_offline_page
 from clusterlab._widgets.explorer.values import split_columns
 from clusterlab._widgets.live import LiveWidget
 from clusterlab._widgets.traits import (
@@ -117,8 +120,6 @@ class ClusterExplorer(LiveWidget):
     _comparison = SnapshotTrait()
     _hovered = SnapshotTrait()
     _code = SnapshotTrait()
-
-    _REQUESTS = REQUESTS
 
     def __init__(
         self,
@@ -258,11 +259,15 @@ class ClusterExplorer(LiveWidget):
     def _compute(self) -> None:
         self._session.compute()
 
+    def _handler(self, request_type: str) -> Callable[..., None]:
+        handler = REQUESTS.get(request_type)
+        return partial(handler, self._session) if handler else super()._handler(request_type)
+
     def _has_first_result(self) -> bool:
         return self.comm is None or self._session.has("silhouettes")
 
     def _saved_state(self) -> Snapshot:
-        return super()._saved_state() | self._session.saved_state()
+        return for_offline_page(super()._saved_state())
 
     def _release(self) -> None:
         del self._session
