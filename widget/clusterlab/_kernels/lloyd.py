@@ -19,8 +19,6 @@ NO_CLUSTER = -1
 UNWEIGHTED = np.empty(0)
 """Stands for a weight of 1 on every row."""
 
-_ROWS_AHEAD = 8
-
 
 def empty_tally(centers: np.ndarray) -> np.ndarray:
     return np.zeros((len(centers), centers.shape[1] + 3))
@@ -74,18 +72,21 @@ def settle(
 ) -> int:
     """Give suspects their proposed cluster, or else their nearest, and tally the difference.
 
-    Returns how many changed cluster, and leaves those at the front of both lists.
+    Returns how many changed cluster, and leaves their rows and clusters at the front of ``suspects``
+    and ``proposals``.
     """
     n_rows, n_columns = matrix.shape
+    lead = 2 + 96 // n_columns  # Rows are scattered, so each is fetched this many turns early.
     moved = 0
     for position in range(len(suspects)):
-        if position + _ROWS_AHEAD < len(suspects):
-            ahead = suspects[position + _ROWS_AHEAD] * n_columns
+        if position + lead < len(suspects):
+            ahead = suspects[position + lead] * n_columns
             for offset in range(0, n_columns, 8):
                 simd.prefetch(matrix, ahead + offset)
-        row, new = suspects[position], proposals[position]
+        row = suspects[position]
         if row >= n_rows:  # The padding of the last block.
             break
+        new = int(proposals[row])
         if new == UNDECIDED:
             new = _two_nearest(matrix, row, centers)[0]
         old = labels[row]

@@ -15,6 +15,7 @@ UNDECIDED = -1
 """Proposed for a row whose nearest centre float32 cannot tell."""
 
 _DIRECT_COLUMNS = 8  # Above this, dot products win: half the arithmetic, for a wider margin.
+_CACHE_LINE = 16
 _ROUNDING = 2.0**-24
 _UNDERFLOW = 2.0**-100
 _FARTHEST = 2.0**112  # Past this squared norm, a centre's products might overflow.
@@ -61,6 +62,46 @@ def _admit(ranking: Vector, score: Vector, center: Vector) -> Vector:
     )
 
 
+@helper
+def _squared_norms(blocks: np.ndarray, block: int) -> tuple[Vector, Vector]:
+    lanes, size = simd.lanes(blocks), blocks.shape[1] * blocks.shape[2]
+    low = high = simd.splat(blocks, 0)
+    for offset in range(block * size, (block + 1) * size, 2 * lanes):
+        low = simd.multiply_add(simd.load(blocks, offset), simd.load(blocks, offset), low)
+        high = simd.multiply_add(simd.load(blocks, offset + lanes), simd.load(blocks, offset + lanes), high)
+    return low, high
+
+
+@helper
+def _rank_by_differences(blocks: np.ndarray, block: int, staged: np.ndarray) -> Vector:
+    center, far = simd.splat(blocks, 0), simd.splat(blocks, np.inf)
+    low = high = (center, far, far)
+    for first in range(0, len(staged), TILE_ROWS):
+        for low_score, high_score in distance_tile(staged, first, blocks, block):
+            low, high = _admit(low, low_score, center), _admit(high, high_score, center)
+            center += simd.splat(blocks, 1)
+    return low, high
+
+
+@helper
+def _rank_by_products(blocks: np.ndarray, block: int, staged: np.ndarray, norms: Vector) -> Vector:
+    center, far = simd.splat(blocks, 0), simd.splat(blocks, np.inf)
+    low = high = (center, far, far)
+    size = blocks.shape[1] * blocks.shape[2]
+    # The next block is fetched a little with each centre, so that the wait hides behind arithmetic.
+    ahead, per_center = (block + 1) * size, size // len(staged) + 1
+    for first in range(0, len(staged), TILE_ROWS):
+        for offset in range(first * per_center, (first + TILE_ROWS) * per_center, _CACHE_LINE):
+            simd.prefetch(blocks, ahead + offset)
+        norm_at = (first + 1) * staged.shape[1] - 1
+        for low_score, high_score in dot_tile(staged, first, blocks, block):
+            norm = simd.broadcast(staged, norm_at)
+            low, high = _admit(low, low_score + norm, center), _admit(high, high_score + norm, center)
+            center += simd.splat(blocks, 1)
+            norm_at += staged.shape[1]
+    return (low[0], low[1] + norms[0], low[2] + norms[0]), (high[0], high[1] + norms[1], high[2] + norms[1])
+
+
 @kernel
 def screen(
     blocks: np.ndarray,
@@ -68,55 +109,39 @@ def screen(
     distance_share: float,
     norm_share: float,
     labels: np.ndarray,
-    suspects: np.ndarray,
     proposals: np.ndarray,
+    flags: np.ndarray,
+    suspects: np.ndarray,
 ) -> int:
-    """List the rows that may not keep their label, each with its nearest centre or ``UNDECIDED``.
+    """Propose each row's nearest centre or ``UNDECIDED``, and list the rows whose label may not be it.
 
-    ``labels`` and the two lists have a place for every row of the blocks, padding included.
+    Every array has a place for each row of the blocks, padding included. ``flags`` is scratch of one
+    bit a row, in zeroed int64s. Returns how many rows are listed.
     """
-    lanes, n_columns = simd.lanes(blocks), blocks.shape[1]
-    zero, one, far = simd.splat(blocks, 0), simd.splat(blocks, 1), simd.splat(blocks, np.inf)
-    count = 0
+    lanes = simd.lanes(blocks)
     for block in range(len(blocks)):
-        start = block * n_columns * 2 * lanes
-        low_norm = high_norm = center = zero
-        for offset in range(start, start + n_columns * 2 * lanes, 2 * lanes):
-            values = simd.load(blocks, offset)
-            low_norm = simd.multiply_add(values, values, low_norm)
-            values = simd.load(blocks, offset + lanes)
-            high_norm = simd.multiply_add(values, values, high_norm)
-
-        low = high = (zero, far, far)
-        if n_columns <= _DIRECT_COLUMNS:
-            for first in range(0, len(staged), TILE_ROWS):
-                for low_score, high_score in distance_tile(staged, first, blocks, block):
-                    low, high = _admit(low, low_score, center), _admit(high, high_score, center)
-                    center += one
+        norms = _squared_norms(blocks, block)
+        if blocks.shape[1] <= _DIRECT_COLUMNS:
+            low, high = _rank_by_differences(blocks, block, staged)
         else:
-            for first in range(0, len(staged), TILE_ROWS):
-                norm_at = first * (n_columns + 1) + n_columns
-                for low_score, high_score in dot_tile(staged, first, blocks, block):
-                    norm = simd.broadcast(staged, norm_at)
-                    low, high = _admit(low, low_score + norm, center), _admit(high, high_score + norm, center)
-                    center += one
-                    norm_at += n_columns + 1
-            low = (low[0], low[1] + low_norm, low[2] + low_norm)
-            high = (high[0], high[1] + high_norm, high[2] + high_norm)
-
+            low, high = _rank_by_products(blocks, block, staged, norms)
         row = block * 2 * lanes
-        for (nearest, best, second), norm in ((low, low_norm), (high, high_norm)):
+        for (nearest, best, second), norm in ((low, norms[0]), (high, norms[1])):
             floor = simd.multiply_add(norm, simd.splat(blocks, norm_share), simd.splat(blocks, _UNDERFLOW))
             reach = simd.multiply_add(best, simd.splat(blocks, 1 + distance_share), floor)
             # Overflow gives NaN or infinity here, and the comparison then leaves the row undecided.
             sure = reach < second * simd.splat(blocks, 1 - distance_share)
-            proposed = simd.where(sure, nearest, simd.splat(blocks, UNDECIDED))
+            simd.store(proposals, row, simd.where(sure, nearest, simd.splat(blocks, UNDECIDED)))
             stays = sure & (nearest == simd.load_like(blocks, labels, row))
-            leaving = simd.bits(stays) ^ ((1 << lanes) - 1)
-            while leaving:
-                lane = simd.lowest_bit(leaving)
-                leaving &= leaving - 1
-                suspects[count], proposals[count] = row + lane, simd.lane(proposed, lane)
-                count += 1
+            flags[row >> 6] |= (simd.bits(stays) ^ ((1 << lanes) - 1)) << (row & 63)
             row += lanes
+
+    # Listing branches unpredictably, which in the loop above would stall the arithmetic.
+    count = 0
+    for word in range(len(flags)):
+        flagged = flags[word]
+        while flagged:
+            suspects[count] = 64 * word + simd.lowest_bit(flagged)
+            flagged &= flagged - 1
+            count += 1
     return count

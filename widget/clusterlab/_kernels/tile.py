@@ -51,9 +51,10 @@ def _pack(
     width = 2 * simd.lanes(blocks)
     for block in range(start, stop):
         first = block * width
-        for column in range(rows.shape[1]):
-            for lane in range(min(width, len(rows) - first)):
-                blocks[block, column, lane] = (rows[first + lane, column] - origin[column]) * scale
+        for lane in range(width if first + width <= len(rows) else len(rows) - first):
+            row = rows[first + lane]
+            for column in range(len(row)):
+                blocks[block, column, lane] = (row[column] - origin[column]) * scale
 
 
 @summing_helper

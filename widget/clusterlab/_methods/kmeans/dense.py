@@ -81,12 +81,13 @@ class DensePartition(RowPartition, TalliedPartition):
         def reassign_span(start: int, stop: int) -> tuple[np.ndarray, Moves | None]:
             labels = self._padded_labels[start:stop]
             blocks = self.rows.blocks[start // self._width : stop // self._width]
-            suspects, proposals = np.empty(len(labels), np.int32), np.empty(len(labels), np.int32)
-            count = screen(blocks, *staged, labels, suspects, proposals)
+            suspects, proposals = np.empty(len(labels), np.int32), np.empty(len(labels), np.float32)
+            flags = np.zeros(len(labels) // 64 + 1, np.int64)
+            count = screen(blocks, *staged, labels, proposals, flags, suspects)
             tally, moved = self._settle(start, stop, labels, suspects[:count], proposals)
             if not (keep_moves and moved):
                 return tally, None
-            return tally, Moves(suspects[:moved] + start, proposals[:moved].copy())
+            return tally, Moves(suspects[:moved] + start, proposals[:moved].astype(np.int32))
 
         parts = []
         for tally, moves in map_spans(reassign_span, len(self._padded_labels), span=self._span):
@@ -106,7 +107,7 @@ class DensePartition(RowPartition, TalliedPartition):
         def count_span(start: int, stop: int) -> np.ndarray:
             nowhere = np.full(stop - start, lloyd.NO_CLUSTER, np.int32)
             everyone = np.arange(stop - start, dtype=np.int32)
-            return self._settle(start, stop, nowhere, everyone, self.labels[start:stop].copy())[0]
+            return self._settle(start, stop, nowhere, everyone, self.labels[start:stop].astype(np.float32))[0]
 
         self.tally = np.sum(map_spans(count_span, len(self.labels), span=self._span), axis=0)
         self._counted_cost = self.cost
