@@ -1,6 +1,6 @@
 """What an explorer's offline page holds, and the sentence in which it says so."""
 
-from clusterlab._tables.wording import quoted_listing
+from clusterlab._tables.wording import quote
 from clusterlab._widgets.wire import Snapshot
 
 _NEED_A_KERNEL = ("_rows", "_selection_profile", "_hovered", "_code")
@@ -15,9 +15,9 @@ def for_offline_page(state: Snapshot) -> Snapshot:
         of_rows.append("name")
         labels = [column["label"] for column in values["columns"]]
         if labels:
-            of_rows.append(f"values of {quoted_listing(labels, len(labels))}")
+            of_rows.append(f"values of {', '.join(map(quote, labels))}")
     if coloring:
-        of_rows.append(f"colour by {coloring['label']!r}")
+        of_rows.append(f"colour by {quote(coloring['label'])}")
     sentence = (
         f"This page embeds each plotted row's {'; '.join(of_rows)}. It also holds the columns' names, the "
         "notes on the data, and each cluster's means, typical rows and counts by category."
