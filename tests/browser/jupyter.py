@@ -184,7 +184,9 @@ class Notebook(WatchedPage):
             self.page.wait_for_timeout(50)
 
     def command(self, name, **arguments):
-        self.page.evaluate("async (call) => { await jupyterapp.commands.execute(...call) }", [name, arguments])
+        self.page.evaluate(
+            "async (call) => { await jupyterapp.commands.execute(...call) }", [name, arguments]
+        )
 
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")

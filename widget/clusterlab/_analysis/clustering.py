@@ -33,7 +33,9 @@ class Clustering:
 
     def ordered_along(self, direction: np.ndarray) -> "Clustering":
         """Number the clusters along a direction, so that a partition's numbers don't depend on the seed."""
-        order = np.lexsort((*self.centers.T[:8][::-1], (self.centers - self.centers.mean(axis=0)) @ direction))
+        order = np.lexsort(
+            (*self.centers.T[:8][::-1], (self.centers - self.centers.mean(axis=0)) @ direction)
+        )
         numbers = np.argsort(order).astype(np.int16)
         return replace(self, labels=numbers[self.labels], centers=self.centers[order], numbers=numbers)
 

@@ -32,7 +32,7 @@ def _doubts(run: Run) -> Iterator[str]:
     if run.uses_suggestion and run.suggested == 1 and clustering.count > 1:
         yield "No clear cluster structure was found, so 2 clusters are shown as a starting point."
     if method != "labels" and clustering.count < run.n_clusters:
-        yield f"{run.n_clusters} clusters were asked for, but the distinct rows allow only {clustering.count}."
+        yield f"The distinct rows allow only {clustering.count} of the {run.n_clusters} clusters asked for."
     if method == "tree" and splits_tie(run.tree.merges, clustering.count):
         yield f"The cut splits a tie: another choice of {clustering.count} clusters has the same height."
     if clustering.kmeans and not clustering.kmeans.converged:

@@ -156,7 +156,9 @@ class Run:
     def _sweep_until(self, is_enough: Callable[[SweepResult], bool]) -> SweepResult:
         # One generator serves both callers, so the sweep goes on from where the suggestion left it.
         if not self.has("_sweep_stages"):
-            self._sweep_stages = sweep_stages(self.prepared.matrix, self._sweep_range, sample_size=self.sweep_sample)
+            self._sweep_stages = sweep_stages(
+                self.prepared.matrix, self._sweep_range, sample_size=self.sweep_sample
+            )
         stages = vars(self).pop("_sweep_stages")  # A cancelled generator is spent, so it is not put back.
         for self._latest_sweep in stages:
             self.on_sweep(self._latest_sweep)
@@ -168,7 +170,9 @@ class Run:
     @property
     def uses_suggestion(self) -> bool:
         settings = self.settings
-        is_fixed = settings.method == "labels" or (settings.method == "kmeans" and settings.has_starting_centers)
+        is_fixed = settings.method == "labels" or (
+            settings.method == "kmeans" and settings.has_starting_centers
+        )
         return settings.n_clusters == "auto" and not is_fixed
 
     @property
@@ -221,7 +225,11 @@ class Run:
             refine_sample=limits.REFINE_ROWS if self.is_sampled_past(limits.REFINE_ROWS) else None,
         )
         clustering = from_kmeans(result)
-        return clustering if self.settings.has_starting_centers else clustering.ordered_along(self.pca.components[0])
+        return (
+            clustering
+            if self.settings.has_starting_centers
+            else clustering.ordered_along(self.pca.components[0])
+        )
 
     @property
     def n_steps(self) -> int:

@@ -17,8 +17,11 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{title}</title>
-<style>body {{ max-width: 1100px; margin: 16px auto; padding: 0 8px; color-scheme: light dark; background: Canvas }}
-{styles}</style>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ max-width: 1100px; margin: 16px auto; padding: 0 8px }}
+{styles}
+</style>
 </head>
 <body>
 <main></main>
@@ -34,7 +37,9 @@ bundle.renderSaved(state, document.querySelector("main"));
 
 
 def offline_page(title: str, state: Snapshot) -> str:
-    page = json.dumps({"script": SCRIPT.read_text("utf-8"), "state": state}, default=to_base64, allow_nan=False)
+    page = json.dumps(
+        {"script": SCRIPT.read_text("utf-8"), "state": state}, default=to_base64, allow_nan=False
+    )
     # With no "<" left, no text of the user's can end the script element.
     page = page.replace("<", "\\u003c")
     return _PAGE.format(title=html.escape(title), styles=STYLES.read_text("utf-8"), page=page)

@@ -29,7 +29,9 @@ def write_code(run: Run, names: dict[int, str]) -> str:
     source = run.source
     if not source.is_table and source.header.names is not None:
         # For an array the constructor's columns are names for all of them, so picking some comes after.
-        if len(run.prepared.columns) < len(source.columns) or run.settings.columns != list(source.header.names):
+        if len(run.prepared.columns) < len(source.columns) or run.settings.columns != list(
+            source.header.names
+        ):
             later = [name for name in ("columns", "init", "axes") if name in arguments]
             after += [f"w.{name} = {arguments.pop(name)}" for name in later]
         arguments["columns"] = _literal(list(source.header.names))

@@ -28,7 +28,7 @@ class Comparing:
 
     def _build(self, run: Run, rival: str) -> Snapshot:
         rivals = list_rivals(run, self.pinned)
-        snapshot = {
+        snapshot: Snapshot = {
             "run": identify(run.clustering_key),
             "against": rival,
             "choices": [{"value": key, "label": title} for key, title in rivals.items()],

@@ -1,7 +1,6 @@
 """The snapshots that depend on what the user has selected, paged to or opened."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -116,7 +115,7 @@ def rows_snapshot(run: Run, selected: Selected, query: RowsQuery) -> Snapshot:
 
 
 def _profile(profile: Profile) -> Snapshot:
-    distinctions: list[Any] = [
+    distinctions = [
         {"column": each.column, "mean": each.mean, "rest": number(each.rest_mean), "effect": each.effect}
         for each in profile.distinctions
     ]

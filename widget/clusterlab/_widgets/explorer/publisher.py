@@ -53,7 +53,9 @@ class Publisher:
     def show_silhouettes(self, run: Run) -> None:
         _ = run.silhouettes
         colors = self._identity.colors
-        self.show("_silhouettes", (run.silhouettes_key, tuple(colors)), lambda: snapshots.silhouettes(run, colors))
+        self.show(
+            "_silhouettes", (run.silhouettes_key, tuple(colors)), lambda: snapshots.silhouettes(run, colors)
+        )
 
     def shows_tree_of(self, run: Run) -> bool:
         return self._sent.get("_tree") == run.tree_key

@@ -11,8 +11,8 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES, Settings
 from clusterlab._analysis.workspace import Workspace
 from clusterlab._widgets.explorer import snapshots, values
-from clusterlab._widgets.explorer.details import Details, Selected
 from clusterlab._widgets.explorer.comparing import Comparing
+from clusterlab._widgets.explorer.details import Details, Selected
 from clusterlab._widgets.explorer.identity import Identity
 from clusterlab._widgets.explorer.publisher import Publisher, StreamingRun
 from clusterlab._widgets.wire import identify

@@ -46,7 +46,12 @@ def settings(run: Run) -> Snapshot:
         "linkages": list(LINKAGES),
         "nColumns": len(run.source.columns),
         "columns": [
-            {"label": column.label, "role": column.role, "usable": bool(column.usable), "reason": column.reason}
+            {
+                "label": column.label,
+                "role": column.role,
+                "usable": bool(column.usable),
+                "reason": column.reason,
+            }
             for column in columns
         ],
     }
@@ -103,8 +108,12 @@ def components(run: Run) -> Snapshot:
     labels = {column.label for column in columns}
     # A column may itself be called "PC1". Components answer to either case.
     names = [f"PC{i}" if f"PC{i}" not in labels else f"pc{i}" for i in range(1, len(pca.components) + 1)]
-    chosen = [names[axis.index] if axis.kind == "component" else columns[axis.index].label for axis in run.axes]
-    offered = [columns[index].label for index in (listed if len(columns) > LISTED_COLUMNS else range(len(columns)))]
+    chosen = [
+        names[axis.index] if axis.kind == "component" else columns[axis.index].label for axis in run.axes
+    ]
+    offered = [
+        columns[index].label for index in (listed if len(columns) > LISTED_COLUMNS else range(len(columns)))
+    ]
     return {
         "names": names,
         "ratios": [number(ratio) or 0.0 for ratio in pca.explained_variance_ratio],
@@ -143,6 +152,7 @@ def silhouettes(run: Run, colors: list[int]) -> Snapshot:
 
 def tree(run: Run) -> Snapshot:
     merges, micro_clusters = run.tree.merges, run.tree.micro_clusters
+    leaf_of_row: Snapshot | None
     if micro_clusters:
         leaf_of_row = encode(micro_clusters.labels[run.drawn], "uint16")
     else:

@@ -24,19 +24,29 @@ def trace_snapshot(run: Run, colors: list[int], partial_steps: Sequence[Step] | 
     }
     if partial_steps is not None:
         numbers = np.arange(len(colors))
-        return snapshot | _play(run, partial_steps, numbers) | {"sizes": None, "converged": False, "restarts": []}
+        return (
+            snapshot
+            | _play(run, partial_steps, numbers)
+            | {"sizes": None, "converged": False, "restarts": []}
+        )
     clustering, kmeans = run.clustering, run.clustering.kmeans
     if kmeans is None:
         rows = np.arange(run.prepared.n_rows)
-        steps: Sequence[Step] = [Step("assign", clustering.centers, clustering.inertia, rows, clustering.labels)]
+        steps: Sequence[Step] = [
+            Step("assign", clustering.centers, clustering.inertia, rows, clustering.labels)
+        ]
         numbers = np.arange(clustering.count)
     else:
         steps, numbers = kmeans.trace, clustering.numbers_in(kmeans.trace)
-    return snapshot | _play(run, steps, numbers) | {
-        "sizes": clustering.sizes.tolist(),
-        "converged": kmeans is None or bool(kmeans.converged),
-        "restarts": [] if kmeans is None else [float(cost) for cost in kmeans.restart_costs],
-    }
+    return (
+        snapshot
+        | _play(run, steps, numbers)
+        | {
+            "sizes": clustering.sizes.tolist(),
+            "converged": kmeans is None or bool(kmeans.converged),
+            "restarts": [] if kmeans is None else [float(cost) for cost in kmeans.restart_costs],
+        }
+    )
 
 
 def _play(run: Run, steps: Sequence[Step], numbers: np.ndarray) -> Snapshot:

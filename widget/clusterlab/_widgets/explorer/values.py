@@ -69,12 +69,18 @@ def read_selection(selection: Any, n_rows: int) -> np.ndarray:
     """Sorted, unique row positions, from positions or a mask."""
     if selection is None:
         selection = []
-    array = np.atleast_1d(np.asarray(sorted(selection) if isinstance(selection, set | frozenset) else selection))
+    array = np.atleast_1d(
+        np.asarray(sorted(selection) if isinstance(selection, set | frozenset) else selection)
+    )
     if array.ndim != 1 or (array.size and array.dtype.kind not in "biu"):
-        raise TypeError("selection must be row positions (whole numbers), or a mask of True and False with no gaps.")
+        raise TypeError(
+            "selection must be row positions (whole numbers), or a mask of True and False with no gaps."
+        )
     if array.dtype.kind == "b":
         if len(array) != n_rows:
-            raise ValueError(f"A selection mask needs one value per input row: {n_rows:,}, not {len(array):,}.")
+            raise ValueError(
+                f"A selection mask needs one value per input row: {n_rows:,}, not {len(array):,}."
+            )
         return frozen(np.flatnonzero(array))
     outside = array[(array < 0) | (array >= n_rows)]
     if outside.size:
@@ -113,4 +119,8 @@ def read_setting(name: str, value: Any, workspace: Workspace) -> Any:
         return copy.deepcopy(value)
     if name == "axes" and isinstance(value, list):
         return tuple(value)
-    return value.item() if isinstance(value, np.generic) and isinstance(value.item(), numbers.Real | str) else value
+    return (
+        value.item()
+        if isinstance(value, np.generic) and isinstance(value.item(), numbers.Real | str)
+        else value
+    )

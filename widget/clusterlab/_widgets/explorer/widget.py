@@ -17,8 +17,8 @@ from clusterlab._methods.trace import Trace
 from clusterlab._tables import read_source
 from clusterlab._widgets.explorer.code import write_code
 from clusterlab._widgets.explorer.requests import REQUESTS
-from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.saved import for_offline_page
+from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.values import split_columns
 from clusterlab._widgets.live import LiveWidget
 from clusterlab._widgets.traits import (
@@ -227,7 +227,9 @@ class ClusterExplorer(LiveWidget):
         """
         from clusterlab._widgets.figures import save_figure  # Matplotlib takes half a second to import.
 
-        save_figure(path, panel, self._result("sweep"), self._session.identity.colors, self.names, self.selection)
+        save_figure(
+            path, panel, self._result("sweep"), self._session.identity.colors, self.names, self.selection
+        )
 
     def __repr__(self) -> str:
         return "ClusterExplorer(closed)" if self.comm is None else self._session.describe()
