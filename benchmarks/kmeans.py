@@ -43,6 +43,8 @@ def cases(data):
         yield Case(work, "scikit-learn, float32", partial(lloyd, shape, np.float32), *in_float32)
         yield Case(f"k-means++: {name}", "scikit-learn", partial(seeding, shape), *for_seeding)
     yield Case("Sparse k-means: 1781 x 9409, k 16", "scikit-learn", sparse_lloyd, 2, 5)
+    for k in (4, 16):
+        yield Case(f"Exact optimum: 1e6 x 1, k {k}", "ckwrap", partial(exact, k), 1)
     for name, make in harness.AWKWARD.items():
         yield Case(f"Seeding and Lloyd, k 8: {name}", "scikit-learn", partial(whole_fit, make, False), 1)
         yield Case(f"Refined, k 8: {name}", "scikit-learn, 10 restarts", partial(whole_fit, make, True), 1)
@@ -85,6 +87,17 @@ def sparse_lloyd():
     start = X[:16].toarray()
     peer = KMeans(16, init=start, n_init=1, tol=0)
     return Race(partial(kmeans, X, 16, init=start, refine=False, tol=0), partial(peer.fit, X), same_labels)
+
+
+def exact(k):
+    import ckwrap
+
+    values = harness.blobs(1_000_000, 2, k)[0][:, 0].copy()
+
+    def check(ours, theirs):
+        np.testing.assert_array_equal(ours.labels, theirs.labels)
+
+    return Race(partial(kmeans, values, k, algorithm="exact"), partial(ckwrap.ckmeans, values, k), check)
 
 
 def whole_fit(make, refine):

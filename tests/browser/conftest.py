@@ -3,6 +3,10 @@ import pytest
 from tests.browser.jupyter import Notebook, chromium, jupyter_server
 
 
+def pytest_itemcollected(item):
+    item.add_marker(pytest.mark.xdist_group("browser"))  # One worker runs them all, on one server.
+
+
 @pytest.fixture(scope="session")
 def browser():
     with chromium() as browser:

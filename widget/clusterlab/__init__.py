@@ -1,7 +1,10 @@
 """See and steer clustering in JupyterLab."""
 
 from clusterlab import datasets
+from clusterlab._methods.consistency import consistency, hausdorff
+from clusterlab._methods.cost import cost
 from clusterlab._methods.kmeans import kmeans
+from clusterlab._methods.loss import Loss
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
@@ -11,8 +14,12 @@ from clusterlab._widgets.explorer.widget import ClusterExplorer
 
 __all__ = [
     "ClusterExplorer",
+    "Loss",
+    "consistency",
+    "cost",
     "cut_tree",
     "datasets",
+    "hausdorff",
     "kmeans",
     "linkage",
     "pca",

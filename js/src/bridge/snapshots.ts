@@ -16,7 +16,13 @@ export interface CommonSnapshots {
 
 export type Method = "kmeans" | "tree" | "labels";
 
-export interface SettingValues {
+export interface LossValues {
+  /** A named loss, or "custom". */
+  loss: string;
+  cap: number | null;
+}
+
+export interface SettingValues extends LossValues {
   n_clusters: number | "auto";
   columns: string[];
   color_by: string | null;
@@ -33,6 +39,7 @@ export interface SettingValues {
   init_trials: number | null;
   n_init: number;
   refine: boolean;
+  algorithm: string;
   max_iter: number;
   tol: number;
   random_state: number;
@@ -91,7 +98,7 @@ export interface Coloring {
 }
 
 export interface Step {
-  kind: "seed" | "assign" | "update" | "relocate";
+  kind: "seed" | "assign" | "update" | "relocate" | "transfer" | "arrive" | "solve";
   cost: number | null;
   /** How many rows changed cluster, drawn or not. */
   moved: number;

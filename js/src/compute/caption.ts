@@ -14,6 +14,7 @@ export function captionOf(trace: Trace, index: number): string {
 }
 
 function describe(trace: Trace, step: Step, index: number): string {
+  if (step.kind === "solve") return `the exact optimum with ${plural(index + 1, "centre")}`;
   const isEnd = trace.complete && index === trace.steps.length - 1;
   if (isEnd) return trace.converged ? "converged" : "stopped at the iteration limit";
   if (step.kind === "seed") {
@@ -22,6 +23,8 @@ function describe(trace: Trace, step: Step, index: number): string {
   }
   if (step.kind === "relocate") return "stuck, so the least useful centres jump";
   if (step.kind === "update") return "centres move to the middle of their rows";
+  if (step.kind === "arrive") return `${plural(step.moved, "row")} arrived, each pulling its nearest centre`;
+  if (step.kind === "transfer") return `${plural(step.moved, "row")} moved, and the centres followed`;
   if (index === trace.steps.findIndex(({ kind }) => kind !== "seed")) return "rows join their nearest centre";
   return step.moved ? `${plural(step.moved, "row")} changed cluster` : "no row changed cluster";
 }

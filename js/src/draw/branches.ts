@@ -38,24 +38,31 @@ export function paintBranches(
   { labels, colors, selected }: TreeStyle,
 ): void {
   const { layout, x, y } = geometry;
-  const batches = new Map<number, Branch[]>();
+  const batches = new Map<number, { lines: Point[][]; wedges: number[] }>();
+  const batchOf = (node: number) => {
+    const key = labels[node] + (selected && !selected[node] ? NO_CLUSTER + 1 : 0);
+    const batch = batches.get(key) ?? { lines: [], wedges: [] };
+    batches.set(key, batch);
+    return batch;
+  };
   for (const branch of geometry.branches) {
-    // Within a cluster the whole elbow takes its colour; one that leaves the cluster is neutral above.
-    const key = labels[branch.node] + (selected && !selected[branch.node] ? NO_CLUSTER + 1 : 0);
-    if (!batches.has(key)) batches.set(key, []);
-    batches.get(key)?.push(branch);
+    // The bar across belongs to the merge above, so one that joins two clusters is neutral.
+    const [foot, corner, joint] = elbowOf(geometry, branch);
+    batchOf(branch.node).lines.push([foot, corner]);
+    batchOf(branch.parent).lines.push([corner, joint]);
+    if (branch.isFolded) batchOf(branch.node).wedges.push(branch.node);
   }
   pen.lineWidth = 1.2;
-  for (const [key, branches] of batches) {
+  for (const [key, { lines, wedges }] of batches) {
     const opacity = key > NO_CLUSTER ? 2 * FADED : 1;
     pen.fillStyle = pen.strokeStyle = colors[key % (NO_CLUSTER + 1)];
     pen.globalAlpha = opacity;
     pen.beginPath();
-    for (const branch of branches) polyline(pen, elbowOf(geometry, branch));
+    for (const line of lines) polyline(pen, line);
     pen.stroke();
     pen.globalAlpha = 0.7 * opacity;
     pen.beginPath();
-    for (const { node } of branches.filter((branch) => branch.isFolded)) {
+    for (const node of wedges) {
       pen.moveTo(x(layout.stems[node]), y(layout.heights[node]));
       pen.lineTo(x(layout.starts[node]), y(0));
       pen.lineTo(x(layout.starts[node] + layout.sizes[node]), y(0));

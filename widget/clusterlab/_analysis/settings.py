@@ -39,6 +39,8 @@ class Settings:
     init_trials: int | None = None
     n_init: int = 1
     refine: bool = True
+    algorithm: str = "lloyd"
+    loss: Any = "squared"
     max_iter: int = 300
     tol: float = 1e-4
     random_state: int = 0

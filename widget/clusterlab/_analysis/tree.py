@@ -31,6 +31,18 @@ class Tree:
     def n_leaves(self) -> int:
         return len(self.merges) + 1
 
+    @property
+    def leaf_sizes(self) -> np.ndarray:
+        return np.ones(self.n_leaves, int) if self.micro_clusters is None else self.micro_clusters.sizes
+
+    def leaf_labels(self, labels: np.ndarray) -> np.ndarray:
+        """The commonest label of each leaf's rows."""
+        if self.micro_clusters is None:
+            return labels
+        n_labels = int(labels.max()) + 2
+        pairs = self.micro_clusters.labels.astype(np.intp) * n_labels + labels + 1
+        return np.bincount(pairs, minlength=self.n_leaves * n_labels).reshape(-1, n_labels).argmax(axis=1) - 1
+
     def for_rows(self, leaf_values: np.ndarray) -> np.ndarray:
         return leaf_values if self.micro_clusters is None else leaf_values[self.micro_clusters.labels]
 
@@ -42,7 +54,7 @@ class Tree:
         """
         n_clusters = min(n_clusters, self.n_leaves)
         groups = cut_by_count(self.merges, n_clusters)
-        sizes = [1] * self.n_leaves if self.micro_clusters is None else self.micro_clusters.sizes.tolist()
+        sizes = self.leaf_sizes.tolist()
         any_leaf = list(range(self.n_leaves))
         children = self.merges[:, :2].astype(int).tolist()
         for left, right in children:

@@ -12,6 +12,7 @@ from clusterlab._analysis.cache import Cache
 from clusterlab._analysis.compare import read_labels
 from clusterlab._analysis.settings import Settings, check_cluster_limit, fingerprint
 from clusterlab._methods.inputs import check_cluster_count
+from clusterlab._methods.kmeans import KMeansSettings
 from clusterlab._tables import Prepared, Source, prepare
 
 _serial_numbers = count()
@@ -56,6 +57,7 @@ class Workspace:
             check_cluster_limit(len(levels))
             if (codes[prepared.rows] < 0).all():
                 raise ValueError("labels marks every row as noise, so there is no cluster to inspect.")
+        KMeansSettings(**settings.for_kmeans()).check_width(len(prepared.columns))
         if settings.has_starting_centers:
             _check_starting_centers(settings, prepared)
 

@@ -45,6 +45,14 @@ def measure(
         _, best[row], second[row] = _two_nearest(matrix, row, centers)
 
 
+@kernel
+def measure_own(
+    start: int, stop: int, matrix: np.ndarray, centers: np.ndarray, labels: np.ndarray, own: np.ndarray
+) -> None:
+    for row in range(start, stop):
+        own[row] = squared_distance(matrix, row, centers, labels[row])
+
+
 @summing_helper
 def _count_in(
     tally: np.ndarray, centers: np.ndarray, cluster: int, matrix: np.ndarray, row: int, weight: float

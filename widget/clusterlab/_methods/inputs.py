@@ -100,6 +100,13 @@ def check_integer(value: Any, name: str, lowest: int = 1) -> int:
     return int(value)
 
 
+def check_not_negative(value: Any, name: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if not float(value) >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {value}.")
+
+
 def check_cluster_count(n_clusters: Any, n_rows: int) -> int:
     count = check_integer(n_clusters, "n_clusters")
     if count > n_rows:

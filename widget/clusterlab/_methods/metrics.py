@@ -31,14 +31,14 @@ def prepare_rows(matrix: Matrix, metric: str) -> Matrix:
     return without_offsets(rows)[0] if sparse.issparse(rows) else rows
 
 
-def unit_rows(matrix: Matrix) -> Matrix:
+def unit_rows(matrix: Matrix, name: str = "X") -> Matrix:
     """Each row scaled to length 1. A row of zeros has no direction, and is refused by its position."""
     peaks = abs(matrix).max(axis=1)
     peaks = peaks.toarray().ravel() if sparse.issparse(peaks) else peaks
     if (zero_rows := np.flatnonzero(peaks == 0)).size:
         others = f" (as are {len(zero_rows) - 1:,} more)" if len(zero_rows) > 1 else ""
         raise ValueError(
-            f"X's row {zero_rows[0]} is all zeros{others}, so it has no direction for the cosine "
+            f"{name}'s row {zero_rows[0]} is all zeros{others}, so it has no direction for the cosine "
             "distance. Drop such rows, or use another metric."
         )
     scaled = _divide_rows(matrix, peaks)  # First, so that the squares of a tiny row do not vanish.

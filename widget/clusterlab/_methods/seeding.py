@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._methods.inputs import as_matrix, check_cluster_count, check_integer
+from clusterlab._methods.inputs import as_matrix, check_cluster_count, check_integer, check_not_negative
 from clusterlab._methods.kmeans.api import too_few_rows
 from clusterlab._methods.kmeans.fit import prepare
 from clusterlab._methods.kmeans.picks import pick_rows
-from clusterlab._methods.kmeans.settings import check_not_negative, check_random_state
+from clusterlab._methods.kmeans.settings import check_random_state
 from clusterlab._methods.lookalikes import DISTANCES_WARNING, looks_like_distances
 
 

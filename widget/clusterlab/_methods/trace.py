@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-StepKind = Literal["seed", "assign", "update", "relocate"]
+StepKind = Literal["seed", "assign", "update", "relocate", "transfer", "arrive", "solve"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +17,13 @@ class Step:
     ----------
     kind
         ``"seed"`` adds a centre, ``"assign"`` gives rows to centres, ``"update"`` moves centres to
-        their rows, and ``"relocate"`` moves centres out of a local optimum.
+        their rows, and ``"relocate"`` moves centres out of a local optimum. ``"transfer"`` moves rows
+        one at a time with their centres following, ``"arrive"`` does so for rows that had no cluster,
+        and ``"solve"`` gives the exact optimum with one more centre.
     centers
         The centres after the step. While seeding, only those picked so far.
     cost
-        The summed loss after the step. NaN while seeding, when no row has a cluster.
+        The summed loss after the step. NaN until every row has a cluster.
     rows, labels
         The rows that changed cluster in this step, and their new clusters. A relocation reassigns
         rows at once, and an update moves one only to fill an empty cluster.
@@ -50,7 +52,7 @@ class Trace(tuple[Step, ...]):
 
     def labels_at(self, step: int) -> np.ndarray:
         """Every row's cluster after a step, or -1 before the first assignment."""
-        n_rows = max(len(each.rows) for each in self)
+        n_rows = 1 + max(int(each.rows.max(initial=-1)) for each in self)
         if not n_rows:
             raise ValueError(
                 "This trace has no labels: a run on a Dask array records only centres and costs."

@@ -104,8 +104,9 @@ export function Toolbar({ explorer }: PanelProps) {
 }
 
 function Start({ explorer: { settings, bridge } }: PanelProps) {
-  const { init, random_state } = settings.values.value;
-  const blockedBy = bridge.offlineReason.value;
+  const { init, random_state, algorithm } = settings.values.value;
+  const blockedBy =
+    bridge.offlineReason.value || (algorithm === "exact" && "The exact optimum has no start.");
   return (
     <span class="cl-field">
       <Select

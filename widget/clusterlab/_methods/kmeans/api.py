@@ -9,6 +9,7 @@ from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.kmeans.fit import KMeansResult, fit_kmeans
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_weights
 from clusterlab._methods.lookalikes import DISTANCES_WARNING, looks_like_distances
+from clusterlab._methods.loss import Loss
 
 
 def kmeans(
@@ -20,12 +21,14 @@ def kmeans(
     init_trials: int | None = None,
     n_init: int = 1,
     refine: bool = True,
+    algorithm: str = "lloyd",
+    loss: str | Loss = "squared",
     max_iter: int = 300,
     tol: float = 1e-4,
     sample_weight: Any = None,
     random_state: int | np.random.Generator | None = 0,
 ) -> KMeansResult:
-    """Find centres that make the summed squared distance from each row to its nearest centre small.
+    """Find centres that make the summed loss from each row to its nearest centre small.
 
     Parameters
     ----------
@@ -47,11 +50,17 @@ def kmeans(
     refine : bool
         Whether to go on from Lloyd's local optimum, moving the least useful centres to where the cost
         is highest for as long as that lowers it.
+    algorithm : {"lloyd", "hartigan-wong", "macqueen", "exact"}
+        Lloyd's moves all rows, then all centres. The next two move one row at a time, and need the
+        squared loss. ``"exact"`` finds the global optimum for one column, and uses no other setting.
+    loss : {"squared", "absolute", "truncated"} or Loss
+        What a row at distance r costs: r squared, r, min(r, 1), or your own.
     max_iter : int
-        The most update steps in one descent. It is passed only to fill an empty cluster.
+        The most updates, or passes, in one descent. It is passed only to fill an empty cluster.
     tol : float
         A descent stops when the centres' summed squared shift is at most this many times the columns'
-        mean variance. With 0 it stops when no row changes cluster.
+        mean variance. With 0 it stops when no row changes cluster, as it always does under other
+        algorithms and losses.
     sample_weight : array, optional
         How many times each row counts. Rows of weight 0 get a label and have no other effect.
     random_state : int, Generator or None
@@ -74,7 +83,9 @@ def kmeans(
     >>> kmeans([0, 1, 2, 10, 11, 12], 2).inertia
     4.0
     """
-    settings = KMeansSettings(init, init_power, init_trials, n_init, refine, max_iter, tol, random_state)
+    settings = KMeansSettings(
+        init, init_power, init_trials, n_init, refine, algorithm, loss, max_iter, tol, random_state
+    )
     if hasattr(X, "__dask_graph__"):
         from clusterlab._methods.kmeans.on_dask import DaskRows
 

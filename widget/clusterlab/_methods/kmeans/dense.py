@@ -53,6 +53,11 @@ class DenseRows(Rows):
         map_spans(lloyd.measure, n_rows, self.matrix, centers, best, second, span=span)
         return best, second
 
+    def to_own(self, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        own, span = np.empty(len(labels)), max(1, 2**20 // (self.shape[1] + 4))
+        map_spans(lloyd.measure_own, len(own), self.matrix, centers, labels, own, span=span)
+        return own
+
 
 class DensePartition(RowPartition, TalliedPartition):
     rows: DenseRows

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,13 +13,17 @@ from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_cluster_count, check_memory
 from clusterlab._methods.kmeans.dense import DenseRows
 from clusterlab._methods.kmeans.engine import Data, Partition
+from clusterlab._methods.kmeans.exact import optimal_centers
 from clusterlab._methods.kmeans.in_memory import Rows
 from clusterlab._methods.kmeans.picks import pick_rows
 from clusterlab._methods.kmeans.recorder import Recorder, StepListener
 from clusterlab._methods.kmeans.refine import escapes
-from clusterlab._methods.kmeans.run import descend
+from clusterlab._methods.kmeans.run import Outcome, descend
+from clusterlab._methods.kmeans.sequential import arrive, move_rows
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_centers
 from clusterlab._methods.kmeans.sparse import SparseRows
+from clusterlab._methods.kmeans.under_loss import LossRows
+from clusterlab._methods.loss import SQUARED, Loss
 from clusterlab._methods.trace import Trace
 
 _CENTER_COPIES = 10  # Held at once by the trace, the best run and a trial of refinement.
@@ -35,9 +40,9 @@ class KMeansResult:
     centers
         One row per cluster.
     inertia
-        The weighted sum of squared distances from rows to their centres.
+        The weighted sum of the rows' losses: by default, of their squared distances to their centres.
     n_iter
-        How many update steps led to the result, counting those after accepted refinement moves.
+        How many updates, or passes over the rows, led to the result, counting those after refinement.
     converged
         False if the last descent stopped at ``max_iter``.
     trace
@@ -90,12 +95,19 @@ def fit_kmeans(
             f"init must have a row per cluster and a column per column of X, so the shape "
             f"{(n_clusters, matrix.shape[1])}, not {settings.init.shape}."
         )
+    settings.check_width(matrix.shape[1])
     check_memory(
         _CENTER_COPIES * 8 * n_clusters * matrix.shape[1],
         f"Fitting {n_clusters:,} centres of {matrix.shape[1]:,} columns",
         "Ask for fewer clusters, or keep fewer columns.",
     )
     rows = matrix if isinstance(matrix, Data) and weights is None else prepare(matrix, weights)
+    if not isinstance(rows, Rows) and (settings.algorithm != "lloyd" or settings.loss != SQUARED):
+        raise ValueError(
+            "A Dask array needs algorithm='lloyd' and the squared loss. Pass a sample for others."
+        )
+    if settings.algorithm == "exact":
+        return _fit_exactly(rows, n_clusters, settings.loss, Recorder(on_step))
     rng = np.random.default_rng(settings.random_state)
     costs, best = [], None
     for restart in range(settings.n_init):
@@ -108,23 +120,41 @@ def fit_kmeans(
     return replace(best, restart_costs=np.array(costs))
 
 
+def _under(loss: Loss, rows: Any) -> Data:
+    return rows if loss == SQUARED else LossRows(rows, loss)
+
+
+def _fit_exactly(rows: Any, n_clusters: int, loss: Loss, recorder: Recorder) -> KMeansResult:
+    column = rows.matrix.toarray() if sparse.issparse(rows.matrix) else rows.matrix
+    earlier = None
+    for centers in optimal_centers(column[:, 0], rows.weights, n_clusters, loss):
+        best = _under(loss, rows).partition(centers)
+        recorder.add("solve", best, best.moves_since(earlier))
+        earlier = best
+    return _result(best, Outcome(0, True), recorder)
+
+
 def _fit_once(
-    rows: Data,
+    plain: Data,
     n_clusters: int,
     settings: KMeansSettings,
     rng: np.random.Generator,
     recorder: Recorder,
     refine_sample: int | None,
 ) -> KMeansResult:
-    best = rows.partition(_seed(rows, n_clusters, settings, rng, recorder))
-    recorder.add("assign", best, best.moves_since(None))
-    n_iter, converged = descend(best, settings.max_iter, settings.tol, recorder)
+    rows, centers = _under(settings.loss, plain), _seed(plain, n_clusters, settings, rng, recorder)
+    if settings.algorithm == "macqueen":
+        best, (n_iter, converged) = _start_with_arrivals(rows, centers, settings, recorder)
+    else:
+        best = rows.partition(centers)
+        recorder.add("assign", best, best.moves_since(None))
+        n_iter, converged = _descend(best, settings, recorder)
 
     if settings.refine and n_clusters > 1:
         for centers in _proposals(rows, best, settings, rng, refine_sample):
             trial, branch = rows.partition(centers), recorder.branch()
             branch.add("relocate", trial, trial.moves_since(best))
-            outcome = descend(trial, settings.max_iter, settings.tol, branch)
+            outcome = _descend(trial, settings, branch)
             if trial.cost < best.cost:
                 best, n_iter, converged = trial, n_iter + outcome.n_iter, outcome.converged
                 recorder.adopt(branch)
@@ -132,8 +162,28 @@ def _fit_once(
     if best.has_empty_cluster:
         earlier, best = best, rows.partition(best.centers[best.tally[:, SIZE] > 0])
         recorder.add("assign", best, best.moves_since(earlier))
+    return _result(best, Outcome(n_iter, converged), recorder)
+
+
+def _descend(partition: Any, settings: KMeansSettings, recorder: Recorder) -> Outcome:
+    if settings.algorithm == "lloyd":
+        return descend(partition, settings.max_iter, settings.tol, recorder)
+    return move_rows(partition, settings.max_iter, recorder, foresees_shifts=settings.algorithm != "macqueen")
+
+
+def _start_with_arrivals(
+    rows: Any, start: np.ndarray, settings: KMeansSettings, recorder: Recorder
+) -> tuple[Partition, Outcome]:
+    partition = arrive(
+        rows, start, [step.picked for step in recorder.steps if step.picked is not None], recorder
+    )
+    n_iter, converged = move_rows(partition, settings.max_iter - 1, recorder, foresees_shifts=False)
+    return partition, Outcome(n_iter + 1, converged)
+
+
+def _result(best: Partition, outcome: Outcome, recorder: Recorder) -> KMeansResult:
     labels, trace = best.final_labels(), Trace(recorder.steps)
-    return KMeansResult(labels, best.centers.copy(), best.cost, n_iter, converged, trace, np.empty(0))
+    return KMeansResult(labels, best.centers.copy(), best.cost, *outcome, trace, np.array([best.cost]))
 
 
 def _seed(

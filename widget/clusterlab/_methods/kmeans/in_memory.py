@@ -35,6 +35,14 @@ class Rows(Data):
     def two_nearest(self, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's squared distances to its nearest centre and to the next, in float64."""
 
+    @abstractmethod
+    def to_own(self, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Each row's squared distance to the centre that its label names."""
+
+    def like(self, matrix: Matrix, weights: np.ndarray | None) -> "Rows":
+        """Other rows of the same kind."""
+        return type(self)(matrix, weights)
+
     def weigh(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
 
@@ -49,10 +57,10 @@ class Rows(Data):
         if size is None or size >= self.shape[0]:
             return job(self, rng)
         if self.weights is None:
-            return job(type(self)(self.matrix[np.sort(rng.choice(self.shape[0], size, False))], None), rng)
+            return job(self.like(self.matrix[np.sort(rng.choice(self.shape[0], size, False))], None), rng)
         weighty = np.flatnonzero(self.weights)
         chosen = np.sort(rng.choice(weighty, min(size, len(weighty)), replace=False))
-        return job(type(self)(self.matrix[chosen], self.weights[chosen]), rng)
+        return job(self.like(self.matrix[chosen], self.weights[chosen]), rng)
 
 
 class RowPartition(Partition):
@@ -60,6 +68,12 @@ class RowPartition(Partition):
 
     rows: Rows
     labels: np.ndarray
+
+    def tally_costs(self, costs: np.ndarray) -> None:
+        """Make the tally from each row's cost."""
+        weights = self.rows.weights
+        terms = (weights, None if weights is None else weights > 0, self.rows.weigh(costs))
+        self.tally = np.column_stack([np.bincount(self.labels, term, len(self.centers)) for term in terms])
 
     def refill(self) -> Moves:
         moves = spare_rows(self.rows.gaps(self.centers), self.labels, self.tally[:, SIZE])

@@ -30,9 +30,13 @@ class Recorder:
         self.steps.append(Step("seed", centers, np.nan, *NO_MOVES, picked))
         self._publish()
 
+    def add_arrivals(self, centers: np.ndarray, moves: Moves) -> None:
+        """Record part of a first assignment that is made row by row."""
+        self.steps.append(_step("arrive", centers, np.nan, moves))
+        self._publish()
+
     def add(self, kind: StepKind, partition: Partition, moves: Moves) -> None:
-        labels = moves.labels.astype(np.int8 if len(partition.centers) <= 128 else np.int32)
-        self.append(Step(kind, partition.centers, partition.cost, moves.rows, labels))
+        self.append(_step(kind, partition.centers, partition.cost, moves))
 
     def append(self, step: Step) -> None:
         self.steps.append(step)
@@ -42,7 +46,7 @@ class Recorder:
                 self._thin()
         else:
             self._kept = len(self.steps)
-            self._budget = TRACE_BYTES + _size(step, None)
+            self._budget = TRACE_BYTES + step.centers.nbytes + sum(_size(each, each) for each in self.steps)
         self._publish()
 
     def branch(self) -> "Recorder":
@@ -74,8 +78,14 @@ class Recorder:
             self._stride *= 2
 
 
-def _size(step: Step, before: Step | None) -> int:
-    shares_centers = before is not None and before.centers is step.centers
+def _step(kind: StepKind, centers: np.ndarray, cost: float, moves: Moves) -> Step:
+    return Step(
+        kind, centers, cost, moves.rows, moves.labels.astype(np.int8 if len(centers) <= 128 else np.int32)
+    )
+
+
+def _size(step: Step, before: Step) -> int:
+    shares_centers = before.centers is step.centers
     return step.rows.nbytes + step.labels.nbytes + (0 if shares_centers else step.centers.nbytes)
 
 

@@ -9,6 +9,7 @@ from clusterlab._kernels.lloyd import COST, SIZE
 from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.picks import draw_rows
 from clusterlab._methods.kmeans.run import descend
+from clusterlab._methods.kmeans.under_loss import LossRows
 
 _DEPTHS = (5, 4, 3, 2, 1)  # How many centres a breath adds. Each failure moves on to the next depth.
 _LEAST_GAIN = 1e-4  # The share of the cost that a move must save.
@@ -46,6 +47,8 @@ def _breaths(rows: Rows) -> Iterator[tuple[Sprout, int]]:
     for depth in _DEPTHS:
         yield _split_costliest, depth
     n_guesses = min(_MOST_GUESSES, _GUESSED_CELLS // (rows.shape[0] * rows.shape[1]))
+    if isinstance(rows, LossRows):  # A split cannot reach rows beyond a cap, and these descents cost more.
+        n_guesses = len(_DEPTHS)
     for depth in islice(cycle(_DEPTHS), n_guesses):
         yield _guess, depth
 

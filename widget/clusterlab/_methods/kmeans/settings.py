@@ -1,16 +1,24 @@
 """The settings of a k-means run, and the checks on its other arguments."""
 
 import math
-import numbers
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._methods.inputs import LARGEST_SPREAD, as_matrix, check_choice, check_integer
+from clusterlab._methods.inputs import (
+    LARGEST_SPREAD,
+    as_matrix,
+    check_choice,
+    check_integer,
+    check_not_negative,
+)
+from clusterlab._methods.kmeans.exact import can_solve
+from clusterlab._methods.loss import SQUARED, as_loss
 
 INITS = ("k-means++", "random", "farthest")
+ALGORITHMS = ("lloyd", "hartigan-wong", "macqueen", "exact")
 
 _LARGEST_WEIGHT = 1e100
 
@@ -24,6 +32,9 @@ class KMeansSettings:
     init_trials: int | None = None
     n_init: int = 1
     refine: bool = True
+    algorithm: str = "lloyd"
+    loss: Any = "squared"
+    """A ``Loss``, once checked."""
     max_iter: int = 300
     tol: float = 1e-4
     random_state: int | np.random.Generator | None = 0
@@ -42,18 +53,29 @@ class KMeansSettings:
         check_integer(self.max_iter, "max_iter")
         check_not_negative(self.tol, "tol")
         check_random_state(self.random_state)
+        check_choice(self.algorithm, "algorithm", ALGORITHMS)
+        object.__setattr__(self, "loss", as_loss(self.loss))
+        if self.algorithm in ("hartigan-wong", "macqueen") and self.loss != SQUARED:
+            raise ValueError(
+                f"algorithm={self.algorithm!r} keeps centres at their means, so it needs the squared loss. "
+                "Use algorithm='lloyd' for other losses."
+            )
+        if self.algorithm == "exact" and not can_solve(self.loss):
+            raise ValueError(
+                "algorithm='exact' solves the squared, absolute and truncated losses only. "
+                "Use algorithm='lloyd' for other losses."
+            )
+
+    def check_width(self, n_columns: int) -> None:
+        if self.algorithm == "exact" and n_columns != 1:
+            raise ValueError(
+                f"algorithm='exact' needs one column, not {n_columns:,}. Pick a column, or use 'lloyd'."
+            )
 
     @property
     def power(self) -> float:
         """The a of D(x)^a that a named ``init`` stands for."""
         return {"random": 0.0, "farthest": math.inf}.get(self.init, float(self.init_power))
-
-
-def check_not_negative(value: Any, name: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}.")
-    if not float(value) >= 0:
-        raise ValueError(f"{name} must be 0 or more, not {value}.")
 
 
 def check_random_state(random_state: Any) -> None:

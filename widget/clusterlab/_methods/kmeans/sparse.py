@@ -69,6 +69,9 @@ class SparseRows(Rows):
         measured = self.measure(Means.of_centers(centers), np.full(self.shape[0], NO_CLUSTER, np.int32))
         return measured.best, measured.second
 
+    def to_own(self, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        return self.measure(Means.of_centers(centers), labels).own
+
     def measure(self, means: Means, labels: np.ndarray) -> Measured:
         n_rows, n_centers = self.shape[0], len(means.shifts)
         nearest, distances = np.empty(n_rows, np.int32), np.empty((3, n_rows))
@@ -90,7 +93,7 @@ class SparsePartition(RowPartition):
         measured = self.rows.measure(self._means, self.labels)
         moved = np.flatnonzero(measured.nearest != self.labels).astype(np.int32)
         self.labels = measured.nearest
-        self._tally(measured.best)
+        self.tally_costs(measured.best)
         return Moves(moved, self.labels[moved]) if len(moved) else None
 
     def update(self) -> float:
@@ -105,9 +108,4 @@ class SparsePartition(RowPartition):
         return float(self._means.shifts.sum())
 
     def recount(self) -> None:
-        self._tally(self.rows.measure(self._means, self.labels).own)
-
-    def _tally(self, distances: np.ndarray) -> None:
-        weights = self.rows.weights
-        terms = (weights, None if weights is None else weights > 0, self.rows.weigh(distances))
-        self.tally = np.column_stack([np.bincount(self.labels, term, len(self.centers)) for term in terms])
+        self.tally_costs(self.rows.measure(self._means, self.labels).own)

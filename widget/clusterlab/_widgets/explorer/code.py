@@ -11,6 +11,7 @@ import numpy as np
 
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import Settings
+from clusterlab._methods.loss import Loss
 
 LONGEST_LABEL_LIST = 2_000
 _WIDTH = 100
@@ -26,6 +27,8 @@ def write_code(run: Run, names: dict[int, str]) -> str:
         arguments["labels"] = "labels"
     if "labels" in arguments and run.settings.method == "kmeans":
         after.append("w.method = 'kmeans'")  # The constructor takes labels as the wish to inspect them.
+    if isinstance(run.settings.loss, Loss) and callable(run.settings.loss.phi):
+        before.append("# Define phi first: the function that your loss was made from.")
     source = run.source
     if not source.is_table and source.header.names is not None:
         # For an array the constructor's columns are names for all of them, so picking some comes after.
@@ -84,6 +87,8 @@ def _literal(value: Any) -> str:
         return repr(value.tolist())
     if isinstance(value, float) and not math.isfinite(value):
         return f"float('{value}')"
+    if isinstance(value, Loss):
+        return f"cl.Loss({'phi' if callable(value.phi) else repr(value.phi)}, cap={value.cap!r})"
     if isinstance(value, list):
         return f"[{', '.join(map(_literal, value))}]"
     return repr(value)

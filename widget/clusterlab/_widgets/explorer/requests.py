@@ -13,6 +13,7 @@ from clusterlab._analysis.rivals import Pinned, list_rivals
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES
 from clusterlab._methods.inputs import check_choice, check_integer
+from clusterlab._widgets.controls import assign_controls
 from clusterlab._widgets.explorer import snapshots
 from clusterlab._widgets.explorer.details import RowsQuery, doubtful_rows
 from clusterlab._widgets.explorer.values import read_names, read_step
@@ -25,11 +26,7 @@ _STALE = "The plots changed before that arrived. Please try again."
 
 
 def change_settings(session: "Session", *, values: dict[str, Any]) -> None:
-    for name in values.keys():  # noqa: SIM118 (a list would pass for a dict without this)
-        check_choice(name, "A setting", [name for name in SETTING_NAMES if name != "labels"])
-    with session.widget.hold_trait_notifications():
-        for name, value in values.items():
-            setattr(session.widget, name, np.inf if (name, value) == ("init_power", "inf") else value)
+    assign_controls(session.widget, values, [name for name in SETTING_NAMES if name != "labels"])
 
 
 def step(session: "Session", *, run: str, step: int, origin: str) -> None:

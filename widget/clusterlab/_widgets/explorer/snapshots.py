@@ -15,6 +15,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES
 from clusterlab._methods.sweep import SweepResult, candidates, describe_sweep
 from clusterlab._methods.trees import LINKAGES
+from clusterlab._widgets.controls import loss_controls
 from clusterlab._widgets.wire import Snapshot, encode, encode_labels, identify, number
 
 LISTED_COLUMNS = 200
@@ -38,6 +39,7 @@ def settings(run: Run) -> Snapshot:
         "init_power": "inf" if math.isinf(chosen.init_power) else chosen.init_power,
         "labels": chosen.labels is not None,
         "axes": None,
+        **loss_controls(chosen.loss),
     }
     return {
         "values": shown,

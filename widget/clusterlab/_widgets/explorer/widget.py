@@ -13,6 +13,7 @@ from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES
 from clusterlab._analysis.workspace import Workspace
+from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._tables import read_source
 from clusterlab._widgets.explorer.code import write_code
@@ -61,8 +62,9 @@ class ClusterExplorer(LiveWidget):
         The scatter's axes: a pair of clustered columns or components, such as ``("PC1", "PC3")``.
     exact
         Use every row where large data would be sampled.
-    init, init_power, init_trials, n_init, refine, max_iter, tol, random_state
-        As for ``kmeans``. Starting centres are in the input's own units.
+    init, init_power, init_trials, n_init, refine, algorithm, loss, max_iter, tol, random_state
+        As for ``kmeans``. Starting centres are in the input's own units, and a loss's cap is in the
+        clustered space.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -91,6 +93,8 @@ class ClusterExplorer(LiveWidget):
     init_trials = Setting()
     n_init = Setting()
     refine = Setting()
+    algorithm = Setting()
+    loss = Setting()
     max_iter = Setting()
     tol = Setting()
     random_state = Setting()
@@ -140,6 +144,8 @@ class ClusterExplorer(LiveWidget):
         init_trials: int | None = None,
         n_init: int = 1,
         refine: bool = True,
+        algorithm: str = "lloyd",
+        loss: str | Loss = "squared",
         max_iter: int = 300,
         tol: float = 1e-4,
         random_state: int = 0,

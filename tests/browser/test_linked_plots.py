@@ -1,0 +1,133 @@
+"""The four plots, and the links between them and Python."""
+
+import numpy as np
+from playwright.sync_api import expect
+from scipy.cluster import hierarchy
+from sklearn.metrics import adjusted_rand_score
+
+from clusterlab import datasets
+from tests.browser import acts
+from tests.browser.acts import PENGUINS, area, button, drag, picture, slider, spot
+
+
+def test_playing_moves_the_centres_and_ends_on_the_result(notebook):
+    widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 4, init='random')\nw")
+    result = acts.center_places(widget)
+    button(widget, "First step").click()
+    expect(widget.locator(".cl-center")).to_have_count(1)
+    notebook.until("w.step == 0")
+    button(widget, "Next step").click()
+    expect(widget.locator(".cl-caption")).to_contain_text("picked centre 2 of 4")
+    notebook.do("w.step = 4")
+    expect(widget.locator(".cl-caption")).to_contain_text("rows join their nearest centre")
+
+    widget.get_by_label("Speed").select_option("4")
+    button(widget, "Play").click()
+    seen = set()
+    while button(widget, "Pause").count():
+        seen.add(tuple(acts.center_places(widget)))
+    assert len(seen) > 2
+    assert acts.center_places(widget) == result
+    notebook.until("w.step == len(w.trace_) - 1")
+
+
+def test_brushed_bars_reach_the_other_plots_and_python(notebook):
+    widget = notebook.show(PENGUINS)
+    before = [picture(widget, panel) for panel in ("scatter", "dendrogram")]
+    bars = area(widget, "silhouette")
+    drag(notebook.page, spot(bars, 0.5, 0.001), spot(bars, 0.5, 0.15))
+    notebook.until("len(w.selection)")
+
+    selection, labels = notebook.ask("w.selection"), np.array(notebook.ask("w.labels_"))
+    silhouettes = np.array(notebook.ask("np.nan_to_num(w.silhouette_samples_)"))
+    best_of_first = np.argsort(-np.where(labels == 0, silhouettes, -2))[: len(selection)]
+    assert 30 < len(selection) == acts.selected_count(widget) < 70
+    assert selection == sorted(best_of_first)
+    assert not {picture(widget, "scatter"), picture(widget, "dendrogram")} & set(before)
+
+
+def test_a_lasso_and_a_write_from_python_highlight_the_bars(notebook):
+    widget = notebook.show(PENGUINS)
+    plain = picture(widget, "silhouette")
+    acts.lasso_left_half(widget)
+    notebook.until("len(w.selection)")
+    inside, outside = notebook.ask(
+        "[group.pc1.dropna().to_numpy() for _, group in w.to_frame().groupby('selected')][::-1]"
+    )
+    assert max(inside) < min(outside)
+    lassoed = picture(widget, "silhouette")
+
+    notebook.do("w.selection = df.species == 'Gentoo'")
+    expect(widget.locator(".cl-selected")).to_contain_text("123 rows")
+    assert len({plain, lassoed, picture(widget, "silhouette")}) == 3
+    button(widget, "Clear").click()
+    notebook.until("len(w.selection) == 0")
+    assert picture(widget, "silhouette") == plain
+
+
+def test_the_cut_recolours_before_release_and_gives_scipys_labels(notebook):
+    widget = notebook.show(PENGUINS)
+    before = picture(widget, "scatter")
+    cut = slider(widget, "Cut")
+    drag(notebook.page, spot(cut, 0.5, 0.5), spot(area(widget, "dendrogram"), 0.5, 0.74), releases=False)
+    count = int(cut.get_attribute("aria-valuenow"))
+    assert count > 3
+    assert picture(widget, "scatter") != before
+    assert notebook.ask("w.method") == "kmeans"
+
+    notebook.page.mouse.up()
+    notebook.until(f"w.method == 'tree' and w.n_clusters == {count}")
+    acts.expect_clusters(widget, count)
+    rows = datasets.penguins().iloc[:, 2:6].dropna()
+    tree = hierarchy.linkage((rows - rows.mean()) / rows.std(ddof=0), "ward")
+    labels = np.array(notebook.ask("w.labels_"))[rows.index]
+    assert adjusted_rand_score(labels, hierarchy.fcluster(tree, count, "maxclust")) == 1
+
+    cut.press("ArrowDown")
+    notebook.until(f"w.n_clusters == {count + 1}")
+
+
+def test_a_branch_selects_its_rows_and_a_k_is_taken(notebook):
+    widget = notebook.show("w = cl.ClusterExplorer([0, 1, 2, 30, 31], 2)\nw")
+    tree = area(widget, "dendrogram")
+    notebook.page.mouse.click(*spot(tree, 0.2, 0.75))
+    notebook.until("w.selection.tolist() == [3, 4]")
+    button(widget, "Use 3 clusters").click()
+    acts.expect_clusters(widget, 3)
+    assert notebook.ask("w.n_clusters") == 3
+
+
+def test_hover_names_the_row_and_zoom_resets(notebook):
+    widget = notebook.show(
+        "cl.ClusterExplorer(pd.DataFrame({'a': [0, 5, 10.5], 'b': [0, 5, 10.5]}, list('xyz')), 2)"
+    )
+    whole = picture(widget, "scatter")
+    notebook.page.mouse.move(*spot(area(widget, "scatter"), 0.495, 0.515))
+    expect(widget.get_by_role("tooltip").locator("strong")).to_have_text("y")
+    button(widget, "Zoom into the scatter").click()
+    assert picture(widget, "scatter") != whole
+    button(widget, "Reset the scatter").click()
+    assert picture(widget, "scatter") == whole
+
+
+def test_a_reload_finds_the_same_state(notebook):
+    widget = notebook.show(PENGUINS)
+    button(widget, "More clusters").click()
+    acts.expect_clusters(widget, 4)
+    acts.lasso_left_half(widget)
+    button(widget, "Previous step").click()
+    notebook.until("len(w.selection) and w.step == len(w.trace_) - 2")
+    panels = ("scatter", "silhouette", "dendrogram")
+    before, count = [picture(widget, panel) for panel in panels], acts.selected_count(widget)
+
+    notebook.reload()
+    acts.expect_clusters(widget, 4)
+    assert acts.selected_count(widget) == count
+    assert [picture(widget, panel) for panel in panels] == before
+
+
+def test_a_tree_as_deep_as_it_has_rows_is_drawn(notebook):
+    widget = notebook.show("cl.ClusterExplorer(np.arange(3000).cumsum(), 2, linkage='single').wait()")
+    expect(slider(widget, "Cut")).to_have_attribute("aria-valuenow", "2")
+    slider(widget, "Cut").press("ArrowDown")
+    acts.expect_clusters(widget, 3)

@@ -1,0 +1,149 @@
+"""The ways in which a notebook, its kernel and its page get in a widget's way."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import acts
+from tests.browser.acts import PENGUINS, area, button, picture, slider
+from tests.browser.jupyter import Notebook
+
+SLOW = """X = cl.datasets.blobs(40_000, n_clusters=5, n_columns=16).data
+w = cl.ClusterExplorer(X, 3)
+w"""
+
+
+@pytest.fixture
+def own_notebook(browser, server):
+    notebook = Notebook(browser, server)
+    yield notebook
+    notebook.close()
+
+
+def test_100_rapid_changes_end_on_the_last(notebook):
+    widget = notebook.show(PENGUINS)
+    slider(widget, "Clusters").evaluate(
+        """async (slider) => { for (let change = 0; change < 100; change++) {
+            slider.value = change < 99 ? 8 + (change * 7) % 11 : 5;
+            slider.dispatchEvent(new Event("input", { bubbles: true }));
+            await new Promise((done) => setTimeout(done, 3)) } }"""
+    )
+    notebook.until("w.n_clusters == 5")
+    acts.expect_clusters(widget, 5)
+    assert notebook.ask("(w.labels_ == cl.ClusterExplorer(df, 5).labels_).all()")
+    notebook.do("for change in range(100): w.n_clusters = 2 + change % 19")
+    acts.expect_clusters(widget, 6)
+
+
+@pytest.mark.parametrize("pause", ["import asyncio\nawait asyncio.sleep(2)", "import time\ntime.sleep(2)"])
+def test_a_change_during_a_running_cell_arrives(notebook, pause):
+    widget = notebook.show(PENGUINS)
+    notebook.run(pause, waits=False)
+    notebook.page.wait_for_timeout(300)
+    button(widget, "More clusters").click()
+    acts.expect_clusters(widget, 4)
+    button(widget, "More clusters").click()
+    acts.expect_clusters(widget, 5)
+    assert notebook.ask("w.n_clusters") == 5
+
+
+def test_a_reload_mid_run_ends_on_the_result(notebook):
+    widget = notebook.show(SLOW)
+    notebook.do("w.n_init = 40; w.n_clusters = 12")
+    assert notebook.ask("w._worker.is_busy()")
+    notebook.reload()
+    acts.expect_clusters(widget, 12)
+
+
+def test_an_interrupt_stops_the_work_and_leaves_the_widget_usable(notebook):
+    widget = notebook.show(SLOW)
+    notebook.do("w.n_init = 100_000")
+    expect(widget.locator("[data-busy]")).to_have_count(1)
+    notebook.js("await panel.sessionContext.session.kernel.interrupt()")
+    expect(widget.get_by_role("status")).to_contain_text("Stopped")
+    notebook.do("w.n_init = 1; w.n_clusters = 5")
+    acts.expect_clusters(widget, 5)
+
+
+def test_after_a_restart_the_widget_says_so_and_stays_browsable(own_notebook):
+    widget = own_notebook.show(PENGUINS)
+    own_notebook.js("await panel.sessionContext.restartKernel()")
+    expect(widget.get_by_role("status")).to_contain_text("The kernel has gone")
+    expect(button(widget, "More clusters")).to_be_disabled()
+    before = picture(widget, "scatter")
+    slider(widget, "Cut").press("ArrowDown")
+    assert picture(widget, "scatter") != before
+    assert not own_notebook.errors
+
+
+def test_two_views_share_settings_and_selection(notebook):
+    first, second = notebook.show(PENGUINS), notebook.show("w")
+    button(second, "More clusters").click()
+    acts.expect_clusters(second, 4)
+    acts.lasso_left_half(second)
+    count = acts.selected_count(second)
+    first.scroll_into_view_if_needed()
+    acts.expect_clusters(first, 4)
+    expect(first.locator(".cl-selected")).to_contain_text(f"{count} rows")
+
+
+def test_20_widgets_draw_even_if_made_off_screen(notebook):
+    cell = notebook.run("for k in range(2, 22): display(cl.ClusterExplorer(cl.datasets.penguins(), k))")
+    widgets = cell.locator(".clusterlab")
+    expect(widgets).to_have_count(20)
+    pictures = set()
+    for index in (19, 0, 10):
+        widgets.nth(index).scroll_into_view_if_needed()
+        acts.expect_clusters(widgets.nth(index), index + 2)
+        pictures.add(picture(widgets.nth(index), "scatter"))
+    assert len(pictures) == 3
+
+
+def test_a_widget_made_while_hidden_draws_when_shown(notebook):
+    notebook.run("box = ipywidgets.Box(layout={'display': 'none'})\nbox")
+    notebook.do("box.children = [cl.ClusterExplorer(cl.datasets.penguins(), 3).wait()]")
+    widget = notebook.page.locator(".clusterlab")
+    widget.wait_for(state="attached")
+    notebook.do("box.layout.display = 'block'")
+    acts.expect_clusters(widget, 3)
+
+
+def test_keys_and_shift_clicks_do_not_reach_the_notebook(notebook):
+    widget = notebook.show(PENGUINS)
+    notebook.run("pass")
+    count = "return panel.model.cells.length"
+    before = notebook.js(count)
+    area(widget, "scatter").click(modifiers=["Shift"])
+    notebook.page.keyboard.type("ddxab")
+    assert notebook.js(count) == before
+    expect(notebook.page.locator(".jp-mod-multiSelected")).to_have_count(0)
+    expect(widget).to_be_visible()
+
+
+def test_the_theme_is_followed(notebook):
+    widget = notebook.show(PENGUINS)
+    light = picture(widget, "scatter")
+    notebook.set_theme("Dark")
+    expect(widget).to_have_attribute("data-theme", "dark")
+    assert picture(widget, "scatter") != light
+    notebook.set_theme("Light")
+    expect(widget).to_have_attribute("data-theme", "light")
+
+
+def test_reduced_motion_shows_the_result_at_once(notebook):
+    widget = notebook.show(PENGUINS)
+    notebook.page.emulate_media(reduced_motion="reduce")
+    notebook.do("w.n_clusters = 6; w.wait()")
+    expect(widget.locator(".cl-legend button")).to_have_count(6)
+    caption = widget.locator(".cl-caption").inner_text()
+    notebook.page.emulate_media(reduced_motion="no-preference")
+    assert "converged" in caption
+
+
+def test_a_lasso_on_a_drawn_sample_selects_among_all_rows(notebook):
+    widget = notebook.show(
+        "X = cl.datasets.blobs(1_100_000, n_clusters=2).data\nw = cl.ClusterExplorer(X, 2).wait()\nw"
+    )
+    expect(widget.locator("[data-panel=scatter]")).to_contain_text("a sample of 1,000,000 of 1,100,000 rows")
+    acts.lasso_left_half(widget)
+    notebook.until("len(w.selection)")
+    assert notebook.ask("X[w.selection, 0].max() < np.delete(X[:, 0], w.selection).min() + 1e-5")
