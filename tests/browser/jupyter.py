@@ -190,7 +190,7 @@ class Notebook(WatchedPage):
 
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def reload(self):

@@ -94,8 +94,8 @@ SETUPS = [
     "w.columns = w.columns[1:]",
     "data = cl.datasets.penguins(); w = cl.ClusterExplorer(data, labels='island')",
     "data = cl.datasets.blobs(3000).data; w = cl.ClusterExplorer(data, labels=np.arange(3000) % 4 - 1)",
-    "data = cl.datasets.moons().data; w = cl.ClusterExplorer(data, init=data[:4], refine=False, columns=['a', 'b'])",
-    "data = cl.datasets.rings().data; w = cl.ClusterExplorer(data, 4, init_power=np.inf, algorithm='macqueen')",
+    "data = cl.datasets.moons().data; w = cl.ClusterExplorer(data, init=data[:4], columns=['a', 'b'])",
+    "data = cl.datasets.rings().data; w = cl.ClusterExplorer(data, init_power=np.inf, algorithm='macqueen')",
     "data = cl.datasets.outliers().data; w = cl.ClusterExplorer(data, 3, loss=cl.Loss('absolute', cap=2))",
     "data = cl.datasets.moons().data; phi = np.log1p; w = cl.ClusterExplorer(data, 3, loss=cl.Loss(phi))",
 ]

@@ -33,6 +33,7 @@ from clusterlab._methods.trace import Step
 Result = TypeVar("Result")
 
 SWEEP_STEP, SWEEP_MOST = 10, 50
+SWEEP_CENTER_VALUES = 200_000
 
 _serials = count()
 
@@ -142,7 +143,8 @@ class Run:
     @property
     def _sweep_range(self) -> range:
         asked = 0 if self.settings.n_clusters == "auto" else self.settings.n_clusters
-        most = min((asked // SWEEP_STEP + 1) * SWEEP_STEP, SWEEP_MOST, self.prepared.n_rows)
+        affordable = max(SWEEP_STEP, SWEEP_CENTER_VALUES // len(self.prepared.positions))
+        most = min((asked // SWEEP_STEP + 1) * SWEEP_STEP, SWEEP_MOST, affordable, self.prepared.n_rows)
         return range(1, most + 1)
 
     @_stage(lambda run: run.sweep_key)

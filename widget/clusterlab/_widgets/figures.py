@@ -115,7 +115,7 @@ def _scatter(figure: Figure, subject: _Subject) -> None:
     axes.scatter(across.offset + across.factor * x, up.offset + up.factor * y, c=faces, **style)
     for cluster, center in enumerate(centers * [across.factor, up.factor] + [across.offset, up.offset]):
         ring = {"boxstyle": "circle", "fc": "white", "ec": subject.colors[cluster], "lw": 2}
-        axes.text(*center, str(cluster), ha="center", va="center", fontsize=8, bbox=ring)
+        axes.text(center[0], center[1], str(cluster), ha="center", va="center", fontsize=8, bbox=ring)
     axes.set(title=run.prepared.summary, xlabel=_plain(across.label), ylabel=_plain(up.label))
 
 

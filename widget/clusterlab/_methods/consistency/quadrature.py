@@ -31,7 +31,7 @@ class Density:
     def bulk_edges(self) -> np.ndarray:
         """Edges that are close both in mass and in length, over all but a millionth of each tail."""
         quantiles = self.quantile(_LEVELS)
-        evenly = np.linspace(*self.quantile(np.array([0.002, 0.998])), 150)
+        evenly = np.linspace(self.quantile(np.array(0.002)), self.quantile(np.array(0.998)), 150)
         edges = np.concatenate([quantiles, evenly, self.support])
         edges = np.unique(edges[np.isfinite(edges)])
         return edges[np.diff(edges, prepend=-np.inf) > 1e-12 * np.ptp(evenly)]

@@ -10,11 +10,11 @@ ENOUGH = 0.1
 
 
 def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str:
-    """With ``n_rows``, the population is a table of that many rows, and the question is whether they suffice."""
+    """With ``n_rows``, the population is a table of that many rows, which may or may not suffice."""
     if not np.isfinite(result.population_cost):
         return (
             "The theorem needs a finite mean loss, and here the tails are too heavy for one. There is no "
-            "optimum to approach: a centre chases the farthest draw. A truncated loss keeps the centres bounded."
+            "optimum to approach: a centre chases the farthest draw. A truncated loss keeps them bounded."
         )
     if result.population_centers is None:
         return (
@@ -45,4 +45,5 @@ def _describe_sufficiency(result: ConsistencyResult, n_rows: int) -> str:
     needed = size * (share / ENOUGH) ** 2  # Distances shrink as one over the root of n.
     if needed <= n_rows:
         return f"Enough data. {finding}"
-    return f"Not enough data to fix the centres. {finding} About {float(f'{needed:.2g}'):,.0f} rows would give {ENOUGH:.0%}."
+    rounded = float(f"{needed:.2g}")
+    return f"Not enough data to fix the centres. {finding} About {rounded:,.0f} rows would give {ENOUGH:.0%}."

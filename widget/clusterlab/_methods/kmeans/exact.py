@@ -1,5 +1,7 @@
 """The global optimum for one column, by Fisher's dynamic programme."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from clusterlab._kernels import fisher
@@ -62,10 +64,7 @@ def _solve(
         )
         return [values[path[1:-1] - 1] for path in stops[1:]]
     stops = _paths(masses, gaps, count, fisher.SQUARED if loss == SQUARED else fisher.ABSOLUTE, 0.0)
-    return [
-        np.array([_middle(values[a:b], masses[a:b], loss) for a, b in zip(path, path[1:], strict=False)])
-        for path in stops
-    ]
+    return [np.array([_middle(values[a:b], masses[a:b], loss) for a, b in pairwise(path)]) for path in stops]
 
 
 def _middle(values: np.ndarray, masses: np.ndarray, loss: Loss) -> float:

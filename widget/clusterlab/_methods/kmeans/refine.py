@@ -12,7 +12,7 @@ from clusterlab._methods.kmeans.run import descend
 from clusterlab._methods.kmeans.under_loss import LossRows
 
 _DEPTHS = (5, 4, 3, 2, 1)  # How many centres a breath adds. Each failure moves on to the next depth.
-_LEAST_GAIN = 1e-4  # The share of the cost that a move must save.
+_LEAST_GAIN, _LEAST_SMALL_GAIN = 1e-4, 1e-7  # The share of the cost that a move must save.
 _SETTLING_ITERATIONS = 10  # Enough to show which centres are idle.
 _PROVING_ITERATIONS = 30  # A move that has not paid off by then is dropped.
 
@@ -28,12 +28,13 @@ def escapes(
     """Yield centres from which Lloyd's algorithm reaches ever lower costs than from the given ones."""
     best = rows.partition(centers)
     descend(best, max_iter, tol)
+    least_gain = _LEAST_SMALL_GAIN if _count_guesses(rows) else _LEAST_GAIN
     for sprout, depth in _breaths(rows):
         while best.cost > 0:
             grown = rows.partition(np.vstack([best.centers, sprout(best, depth, rng)]))
             descend(grown, min(max_iter, _SETTLING_ITERATIONS), tol)
             start = _shrink(grown, len(centers))
-            trial, bar = rows.partition(start), best.cost * (1 - _LEAST_GAIN)
+            trial, bar = rows.partition(start), best.cost * (1 - least_gain)
             outcome = descend(trial, min(max_iter, _PROVING_ITERATIONS), tol)
             if trial.cost >= bar:
                 break
@@ -43,10 +44,14 @@ def escapes(
             yield start
 
 
+def _count_guesses(rows: Rows) -> int:
+    return min(_MOST_GUESSES, _GUESSED_CELLS // (rows.shape[0] * rows.shape[1]))
+
+
 def _breaths(rows: Rows) -> Iterator[tuple[Sprout, int]]:
     for depth in _DEPTHS:
         yield _split_costliest, depth
-    n_guesses = min(_MOST_GUESSES, _GUESSED_CELLS // (rows.shape[0] * rows.shape[1]))
+    n_guesses = _count_guesses(rows)
     if isinstance(rows, LossRows):  # A split cannot reach rows beyond a cap, and these descents cost more.
         n_guesses = len(_DEPTHS)
     for depth in islice(cycle(_DEPTHS), n_guesses):

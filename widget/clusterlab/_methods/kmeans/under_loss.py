@@ -10,8 +10,9 @@ from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.loss import Loss
 
 _ROUNDS_WHILE_ROWS_MOVE, _ROUNDS_TO_SETTLE = 2, 200
-_SETTLED = 1e-12  # The share of a cluster's cost below which a gain is not worth another round.
+_SETTLED = 1e-11  # The share of a cluster's cost below which a gain is not worth another round.
 _SHORTENINGS = 8
+_NUDGE = 1e-6  # The relative step over which the slope of phi is taken.
 
 
 class LossRows(Rows):
@@ -69,7 +70,7 @@ class LossPartition(RowPartition):
         start = self.centers
         for _ in range(self._rounds):
             before = self.tally[:, COST].copy()
-            step = self._reweighted_means() - self.centers
+            step = self._steps()
             for _ in range(_SHORTENINGS):
                 step[self._move_where_cheaper(self.centers + step) <= _SETTLED * before] = 0
                 if not step.any():
@@ -82,22 +83,24 @@ class LossPartition(RowPartition):
                 break
         return float(np.square(self.centers - start).sum())
 
-    def _reweighted_means(self) -> np.ndarray:
-        """Means under the weights phi'(r) / r, which for the absolute loss is Weiszfeld's step.
+    def _steps(self) -> np.ndarray:
+        """Moves to the means under the weights phi'(r) / r, which for the absolute loss is Weiszfeld's step.
 
         A row under its centre has no direction and is left out. If it holds the centre in place, every
         length of the step raises the cost.
         """
         reach, loss, count = self._reach, self.rows.loss, len(self.centers)
-        rises = self.rows.weigh(loss(reach * (1 + 1e-6)) - loss(reach * (1 - 1e-6)))
+        rises = self.rows.weigh(loss(reach * (1 + _NUDGE)) - loss(reach * (1 - _NUDGE)))
         pulls = np.divide(rises, reach * reach, out=np.zeros_like(reach), where=reach * reach > 0)
         totals = np.bincount(self.labels, pulls, count)
         shares = pulls / np.where(totals > 0, totals, 1)[self.labels]
         members = sparse.csc_array((shares, self.labels, np.arange(len(reach) + 1)), (count, len(reach)))
         means = members @ self.rows.matrix
-        return np.where(
-            totals[:, None] > 0, means.toarray() if sparse.issparse(means) else means, self.centers
-        )
+        steps = (means.toarray() if sparse.issparse(means) else means) - self.centers
+        # A loss that grows as r to a power p above 2 would overshoot by up to p - 1 times.
+        costs = self.tally[:, COST]
+        powers = np.bincount(self.labels, rises, count) / (2 * _NUDGE) / np.where(costs > 0, costs, 1)
+        return steps * ((totals > 0) / np.maximum(1, powers - 1))[:, None]
 
     def _nearest_members(self) -> np.ndarray:
         least = np.full(len(self.centers), np.inf)

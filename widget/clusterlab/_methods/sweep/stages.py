@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, as_matrix, check_cluster_count, check_integer
@@ -73,6 +74,8 @@ def sweep_stages(
     if sample_size is not None and sample_size < n_rows:
         matrix = matrix[np.sort(rng.choice(n_rows, sample_size, replace=False))]
     counts = _check_counts(n_clusters, matrix.shape[0])
+    if sparse.issparse(matrix) and matrix.nnz:  # Centres are dense, and would pay for every empty column.
+        matrix = as_matrix(matrix[:, np.unique(matrix.indices)])
 
     inertia, silhouette, gap, gap_error, agreement = np.full((5, len(counts)), np.nan)
     gap[counts == 1] = gap_error[counts == 1] = 0
