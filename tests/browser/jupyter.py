@@ -18,7 +18,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 SOURCE = Path(__file__).parents[2] / "widget"
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 """Generous, because the first use of a kernel compiles it."""
 
 expect.set_options(timeout=PATIENCE_MS)

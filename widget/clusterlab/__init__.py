@@ -11,9 +11,11 @@ from clusterlab._methods.silhouette import silhouette_samples
 from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
 from clusterlab._widgets.explorer.widget import ClusterExplorer
+from clusterlab._widgets.lab.widget import ConsistencyLab
 
 __all__ = [
     "ClusterExplorer",
+    "ConsistencyLab",
     "Loss",
     "consistency",
     "cost",

@@ -3,12 +3,13 @@ import { Bridge } from "../bridge/bridge";
 import type { Model } from "../bridge/model";
 import { Page, PageContext } from "../state/page";
 import { explorerApp } from "./explorer";
+import { labApp } from "./lab";
 
 /** Builds a widget's state from its bridge, and returns what draws that state. */
 // biome-ignore lint/suspicious/noExplicitAny: each app declares its own snapshots.
 export type App = (bridge: Bridge<any>, page: Page) => ComponentChild;
 
-const APPS: Record<string, App> = { explorer: explorerApp };
+const APPS: Record<string, App> = { explorer: explorerApp, lab: labApp };
 
 /** Show a model in an element. Returns the function that takes it down again. */
 export function mount(model: Model, element: HTMLElement): () => void {

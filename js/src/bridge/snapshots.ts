@@ -12,9 +12,13 @@ export interface CommonSnapshots {
     stopped: boolean;
     error: string | null;
   };
+  /** Only in a saved page: which of the table's values it holds. */
+  _embedded: string;
 }
 
 export type Method = "kmeans" | "tree" | "labels";
+
+export type ToolName = "centers" | "paint" | "seeding" | "silhouette" | "merges" | "pca";
 
 export interface LossValues {
   /** A named loss, or "custom". */
@@ -43,6 +47,7 @@ export interface SettingValues extends LossValues {
   max_iter: number;
   tol: number;
   random_state: number;
+  tool: ToolName | null;
 }
 
 export interface ColumnInfo {
@@ -57,6 +62,10 @@ export interface Settings {
   summary: string;
   maxClusters: number;
   linkages: string[];
+  /** Set when the explorer was opened with no data. */
+  example: string | null;
+  examples: string[];
+  canUndo: boolean;
   nColumns: number;
   /** Empty when there are too many to list. */
   columns: ColumnInfo[];
@@ -212,6 +221,27 @@ export interface Comparison {
   nDisputed: number;
 }
 
+/** What the chosen hands-on tool needs from Python. Arrays have a value for each row, unless noted. */
+export interface Workings {
+  name: ToolName;
+  space: string;
+  run: string;
+  tree: string;
+  obstacle: string | null;
+  /** Picks x rows: the distance to the nearest pick so far, as a share of the largest. */
+  gaps?: Float32Array;
+  within?: Float64Array;
+  nearest?: Float64Array;
+  runnerUp?: Uint8Array;
+  /** Merges x 2: the rows whose distance is the merge's height. */
+  pairs?: Uint32Array;
+}
+
+export interface Restarts {
+  space: string;
+  rows: { power: number | "inf"; costs: Float64Array }[];
+}
+
 export interface ExplorerSnapshots {
   _settings: Settings;
   _notices: { all: string[]; warnings: string[] };
@@ -233,6 +263,7 @@ export interface ExplorerSnapshots {
   _rows: Rows;
   _comparison: Comparison;
   _code: { text: string };
-  /** Only in a saved page: which of the table's values it holds. */
-  _embedded: string;
+  _tool: Workings;
+  _restarts: Restarts;
+  _panels: { shown: string[] };
 }

@@ -1,4 +1,18 @@
 import { NO_CLUSTER } from "../bridge/snapshots";
+import type { Point } from "./polygon";
+
+/** Each point's nearest centre, by its position in the list. */
+export function nearestLabels(x: ArrayLike<number>, y: ArrayLike<number>, centers: Point[]): Uint8Array {
+  const labels = new Uint8Array(x.length);
+  for (let row = 0; row < x.length; row++) {
+    let least = Number.POSITIVE_INFINITY;
+    for (let center = 0; center < centers.length; center++) {
+      const square = (x[row] - centers[center][0]) ** 2 + (y[row] - centers[center][1]) ** 2;
+      if (square < least) [least, labels[row]] = [square, center];
+    }
+  }
+  return labels;
+}
 
 export function gather(values: Uint8Array, indices: ArrayLike<number>): Uint8Array {
   const gathered = new Uint8Array(indices.length);

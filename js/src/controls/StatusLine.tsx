@@ -32,14 +32,16 @@ export function StatusLine({ bridge }: { bridge: Bridge<unknown> }) {
   );
 }
 
-/** Errors from the worker, and refusals of the user's last change. */
+/** Errors from the worker, refusals of the user's last change, and what a saved page holds. */
 export function Problems({ bridge }: { bridge: Bridge<unknown> }) {
   const [error, refusal] = [bridge.watch("_status").value?.error, bridge.refusal.value];
+  const embedded = bridge.watch("_embedded").value;
   const dismiss = () => {
     bridge.refusal.value = null;
   };
   return (
     <>
+      {embedded && <p class="cl-alert">{embedded}</p>}
       {error && (
         <p class="cl-alert cl-error" role="alert">
           {error}

@@ -32,6 +32,24 @@ export function Select(props: FieldProps<string> & { choices: readonly Choice[];
   );
 }
 
+export function Slider(props: FieldProps<number> & { max: number; text: string }) {
+  return (
+    <label class="cl-field" title={props.blockedBy || props.hint}>
+      <span>{props.label}</span>
+      <input
+        type="range"
+        aria-label={props.label}
+        aria-valuetext={props.text}
+        max={props.max}
+        value={props.value}
+        disabled={Boolean(props.blockedBy)}
+        onInput={(event) => props.onChange(event.currentTarget.valueAsNumber)}
+      />
+      <strong class="cl-reading">{props.text}</strong>
+    </label>
+  );
+}
+
 export function Checkbox(props: FieldProps<boolean> & { note?: string }) {
   return (
     <label class="cl-field" title={props.blockedBy || props.hint}>

@@ -1,6 +1,9 @@
 import { format } from "d3-format";
-import { scaleLinear } from "d3-scale";
-import { shorten } from "../compute/format";
+import { scaleLinear, scaleLog } from "d3-scale";
+import type { Axis } from "../bridge/snapshots";
+import { formatBrief, shorten } from "../compute/format";
+import { HISTOGRAM_TOP } from "../compute/strip";
+import type { Viewport } from "../compute/viewport";
 
 interface AxisProps {
   /** The values at the two ends: left to right, or bottom to top. */
@@ -9,11 +12,25 @@ interface AxisProps {
   label: string;
   /** Values outside these get no tick. */
   within?: [number, number];
+  isLog?: boolean;
 }
 
 const LETTER_WIDTH = 6.2;
 
-function ticksOf({ domain, length, within }: AxisProps, spacing: number) {
+function logTicksOf({ domain, length }: AxisProps, spacing: number) {
+  const scale = scaleLog(domain, [0, length]);
+  const decades = Math.log10(domain[1] / domain[0]);
+  const leads = decades < 1 ? "12357" : decades < 2 ? "125" : decades < 3 ? "13" : "1";
+  const values = scale.ticks(20).filter((value) => leads.includes(value.toExponential()[0]));
+  const every = Math.ceil((0.5 * values.length * spacing) / length);
+  return values
+    .filter((_, index) => index % every === 0)
+    .map((value) => ({ at: scale(value), text: formatBrief(value) }));
+}
+
+function ticksOf(props: AxisProps, spacing: number) {
+  if (props.isLog) return logTicksOf(props, spacing);
+  const { domain, length, within } = props;
   const scale = scaleLinear(domain, [0, length]);
   const size = Math.max(...domain.map(Math.abs));
   const isExtreme = size >= 1e5 || size < 1e-3;
@@ -73,5 +90,31 @@ export function LeftAxis(props: AxisProps) {
         {shorten(props.label, Math.floor(props.length / LETTER_WIDTH))}
       </text>
     </g>
+  );
+}
+
+interface PlaneAxesProps {
+  viewport: Viewport;
+  axes: [Axis, Axis];
+  /** For a strip over a histogram, whose left axis counts rows. */
+  tallestBin?: number;
+}
+
+/** Both axes of a scatter, in the data's own units. */
+export function PlaneAxes({ viewport, axes, tallestBin }: PlaneAxesProps) {
+  const { width, height } = viewport.size;
+  const [[left, high], [right, low]] = [viewport.fromPixels([0, 0]), viewport.fromPixels([width, height])];
+  const read = ({ offset, factor }: Axis, ...ends: number[]) =>
+    ends.map((end) => offset + factor * end) as [number, number];
+  return (
+    <>
+      <BottomAxis top={height} length={width} label={axes[0].label} domain={read(axes[0], left, right)} />
+      <LeftAxis
+        length={height}
+        label={tallestBin ? "Rows" : axes[1].label}
+        domain={tallestBin ? [0, tallestBin / HISTOGRAM_TOP] : read(axes[1], low, high)}
+        within={tallestBin ? [0, tallestBin] : undefined}
+      />
+    </>
   );
 }

@@ -18,6 +18,8 @@ export const N_SHADES = 64;
 /** How much of its colour an unselected mark keeps. */
 export const FADED = 0.16;
 
+export const ink = (isDark: boolean): string => (isDark ? "#e8e8e8" : "#222222");
+
 export const neutral = (isDark: boolean): string => (isDark ? "#858b93" : "#8f959c");
 
 /** A CSS colour, always as #rrggbb, for each of the 256 labels. */
@@ -30,6 +32,11 @@ export function clusterColor(slot: number | undefined, isDark: boolean): string 
 
 export function clusterColors(slots: number[], isDark: boolean): ColorTable {
   return table((label) => clusterColor(slots[label], isDark), isDark);
+}
+
+/** For labels that are positions in the palette already. */
+export function forestColors(isDark: boolean): ColorTable {
+  return table((label) => clusterColor(label, isDark), isDark);
 }
 
 export function categoryColors(isDark: boolean): ColorTable {

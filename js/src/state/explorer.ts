@@ -7,15 +7,18 @@ import {
   type SettingValues,
   type Trace,
 } from "../bridge/snapshots";
+import type { Forest } from "../compute/forest";
 import { Replay } from "../compute/replay";
 import { clusterColor } from "../draw/palette";
 import { Cut } from "./cut";
 import type { Page } from "./page";
 import { Playback } from "./playback";
+import { ScatterScene } from "./scatter";
 import { Selection } from "./selection";
 import { LiveSettings } from "./settings";
 
-type InSpace = "_trace" | "_silhouettes" | "_tree" | "_sweep" | "_values" | "_coloring";
+type InSpace =
+  "_trace" | "_silhouettes" | "_tree" | "_sweep" | "_values" | "_coloring" | "_tool" | "_restarts";
 
 /** Everything that the explorer's panels share. Panels read it and act on it, never on each other. */
 export class Explorer {
@@ -27,6 +30,10 @@ export class Explorer {
   readonly sweep = this.#inSpace("_sweep");
   readonly rowValues = this.#inSpace("_values");
   readonly coloring = this.#inSpace("_coloring");
+  readonly workings = this.#inSpace("_tool");
+  readonly restarts = this.#inSpace("_restarts");
+  /** A half-built tree, while a tool steps through the merges. */
+  readonly forest = signal<Forest | null>(null);
   /** The drawn row under the pointer. */
   readonly hovered = signal<number | null>(null);
 
@@ -34,6 +41,7 @@ export class Explorer {
   readonly playback: Playback;
   readonly selection: Selection;
   readonly cut: Cut;
+  readonly scatter: ScatterScene;
 
   readonly replay = computed(() => {
     const trace = this.trace.value;
@@ -67,6 +75,7 @@ export class Explorer {
     }));
     this.playback = new Playback(page, timeline, (step) => this.#reportStep(step));
     this.cut = new Cut(this);
+    this.scatter = new ScatterScene(this);
     this.#followRuns();
   }
 
@@ -78,6 +87,10 @@ export class Explorer {
       ...(method === "labels" && { method: "kmeans" }),
       ...(init === "custom" && { init: "k-means++" }),
     });
+  }
+
+  shows(panel: string): boolean {
+    return this.bridge.watch("_panels").value?.shown.includes(panel) ?? true;
   }
 
   nameOf(cluster: number): string {
@@ -108,6 +121,17 @@ export class Explorer {
       void this.bridge.request("step", { run: trace.run, step, origin: this.bridge.viewId });
   }
 
+  #introduceRun(): void {
+    if (this.settings.values.peek().tool !== "seeding") {
+      this.playback.preview();
+      return;
+    }
+    // The seeding tool stays on the picks, so that its slider changes one picture.
+    const nPicks = this.trace.peek()?.steps.filter(({ kind }) => kind === "seed").length ?? 0;
+    const step = Math.floor(this.playback.position.peek());
+    this.playback.restAt(step < nPicks - 1 ? step : 0);
+  }
+
   /** A new run plays once. One that Python has a playhead for, as after a reload, goes there instead. */
   #followRuns(): void {
     const run = computed(() => this.trace.value?.run);
@@ -119,7 +143,7 @@ export class Explorer {
       if (current === undefined) return;
       untracked(() => {
         if (playhead?.run !== current) {
-          if (isNew) this.playback.preview();
+          if (isNew) this.#introduceRun();
         } else if (isNew || playhead.origin !== this.bridge.viewId) {
           this.playback.jumpTo(playhead.step);
         }

@@ -56,6 +56,10 @@ class Name:
     def of(text: str, members: np.ndarray) -> "Name":
         return Name(text, np.packbits(members))
 
+    def moved_to(self, earlier_rows: np.ndarray) -> "Name":
+        members = np.unpackbits(self.packed_members).view(bool)
+        return Name.of(self.text, members[earlier_rows] & (earlier_rows >= 0))
+
     def count_in(self, labels: np.ndarray, n_clusters: int) -> np.ndarray:
         members = np.unpackbits(self.packed_members, count=len(labels)).view(bool)
         return np.bincount(labels[members] + 1, minlength=n_clusters + 1)[1:]

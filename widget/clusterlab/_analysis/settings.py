@@ -14,6 +14,7 @@ from clusterlab._methods.trees import LINKAGES
 from clusterlab._tables.prepared import MISSING, SCALES
 
 METHODS = ("kmeans", "tree", "labels")
+TOOLS = ("centers", "paint", "seeding", "silhouette", "merges", "pca")
 KMEANS_SETTINGS = tuple(field.name for field in fields(KMeansSettings))
 
 
@@ -44,6 +45,7 @@ class Settings:
     max_iter: int = 300
     tol: float = 1e-4
     random_state: int = 0
+    tool: str | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.n_clusters, str):
@@ -55,6 +57,8 @@ class Settings:
         check_choice(self.missing, "missing", MISSING)
         check_choice(self.method, "method", METHODS)
         check_choice(self.linkage, "linkage", LINKAGES)
+        if self.tool is not None:
+            check_choice(self.tool, "tool, unless it is None,", TOOLS)
         # Only a whole-number seed lets results be cached, and rebuilt by to_code().
         check_integer(self.random_state, "random_state", lowest=0)
         if not isinstance(self.exact, bool | np.bool_):

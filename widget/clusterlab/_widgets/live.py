@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from anywidget import AnyWidget
 from traitlets import Bunch, TraitError, Unicode
 
@@ -146,7 +147,7 @@ class LiveWidget(AnyWidget):
         self._announce(name, old, value)
 
     def _announce(self, name: str, old: Any, new: Any) -> None:
-        if old != new:
+        if not (np.array_equal(old, new) if isinstance(old, np.ndarray) else old == new):
             change = Bunch(name=name, old=old, new=new, owner=self, type="change")
             with watching(lambda _: None):  # A user's observer is never cancelled halfway.
                 AnyWidget.notify_change(self, change)

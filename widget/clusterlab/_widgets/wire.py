@@ -10,6 +10,10 @@ Snapshot: TypeAlias = dict[str, Any]
 """A self-contained result: JSON values, with ``encode``d arrays among them."""
 
 
+STALE = "The plots changed before that arrived. Please try again."
+"""The refusal of a request that names a result by an id which is no longer current."""
+
+
 def encode(values: Any, dtype: str) -> Snapshot:
     """An array as dtype, shape and bytes. The bytes are a copy, because messages are sent later."""
     array = np.asarray(values, np.dtype(dtype).newbyteorder("<"))

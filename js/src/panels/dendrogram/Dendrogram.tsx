@@ -83,7 +83,7 @@ export function Dendrogram({ explorer }: PanelProps) {
           <Clipped size={{ width, height }}>
             <PointedBranch scene={scene} />
           </Clipped>
-          <CutHandle scene={scene} />
+          {!explorer.forest.value && <CutHandle scene={scene} />}
         </>
       )}
     </Plot>
@@ -91,7 +91,8 @@ export function Dendrogram({ explorer }: PanelProps) {
 }
 
 function PointedBranch({ scene }: { scene: TreeScene }) {
-  const [node, geometry] = [scene.pointedNode.value, scene.geometry.value];
+  const node = scene.pointedNode.value ?? scene.explorer.forest.value?.changing ?? null;
+  const geometry = scene.geometry.value;
   if (node === null || !geometry || node > geometry.layout.root) return null;
   const { layout, x, y } = geometry;
   const [left, right] = [x(layout.starts[node]), x(layout.starts[node] + layout.sizes[node])];

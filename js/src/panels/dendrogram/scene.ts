@@ -5,7 +5,7 @@ import { gather, majorityLabels } from "../../compute/labels";
 import { branchesIn, foldUp, leavesOf, tallestIn } from "../../compute/tree";
 import type { Size } from "../../compute/viewport";
 import { paintBranches, paintLeafStrip, STRIP_HEIGHT, type TreeGeometry } from "../../draw/branches";
-import { clusterColors } from "../../draw/palette";
+import { clusterColors, forestColors } from "../../draw/palette";
 import type { Paint } from "../../draw/pen";
 import type { Explorer } from "../../state/explorer";
 
@@ -74,6 +74,17 @@ export class TreeScene {
         this.#nodeSelection.value,
       ];
       if (!geometry || !labels) return;
+      const forest = this.explorer.forest.value;
+      if (forest?.labels.length === labels.length) {
+        const style = {
+          labels: forest.labels,
+          colors: forestColors(page.isDark.value),
+          selected: forest.isFormed,
+        };
+        paintBranches(pen, geometry, style);
+        paintLeafStrip(pen, geometry, style, width);
+        return;
+      }
       const selected = selection?.all.slice() ?? null;
       if (selection && selected) {
         for (const { node, isFolded } of geometry.branches)

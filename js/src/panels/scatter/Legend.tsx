@@ -6,7 +6,7 @@ import { Button } from "../../controls/Button";
 import { Swatch } from "../../controls/Swatch";
 import type { LegendEntry } from "../../draw/figure";
 import { N_SHADES } from "../../draw/palette";
-import type { ScatterScene } from "./scene";
+import type { ScatterScene } from "../../state/scatter";
 
 interface Group {
   label: number;

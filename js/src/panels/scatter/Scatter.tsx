@@ -1,19 +1,18 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { Axis } from "../../bridge/snapshots";
 import { formatCount } from "../../compute/format";
-import { HISTOGRAM_TOP, STRIP_MIDDLE } from "../../compute/strip";
+import { STRIP_MIDDLE } from "../../compute/strip";
 import { NO_ZOOM } from "../../compute/viewport";
 import { Button } from "../../controls/Button";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
-import { BottomAxis, LeftAxis } from "../../draw/Axes";
+import { PlaneAxes } from "../../draw/Axes";
 import { CenterMark } from "../../draw/CenterMark";
 import { type Drag, followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
 import { Clipped, Plot } from "../../draw/Plot";
-import type { PanelProps } from "../../state/explorer";
+import type { ScatterScene } from "../../state/scatter";
+import type { Tool, ToolProps } from "../../state/tool";
 import { Legend, legendOf } from "./Legend";
 import { scatterLayers } from "./layers";
-import { ScatterScene } from "./scene";
 import { HoverRing, Tooltip } from "./Tooltip";
 
 const HELP =
@@ -21,16 +20,13 @@ const HELP =
   "Page Up and Page Down visit the rows, Enter selects one, and Escape clears.";
 const KEY_PAN = 40;
 
-export function Scatter({ explorer }: PanelProps) {
-  const scene = useMemo(() => new ScatterScene(explorer), [explorer]);
-  const { layers, bins } = useMemo(() => scatterLayers(scene), [scene]);
+export function Scatter({ explorer, tool }: ToolProps) {
+  const scene = explorer.scatter;
+  const { layers: own, bins } = useMemo(() => scatterLayers(scene), [scene]);
+  const layers = useMemo(() => Object.values({ ...own, ...tool?.layers?.(own) }), [own, tool]);
+  const showsRun = !tool?.hidesRun?.value;
   const isPanning = useSignal(false);
   const projection = explorer.projection.value;
-  const [{ width, height }, viewport] = [scene.size.value, scene.viewport.value];
-  const [[left, high], [right, low]] = [viewport.fromPixels([0, 0]), viewport.fromPixels([width, height])];
-  const read = ({ offset, factor }: Axis, ...ends: number[]) =>
-    ends.map((end) => offset + factor * end) as [number, number];
-  const tallest = bins.value?.tallest;
 
   return (
     <Plot
@@ -41,14 +37,14 @@ export function Scatter({ explorer }: PanelProps) {
           ? `a sample of ${formatCount(projection.x.length)} of ${formatCount(projection.nRows)} rows`
           : undefined
       }
-      help={HELP}
+      help={`${tool?.help ?? ""} ${HELP}`.trim()}
       size={scene.size}
       layers={layers}
-      events={eventsOf(scene, isPanning)}
+      events={eventsOf(scene, isPanning, tool)}
       message={projection ? null : "Placing the points…"}
       legend={() => legendOf(scene)}
       overlay={<Tooltip scene={scene} />}
-      footer={<Legend scene={scene} />}
+      footer={showsRun ? <Legend scene={scene} /> : <div class="cl-legend" />}
       tools={
         <>
           <Button
@@ -72,21 +68,15 @@ export function Scatter({ explorer }: PanelProps) {
     >
       {projection && (
         <>
-          <BottomAxis
-            top={height}
-            length={width}
-            label={projection.axes[0].label}
-            domain={read(projection.axes[0], left, right)}
+          <PlaneAxes
+            viewport={scene.viewport.value}
+            axes={projection.axes}
+            tallestBin={bins.value?.tallest}
           />
-          <LeftAxis
-            length={height}
-            label={projection.axes[1].label}
-            domain={tallest ? [0, tallest / HISTOGRAM_TOP] : read(projection.axes[1], low, high)}
-            within={tallest ? [0, tallest] : undefined}
-          />
-          <Clipped size={{ width, height }}>
+          <Clipped size={scene.size.value}>
             <HoverRing scene={scene} />
-            <Centers scene={scene} />
+            {showsRun && <Centers scene={scene} />}
+            {tool?.Overlay && <tool.Overlay />}
             <Lasso scene={scene} />
           </Clipped>
         </>
@@ -117,14 +107,15 @@ function Lasso({ scene }: { scene: ScatterScene }) {
   return <polygon class="cl-brush cl-screen-only" points={scene.lasso.value.join(" ")} />;
 }
 
-function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>) {
+function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | null) {
   const { selection, hovered } = scene.explorer;
   const visit = (change: number) => {
     const nRows = scene.points.peek().x.length;
     hovered.value = ((hovered.peek() ?? (change > 0 ? -1 : 0)) + change + nRows) % nRows;
   };
   const selectRow = (row: number | null, adds: boolean) => {
-    if (row !== null) selection.selectWhere((other) => other === row, { kind: "row", row }, adds);
+    if (row !== null && tool?.pick) tool.pick(row);
+    else if (row !== null) selection.selectWhere((other) => other === row, { kind: "row", row }, adds);
     else if (!adds) selection.clear();
   };
   const leave = () => {
@@ -135,14 +126,20 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>) {
       if (down.button > 1) return;
       const pans = isPanning.peek() || down.altKey || down.button === 1;
       const start = pointOf(down);
-      const drag = pans ? panning(start, (right, below) => scene.pan(right, below)) : lassoing(scene, down);
+      const drag = pans
+        ? panning(start, (right, below) => scene.pan(right, below))
+        : (tool?.grab?.(start, down) ?? lassoing(scene, down));
       leave();
-      followDrag(down, { ...drag, click: () => selectRow(scene.rowNear(start), down.shiftKey) });
+      followDrag(down, { click: () => selectRow(scene.rowNear(start), down.shiftKey), ...drag });
     },
     onPointerMove(event: PointerEvent) {
-      if (!event.buttons) hovered.value = scene.rowNear(pointOf(event));
+      if (tool?.hover) tool.hover(pointOf(event));
+      else if (!event.buttons) hovered.value = scene.rowNear(pointOf(event));
     },
-    onPointerLeave: leave,
+    onPointerLeave() {
+      leave();
+      tool?.hover?.(null);
+    },
     onBlur: leave,
     onDblClick: () => scene.setZoom(NO_ZOOM),
     onWheel: zoomOnWheel((factor, point) => scene.zoomBy(factor, point)),
@@ -159,6 +156,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>) {
       PageUp: () => visit(-1),
       Enter: (event) => selectRow(hovered.peek(), event.shiftKey),
       Escape: () => selection.clear(),
+      ...tool?.keys,
     }),
   };
 }

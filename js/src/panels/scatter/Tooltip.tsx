@@ -3,15 +3,14 @@ import { NO_CLUSTER } from "../../bridge/snapshots";
 import { formatScore } from "../../compute/format";
 import type { Point } from "../../compute/polygon";
 import { Swatch } from "../../controls/Swatch";
-import type { ScatterScene } from "./scene";
+import type { ScatterScene } from "../../state/scatter";
 
 const OFFSET = 12;
 const ASK_AFTER_MS = 80;
 
 function hoveredPixel(scene: ScatterScene): Point | null {
   const row = scene.explorer.hovered.value;
-  const { x, y } = scene.points.value;
-  return row === null || row >= x.length ? null : scene.viewport.value.toPixels(x[row], y[row]);
+  return row === null || row >= scene.points.value.x.length ? null : scene.pixelOf(row);
 }
 
 export function HoverRing({ scene }: { scene: ScatterScene }) {

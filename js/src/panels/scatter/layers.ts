@@ -3,9 +3,10 @@ import { ease, trailOf } from "../../compute/replay";
 import { histogram } from "../../compute/strip";
 import { paintCells } from "../../draw/cells";
 import { paintHistogram } from "../../draw/histogram";
+import { ink } from "../../draw/palette";
 import { circle, type Paint, polyline } from "../../draw/pen";
 import { markRadius, paintMarks } from "../../draw/points";
-import type { ScatterScene } from "./scene";
+import type { ScatterScene } from "../../state/scatter";
 
 const BIN_WIDTH = 12;
 
@@ -53,7 +54,7 @@ export function scatterLayers(scene: ScatterScene) {
     if (!trace || scene.isStrip.value) return;
     const passed = Math.min(Math.floor(explorer.playback.position.value), trace.steps.length - 1);
     const isJumping = trace.steps[explorer.playback.step.value].kind === "relocate";
-    pen.strokeStyle = pen.fillStyle = explorer.page.isDark.value ? "#e8e8e8" : "#222222";
+    pen.strokeStyle = pen.fillStyle = ink(explorer.page.isDark.value);
     pen.globalAlpha = 0.65;
     pen.lineWidth = 1.2;
     for (const center of scene.centers.value) {
@@ -67,5 +68,5 @@ export function scatterLayers(scene: ScatterScene) {
     }
   };
 
-  return { layers: [cells, points, trails], bins };
+  return { layers: { cells, points, trails }, bins };
 }

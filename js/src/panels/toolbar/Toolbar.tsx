@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { Method } from "../../bridge/snapshots";
-import { plural } from "../../compute/format";
+import { capitalise, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { type Choice, Select } from "../../controls/fields";
 import { Problems, StatusLine } from "../../controls/StatusLine";
@@ -10,6 +10,7 @@ import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
 import { Linkage } from "./Linkage";
 import { MoreSettings } from "./MoreSettings";
+import { ToolChoice } from "./ToolChoice";
 
 const METHODS: [Method, string][] = [
   ["kmeans", "k-means"],
@@ -21,7 +22,7 @@ const STARTS: Choice[] = [
   ["random", "Random"],
   ["farthest", "Farthest"],
 ];
-const SHEETS = { data: DataSettings, more: MoreSettings, export: Export };
+const SHEETS = { data: DataSettings, more: MoreSettings, export: Export, tools: ToolChoice };
 /** Sets the column choices apart from the choice of clusters, whatever the columns are called. */
 const COLUMN = "column:";
 
@@ -29,7 +30,6 @@ export function Toolbar({ explorer }: PanelProps) {
   const { settings, bridge } = explorer;
   const [values, options] = [settings.values.value, explorer.options.value];
   const notices = bridge.watch("_notices").value;
-  const embedded = bridge.watch("_embedded").value;
   const blockedBy = bridge.offlineReason.value;
   const open = useSignal<keyof typeof SHEETS | null>(null);
   const Sheet = open.value && SHEETS[open.value];
@@ -49,6 +49,15 @@ export function Toolbar({ explorer }: PanelProps) {
   return (
     <>
       <div class="cl-toolbar">
+        {options.example && (
+          <Select
+            label="Data"
+            choices={options.examples.map((name) => [name, capitalise(name.replace("_", " "))])}
+            value={options.example}
+            blockedBy={blockedBy}
+            onChange={(name) => bridge.request("load_example", { name })}
+          />
+        )}
         <div class="cl-group">
           {METHODS.filter(([method]) => method !== "labels" || values.labels).map(([method, label]) => (
             <Button
@@ -62,7 +71,7 @@ export function Toolbar({ explorer }: PanelProps) {
         </div>
         <ClusterCount explorer={explorer} />
         {values.method === "kmeans" ? <Start explorer={explorer} /> : <Linkage explorer={explorer} />}
-        {options.columns.length > 0 && (
+        {options.columns.length > 0 && !options.example && (
           <Select
             label="Colour"
             choices={[
@@ -87,6 +96,12 @@ export function Toolbar({ explorer }: PanelProps) {
           {notices?.all.length ? ` · ${plural(notices.all.length, "note")}` : ""}
         </Button>
         <StatusLine bridge={bridge} />
+        <Button
+          label="Hands-on"
+          class="cl-quiet cl-opens"
+          hint="Tools that show how each method works"
+          {...toggles("tools")}
+        />
       </div>
       {Sheet && (
         <div class="cl-sheet">
@@ -94,7 +109,7 @@ export function Toolbar({ explorer }: PanelProps) {
         </div>
       )}
       <Problems bridge={bridge} />
-      {[...(notices?.warnings ?? []), ...(embedded ? [embedded] : [])].map((warning) => (
+      {notices?.warnings.map((warning) => (
         <p key={warning} class="cl-alert">
           {warning}
         </p>

@@ -12,12 +12,13 @@ import numpy as np
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import Settings
 from clusterlab._methods.loss import Loss
+from clusterlab._widgets.explorer.material import Material, points_of
 
 LONGEST_LABEL_LIST = 2_000
 _WIDTH = 100
 
 
-def write_code(run: Run, names: dict[int, str]) -> str:
+def write_code(run: Run, names: dict[int, str], material: Material) -> str:
     """Every text of the user's goes through ``repr``, so none can become code."""
     arguments = {name: _literal(value) for name, value in _chosen_settings(run).items()}
     imports, before, after = ["import clusterlab as cl"], [], []
@@ -29,8 +30,14 @@ def write_code(run: Run, names: dict[int, str]) -> str:
         after.append("w.method = 'kmeans'")  # The constructor takes labels as the wish to inspect them.
     if isinstance(run.settings.loss, Loss) and callable(run.settings.loss.phi):
         before.append("# Define phi first: the function that your loss was made from.")
-    source = run.source
-    if not source.is_table and source.header.names is not None:
+    source, data = run.source, "data"
+    if material.before_stroke:
+        rows = ", ".join(map(_literal, points_of(source).tolist()))
+        before.append(f"painted = [\n{_wrapped(rows)}\n]")
+        data = "painted"
+    elif material.example:
+        data = f"cl.datasets.{material.example}()"
+    if not source.is_table and not material.truth and source.header.names is not None:
         # For an array the constructor's columns are names for all of them, so picking some comes after.
         if len(run.prepared.columns) < len(source.columns) or run.settings.columns != list(
             source.header.names
@@ -40,7 +47,7 @@ def write_code(run: Run, names: dict[int, str]) -> str:
         arguments["columns"] = _literal(list(source.header.names))
     if names or run.settings.method == "labels":
         after.append(f"w.names = {dict(names)!r}")
-    call = ["w = cl.ClusterExplorer(", "    data,", *(f"    {k}={v}," for k, v in arguments.items()), ")"]
+    call = ["w = cl.ClusterExplorer(", f"    {data},", *(f"    {k}={v}," for k, v in arguments.items()), ")"]
     return "\n".join([*imports, "", *before, *call, *after, "w", ""])
 
 
@@ -79,7 +86,9 @@ def _define_labels(run: Run, imports: list[str]) -> tuple[list[str], str]:
 
 
 def _wrapped(numbers: str) -> str:
-    return textwrap.fill(numbers, _WIDTH, initial_indent="    ", subsequent_indent="    ")
+    return textwrap.fill(
+        numbers, _WIDTH, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
+    )
 
 
 def _literal(value: Any) -> str:

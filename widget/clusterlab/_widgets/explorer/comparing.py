@@ -19,6 +19,10 @@ class Comparing:
         self.pinned: Pinned | None = None
         self.shown: tuple[Run, Comparison] | None = None
 
+    def start_over(self, truth: Pinned | None) -> None:
+        """On new rows, which may come with their true clusters."""
+        self.pinned, self.rival, self.shown = truth, "pinned" if truth else None, None
+
     def show(self, run: Run) -> None:
         if not self.is_watched:
             return

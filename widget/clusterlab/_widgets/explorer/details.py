@@ -8,6 +8,7 @@ from clusterlab._analysis.profile import Profile, profile_selection
 from clusterlab._analysis.rows import page_of_rows
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.code import write_code
+from clusterlab._widgets.explorer.material import Material
 from clusterlab._widgets.explorer.publisher import Publisher
 from clusterlab._widgets.wire import Snapshot, encode_mask, identify, number
 
@@ -46,13 +47,15 @@ class Details:
         selected = self.selected
         self._show("_selection", (run.space_key, selected), lambda: _selection(run, selected))
 
-    def show_descriptions(self, run: Run, names: dict[int, str]) -> None:
+    def show_descriptions(self, run: Run, names: dict[int, str], material: Material) -> None:
         """For a run that has its silhouettes."""
         selected, query, key = self.selected, self.query, run.silhouettes_key
         self._show("_selection_profile", (key, selected), lambda: _selection_profile(run, selected))
         self._show("_rows", (key, selected, query), lambda: rows_snapshot(run, selected, query))
         if self.shows_code:
-            self._show("_code", (run.serial, *names.items()), lambda: {"text": write_code(run, names)})
+            self._show(
+                "_code", (run.serial, *names.items()), lambda: {"text": write_code(run, names, material)}
+            )
 
     def show_profiles(self, run: Run) -> None:
         clusters = run.profiles

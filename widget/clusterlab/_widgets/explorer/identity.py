@@ -44,6 +44,16 @@ class Identity:
                 self._name_after_labels(run, labels)
             self.naming = place_names(self._given_names, labels, clustering.count)
 
+    def move_to(self, earlier_rows: np.ndarray | None) -> None:
+        """Follow the rows into edited data, given where each was or -1. None forgets everything."""
+        with self._lock:
+            self.naming = Naming({}, {})
+            if earlier_rows is None or self._coloring is None:
+                self._coloring, self._given_names = None, []
+                return
+            self._coloring = Coloring(np.append(self._coloring.labels, -1)[earlier_rows], self.colors)
+            self._given_names = [name.moved_to(earlier_rows) for name in self._given_names]
+
     def _name_after_labels(self, run: Run, labels: np.ndarray) -> None:
         levels = run.given_clusters()[1]
         taken = place_names(self._given_names, labels, len(levels)).names

@@ -14,15 +14,13 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._widgets.controls import assign_controls
-from clusterlab._widgets.explorer import snapshots
+from clusterlab._widgets.explorer import snapshots, tools
 from clusterlab._widgets.explorer.details import RowsQuery, doubtful_rows
 from clusterlab._widgets.explorer.values import read_names, read_step
-from clusterlab._widgets.wire import decode_mask, identify
+from clusterlab._widgets.wire import STALE, decode_mask, identify
 
 if TYPE_CHECKING:
     from clusterlab._widgets.explorer.session import Session
-
-_STALE = "The plots changed before that arrived. Please try again."
 
 
 def change_settings(session: "Session", *, values: dict[str, Any]) -> None:
@@ -37,7 +35,7 @@ def step(session: "Session", *, run: str, step: int, origin: str) -> None:
 def rename(session: "Session", *, run: str, cluster: int, name: str) -> None:
     shown = session.shown_as(run)
     if shown is None:
-        raise ValueError(_STALE)
+        raise ValueError(STALE)
     session.rename(read_names(session.current_names() | {cluster: name}, shown.clustering.count))
 
 
@@ -52,13 +50,13 @@ def select_by(session: "Session", *, space: str, origin: str, gesture: dict[str,
     mask = rows_of_gesture(run, **fields) if fields.pop("plane", plane) == plane else None
     if mask is None:
         session.resend_selection()
-        raise ValueError(_STALE)
+        raise ValueError(STALE)
     session.select(run, mask | session.details.selected.mask(run) if adds else mask, str(origin))
 
 
 def _run_of_selection(session: "Session", space: str) -> Run:
     if identify(session.run.space_key) != space:
-        raise ValueError(_STALE)
+        raise ValueError(STALE)
     return session.run
 
 
@@ -74,7 +72,7 @@ def select_doubtful(session: "Session") -> None:
 
 def select_compared(session: "Session", *, cell: list[int] | None = None) -> None:
     if session.comparing.shown is None:
-        raise ValueError(_STALE)
+        raise ValueError(STALE)
     run, comparison = session.comparing.shown
     if cell is None:
         session.select(run, comparison.disputed_mask())
@@ -121,12 +119,13 @@ def pin(session: "Session") -> None:
 
 def _current(session: "Session", stage: str) -> Run:
     if not session.has(stage):
-        raise ValueError(_STALE)
+        raise ValueError(STALE)
     return session.run
 
 
 _HANDLERS: list[Callable[..., None]] = [
     *(step, rename, select, select_by, deselect, select_doubtful, select_compared),
     *(rows, hover, watch_code, compare, pin),
+    *(tools.place_centers, tools.paint, tools.undo, tools.load_example),
 ]
 REQUESTS = {"set": change_settings} | {handler.__name__: handler for handler in _HANDLERS}

@@ -10,10 +10,11 @@ from clusterlab._analysis.projection import read_axes
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES, Settings
 from clusterlab._analysis.workspace import Workspace
-from clusterlab._widgets.explorer import snapshots, values
+from clusterlab._widgets.explorer import snapshots, tools, values
 from clusterlab._widgets.explorer.comparing import Comparing
-from clusterlab._widgets.explorer.details import Details, Selected
+from clusterlab._widgets.explorer.details import Details, RowsQuery, Selected
 from clusterlab._widgets.explorer.identity import Identity
+from clusterlab._widgets.explorer.material import Material
 from clusterlab._widgets.explorer.publisher import Publisher, StreamingRun
 from clusterlab._widgets.wire import identify
 
@@ -22,13 +23,15 @@ if TYPE_CHECKING:
 
 
 class Session:
-    def __init__(self, widget: "ClusterExplorer", workspace: Workspace) -> None:
+    def __init__(self, widget: "ClusterExplorer", material: Material) -> None:
         self.widget = widget
-        self.workspace = workspace
+        self.material = material
+        self.workspace = Workspace(material.source)
         self.identity = Identity()
         self.publisher = Publisher(widget._publish, self.identity)
         self.details = Details(self.publisher)
         self.comparing = Comparing(self.publisher)
+        self.comparing.start_over(material.truth)
         self._selecting_view: str | None = None
         self.run: Run
         """The run of the latest settings."""
@@ -45,8 +48,26 @@ class Session:
     def start(self) -> None:
         """Send the settings, and set the worker on them."""
         self.run = StreamingRun(self.workspace, self._read_settings(), self.publisher)
-        self.widget._publish("_settings", snapshots.settings(self.run))
+        self.widget._publish("_settings", snapshots.settings(self.run, self.material))
         self.widget._restart()
+
+    def replace_data(self, material: Material, earlier_rows: np.ndarray | None, **changes: Any) -> None:
+        """Go on with other rows. ``earlier_rows`` says where each was, so that colours and names follow."""
+        workspace = Workspace(material.source)
+        changes |= {"columns": list(workspace.default_columns), "color_by": None, "axes": None}
+        workspace.check(self._read_settings(**changes))
+        self.widget._worker.cancel()
+        self.widget._worker.wait()  # No job on the old rows may touch what changes below.
+        self.material, self.workspace, self.shown = material, workspace, None
+        self.identity.move_to(earlier_rows)
+        self.comparing.start_over(material.truth)
+        changes["selection"] = self.normalise("selection", None)
+        self.details.selected, self.details.query = Selected(changes["selection"]), RowsQuery()
+        previous = {name: self.widget._trait_values[name] for name in changes}
+        self.widget._trait_values.update(changes)
+        self.start()
+        for name, value in changes.items():
+            self.widget._announce(name, previous[name], value)
 
     def normalise(self, name: str, value: Any) -> Any:
         if name == "selection":
@@ -146,6 +167,8 @@ class Session:
         publisher.show_silhouettes(run)
         self._begin("Building the tree", run)
         publisher.show_tree(run)
+        tools.show_tool(publisher, run)
+        tools.show_restarts(publisher, run)
         self._begin("Describing the clusters", run)
         self._show_details()
         self.details.show_profiles(run)
@@ -191,7 +214,7 @@ class Session:
         if run.has("projection"):
             self.details.show_selection(run)
         if self.shown is run and run.has("silhouettes"):
-            self.details.show_descriptions(run, self.current_names())
+            self.details.show_descriptions(run, self.current_names(), self.material)
 
     def describe(self) -> str:
         """What stands in for the widget where it cannot be drawn."""

@@ -16,6 +16,7 @@ from clusterlab._analysis.settings import SETTING_NAMES
 from clusterlab._methods.sweep import SweepResult, candidates, describe_sweep
 from clusterlab._methods.trees import LINKAGES
 from clusterlab._widgets.controls import loss_controls
+from clusterlab._widgets.explorer.material import EXAMPLES, Material
 from clusterlab._widgets.wire import Snapshot, encode, encode_labels, identify, number
 
 LISTED_COLUMNS = 200
@@ -26,7 +27,7 @@ SILHOUETTE_STEPS = 30_000
 """Silhouettes travel as 16-bit multiples of one part in this many."""
 
 
-def settings(run: Run) -> Snapshot:
+def settings(run: Run, material: Material) -> Snapshot:
     chosen, prepared = run.settings, run.prepared
     used = {column.label for column in prepared.columns}
     columns = run.source.columns if len(run.source.columns) <= LISTED_COLUMNS else []
@@ -46,6 +47,9 @@ def settings(run: Run) -> Snapshot:
         "summary": prepared.summary,
         "maxClusters": min(limits.MAX_CLUSTERS, prepared.n_rows),
         "linkages": list(LINKAGES),
+        "example": material.example,
+        "examples": list(EXAMPLES),
+        "canUndo": material.before_stroke is not None,
         "nColumns": len(run.source.columns),
         "columns": [
             {

@@ -12,11 +12,10 @@ from clusterlab._analysis import output
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings import SETTING_NAMES
-from clusterlab._analysis.workspace import Workspace
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
-from clusterlab._tables import read_source
 from clusterlab._widgets.explorer.code import write_code
+from clusterlab._widgets.explorer.material import read_material
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saved import for_offline_page
 from clusterlab._widgets.explorer.session import Session
@@ -41,7 +40,8 @@ class ClusterExplorer(LiveWidget):
     Parameters
     ----------
     data
-        A pandas, Polars, Arrow or Dask table, an array, or a SciPy sparse matrix. It is copied.
+        A pandas, Polars, Arrow or Dask table, an array, a SciPy sparse matrix or a ``Dataset``. It is
+        copied. With None, a picker offers the examples of ``cl.datasets``.
     n_clusters
         ``"auto"`` takes the number that the sweep suggests, or 2 if it finds no structure.
     columns
@@ -65,6 +65,9 @@ class ClusterExplorer(LiveWidget):
     init, init_power, init_trials, n_init, refine, algorithm, loss, max_iter, tol, random_state
         As for ``kmeans``. Starting centres are in the input's own units, and a loss's cap is in the
         clustered space.
+    tool
+        A hands-on tool: ``"centers"``, ``"paint"``, ``"seeding"``, ``"silhouette"``, ``"merges"`` or
+        ``"pca"``. After painting, results and ``to_frame`` describe the painted points.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -98,6 +101,7 @@ class ClusterExplorer(LiveWidget):
     max_iter = Setting()
     tol = Setting()
     random_state = Setting()
+    tool = Setting()
 
     selection = Setting()
     names = ResultTrait()
@@ -124,6 +128,10 @@ class ClusterExplorer(LiveWidget):
     _comparison = SnapshotTrait()
     _hovered = SnapshotTrait()
     _code = SnapshotTrait()
+    _tool = SnapshotTrait()
+    _restarts = SnapshotTrait()
+    _panels = SnapshotTrait()
+    """A walkthrough lists here the parts that its scene needs."""
 
     def __init__(
         self,
@@ -149,13 +157,14 @@ class ClusterExplorer(LiveWidget):
         max_iter: int = 300,
         tol: float = 1e-4,
         random_state: int = 0,
+        tool: str | None = None,
         background: bool = True,
     ) -> None:
         column_names, columns = split_columns(data, columns)
         if labels is not None and method == "kmeans":
             method = "labels"
         arguments = locals()
-        self._session = Session(self, Workspace(read_source(data, column_names)))
+        self._session = Session(self, read_material(data, column_names))
         with refusals_as_raised():
             self._session.accept({name: arguments[name] for name in SETTING_NAMES})
         super().__init__(background=background)
@@ -224,7 +233,7 @@ class ClusterExplorer(LiveWidget):
 
     def to_code(self) -> str:
         """Python that rebuilds these settings, labels and names from a table named ``data``."""
-        return write_code(self._result(), self.names)
+        return write_code(self._result(), self.names, self._session.material)
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
         """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"`` or ``"sweep"`` plot.

@@ -1,13 +1,13 @@
 import { computed, signal } from "@preact/signals";
-import { NO_CLUSTER } from "../../bridge/snapshots";
-import { insidePolygon, type Point } from "../../compute/polygon";
-import { centersAt } from "../../compute/replay";
-import { jitter, stripViewport } from "../../compute/strip";
-import { boundsOf, NO_ZOOM, type Size, Viewport, type Zoom } from "../../compute/viewport";
-import { categoryColors, clusterColors, shadeColors } from "../../draw/palette";
-import { ROUND_MARKS } from "../../draw/points";
-import { Raster } from "../../draw/raster";
-import type { Explorer } from "../../state/explorer";
+import { NO_CLUSTER } from "../bridge/snapshots";
+import { insidePolygon, type Point } from "../compute/polygon";
+import { centersAt } from "../compute/replay";
+import { jitter, stripViewport } from "../compute/strip";
+import { type Bounds, boundsOf, NO_ZOOM, type Size, Viewport, type Zoom } from "../compute/viewport";
+import { categoryColors, clusterColors, shadeColors } from "../draw/palette";
+import { ROUND_MARKS } from "../draw/points";
+import { Raster } from "../draw/raster";
+import type { Explorer } from "./explorer";
 
 const NO_POINTS = { x: new Float32Array(), y: new Float32Array() };
 
@@ -31,7 +31,16 @@ export class ScatterScene {
     return plane === this.explorer.projection.value?.plane ? zoom : NO_ZOOM;
   });
 
-  readonly #bounds = computed(() => boundsOf(this.points.value.x, this.points.value.y));
+  /** A view in the axes' own units that stays put while the points change. */
+  readonly frame = signal<Bounds | null>(null);
+
+  readonly #bounds = computed(() => {
+    const [frame, axes] = [this.frame.value, this.explorer.projection.value?.axes];
+    if (!frame || !axes) return boundsOf(this.points.value.x, this.points.value.y);
+    const [left, right] = [frame.left, frame.right].map((x) => (x - axes[0].offset) / axes[0].factor);
+    const [low, high] = [frame.low, frame.high].map((y) => (y - axes[1].offset) / axes[1].factor);
+    return { left, right, low, high };
+  });
 
   readonly viewport = computed(() =>
     (this.isStrip.value ? stripViewport : Viewport.fitting)(
@@ -97,6 +106,18 @@ export class ScatterScene {
 
   pan(right: number, down: number): void {
     this.setZoom(this.viewport.peek().panned(this.zoom.peek(), right, down));
+  }
+
+  /** Where a row is drawn. */
+  pixelOf(row: number): Point {
+    return this.viewport.value.toPixels(this.points.value.x[row], this.points.value.y[row]);
+  }
+
+  /** A pixel in the axes' own units. */
+  read(pixel: Point): Point {
+    const axes = this.explorer.projection.peek()?.axes ?? [];
+    const place = this.viewport.peek().fromPixels(pixel);
+    return axes.map(({ offset, factor }, axis) => offset + factor * place[axis]) as Point;
   }
 
   rowNear(point: Point): number | null {

@@ -1,0 +1,82 @@
+import { formatCount, formatNumber, plural } from "../../compute/format";
+import { Transport } from "../../controls/Transport";
+import type { LabProps } from "../../state/lab";
+import { PathPlot } from "./PathPlot";
+
+const DISTANCES = {
+  optimum: { title: "Distance to the population's centres", label: "Hausdorff distance" },
+  middle: { title: "Farthest centre", label: "Distance from the median" },
+  paths: { title: "Distance between paths' centres", label: "Hausdorff distance" },
+};
+
+export function DistancePaths({ lab }: LabProps) {
+  const paths = lab.paths.value;
+  const count = paths?.distance.length ?? 0;
+  return (
+    <PathPlot
+      lab={lab}
+      name="distance"
+      {...DISTANCES[paths?.measure ?? "optimum"]}
+      note={
+        paths ? `${count < paths.nPaths ? `${count} of ` : ""}${plural(paths.nPaths, "path")}` : undefined
+      }
+      series={paths?.distance}
+      isLog
+      guide={paths?.measure === "optimum" ? "root-n" : null}
+      emptyBecause={paths?.measure === "paths" ? "This needs two paths." : "Every distance is 0."}
+    />
+  );
+}
+
+export function CostPaths({ lab }: LabProps) {
+  const paths = lab.paths.value;
+  const least = paths?.populationCost ?? null;
+  return (
+    <PathPlot
+      lab={lab}
+      name="cost"
+      title="The sample's least cost"
+      note="median, middle 80% and the sample shown"
+      label="Mean loss"
+      series={paths?.cost}
+      isLog={least === null}
+      guide={least === null ? null : { level: least, text: `population: ${formatNumber(least)}` }}
+      emptyBecause="Every cost is 0."
+    />
+  );
+}
+
+export function GapPaths({ lab }: LabProps) {
+  const paths = lab.paths.value;
+  return (
+    <PathPlot
+      lab={lab}
+      name="gap"
+      title="The uniform law"
+      note={paths ? `over ${paths.nCandidates} sets of centres drawn from the population` : undefined}
+      label="Largest error in cost"
+      series={paths?.gap}
+      isLog
+      guide="root-n"
+      emptyBecause={
+        paths?.populationCost === null
+          ? "Every set of centres has an infinite population cost."
+          : "Every error is 0."
+      }
+    />
+  );
+}
+
+export function Sizes({ lab }: LabProps) {
+  const [paths, step] = [lab.paths.value, lab.playback.step.value];
+  const [size, cost, distance] = [paths?.sizes[step], paths?.cost[0][step], paths?.distance[0][step]];
+  const away =
+    paths?.measure === "optimum" ? `, ${formatNumber(distance ?? 0)} from the population's centres` : "";
+  return (
+    <Transport
+      playback={lab.playback}
+      caption={size ? `n = ${formatCount(size)}: cost ${formatNumber(cost ?? 0)}${away}` : ""}
+      blockedBy={!lab.sample.value && "There is no sample yet."}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { FunctionComponent } from "preact";
+import type { Point } from "../compute/polygon";
+import type { Drag } from "../draw/gestures";
+import type { Paint } from "../draw/pen";
+import type { PanelProps } from "./explorer";
+
+export type ScatterLayers = Record<"cells" | "points" | "trails", Paint>;
+
+/** A hands-on tool: a row of controls, and whichever parts of the explorer it takes over. */
+export interface Tool {
+  Controls: FunctionComponent;
+  /** Stand in for the scatter, the plot beside it, and the playback controls. */
+  Main?: FunctionComponent;
+  Side?: FunctionComponent;
+  Transport?: FunctionComponent;
+
+  /** Canvases that replace the scatter's own, and SVG above them. */
+  layers?(own: ScatterLayers): Partial<ScatterLayers>;
+  Overlay?: FunctionComponent;
+  /** Hides the run's centres and legend. */
+  hidesRun?: ReadonlySignal<boolean>;
+
+  help?: string;
+  /** A drag that replaces the lasso. */
+  grab?(start: Point, down: PointerEvent): Drag | undefined;
+  hover?(point: Point | null): void;
+  /** Takes a clicked row, which would otherwise be selected. */
+  pick?(row: number): void;
+  keys?: Record<string, (event: KeyboardEvent) => void>;
+}
+
+export interface ToolProps extends PanelProps {
+  tool: Tool | null;
+}

@@ -1,0 +1,1 @@
+"""The consistency lab: its traits, and the snapshots behind them."""

@@ -1,0 +1,71 @@
+"""An experiment as the browser reads it. js/src/bridge/lab.ts declares the same shapes."""
+
+from dataclasses import asdict
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from clusterlab._analysis.subject import Subject
+from clusterlab._methods.consistency import ConsistencyResult, Experiment, describe_result
+from clusterlab._methods.consistency.distance import set_distance
+from clusterlab._methods.consistency.experiment import CANDIDATES
+from clusterlab._widgets.wire import Snapshot, encode, number
+
+DRAWN_ROWS = 20_000
+
+
+def sample(subject: Subject, experiment: Experiment, result: ConsistencyResult) -> Snapshot:
+    """The first path: its draws in order, and its best centres at each size."""
+    plane, optimum = subject.plane, result.population_centers
+    x, y = subject.place(experiment.sample(0)[:DRAWN_ROWS]).T
+    return {
+        "kind": plane.kind,
+        "axes": [asdict(axis) for axis in plane.axes],
+        "x": encode(x, "float32"),
+        "y": encode(y, "float32"),
+        "sizes": result.sizes.tolist(),
+        "centers": _matched(plane.project(result.centers[0])).tolist(),
+        "optimum": None if optimum is None else plane.project(optimum).tolist(),
+    }
+
+
+def _matched(centers: np.ndarray) -> np.ndarray:
+    """Centres by size, numbered so that each glides to its nearest successor."""
+    matched = [centers[-1][centers[-1][:, 0].argsort()]]
+    for earlier in centers[-2::-1]:
+        matched.append(
+            earlier[linear_sum_assignment(np.square(matched[-1][:, None] - earlier).sum(axis=2))[1]]
+        )
+    return np.array(matched[::-1])
+
+
+def paths(subject: Subject, experiment: Experiment, result: ConsistencyResult) -> Snapshot:
+    measure, distances = _distances(subject, result)
+    table = subject.table
+    return {
+        "sizes": result.sizes.tolist(),
+        "nPaths": experiment.n_paths,
+        "measure": measure,
+        "distance": _lists(distances),
+        "cost": _lists(result.cost),
+        "gap": _lists(result.uniform_gap),
+        "nCandidates": CANDIDATES,
+        "populationCost": number(result.population_cost),
+        "verdict": describe_result(result, table.n_rows if table else None),
+        "method": result.method,
+    }
+
+
+def _distances(subject: Subject, result: ConsistencyResult) -> tuple[str, np.ndarray]:
+    """With no optimum to measure from, a distance that shows what went wrong."""
+    centers = result.centers
+    if result.population_centers is not None:
+        return "optimum", result.hausdorff
+    if not np.isfinite(result.population_cost):
+        return "middle", np.linalg.norm(centers - subject.population.middle, axis=3).max(axis=2)
+    pairs = zip(centers, np.roll(centers, 1, axis=0), strict=True)
+    return "paths", np.array([list(map(set_distance, one, other)) for one, other in pairs])
+
+
+def _lists(values: np.ndarray) -> list[list[float | None]]:
+    return [list(map(number, path)) for path in values]
