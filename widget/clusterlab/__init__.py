@@ -12,11 +12,13 @@ from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
 from clusterlab._widgets.explorer.widget import ClusterExplorer
 from clusterlab._widgets.lab.widget import ConsistencyLab
+from clusterlab._widgets.walkthrough import Walkthrough
 
 __all__ = [
     "ClusterExplorer",
     "ConsistencyLab",
     "Loss",
+    "Walkthrough",
     "consistency",
     "cost",
     "cut_tree",

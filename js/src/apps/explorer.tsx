@@ -38,13 +38,14 @@ function Layout({ explorer }: PanelProps) {
   const [chosen, workings] = [settings.values.value.tool, bridge.watch("_tool").value];
   const name = workings?.name === chosen && !workings.obstacle ? chosen : null;
   const tool = useMemo(() => name && TOOLS[name](explorer), [explorer, name]);
+  const shows = (panel: string) => explorer.shows(panel) && !tool?.hides?.includes(panel);
   const hasToolbar = explorer.shows("toolbar");
 
   const plots = [
-    tool?.Main ? <tool.Main /> : explorer.shows("scatter") && <Scatter explorer={explorer} tool={tool} />,
-    tool?.Side ? <tool.Side /> : explorer.shows("silhouette") && <Silhouettes explorer={explorer} />,
-    explorer.shows("dendrogram") && <Dendrogram explorer={explorer} />,
-    explorer.shows("sweep") && <Sweep explorer={explorer} />,
+    tool?.Main ? <tool.Main /> : shows("scatter") && <Scatter explorer={explorer} tool={tool} />,
+    tool?.Side ? <tool.Side /> : shows("silhouette") && <Silhouettes explorer={explorer} />,
+    shows("dendrogram") && <Dendrogram explorer={explorer} />,
+    shows("sweep") && <Sweep explorer={explorer} />,
   ];
   // The playback controls go under the first row of plots.
   const split = plots.findLastIndex((plot, at) => plot && plots.slice(0, at).filter(Boolean).length < 2) + 1;
@@ -80,10 +81,10 @@ function Layout({ explorer }: PanelProps) {
       )}
       <div class="cl-grid">
         {plots.slice(0, split)}
-        {tool?.Transport ? <tool.Transport /> : explorer.shows("steps") && <Steps explorer={explorer} />}
+        {tool?.Transport ? <tool.Transport /> : shows("steps") && <Steps explorer={explorer} />}
         {plots.slice(split)}
       </div>
-      {explorer.shows("drawer") && <Drawer explorer={explorer} />}
+      <Drawer explorer={explorer} />
     </>
   );
 }

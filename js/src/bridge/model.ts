@@ -7,6 +7,17 @@ export interface Model {
   send?(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
 }
 
+/** The part of anywidget's host that finds another widget's model. */
+export interface Host {
+  getModel(reference: string): Promise<Model>;
+}
+
+/** A walkthrough's scene: the live one by its reference, or one in a saved page by its position. */
+export async function sceneModel(model: Model, host: Host | null, scene: string | number): Promise<Model> {
+  if (typeof scene === "string" && host) return host.getModel(scene);
+  return savedModel((model.get("_saved_scenes") as Record<string, unknown>[])[Number(scene)]);
+}
+
 /** Stands in for the model in a saved page. */
 export function savedModel(state: Record<string, unknown>): Model {
   return { get: (name) => state[name], on() {}, off() {} };

@@ -45,17 +45,8 @@ interface PlotProps {
 export function Plot(props: PlotProps) {
   const { name, title, note, size, margin = AXES_MARGIN, layers = [] } = props;
   const page = usePage();
-  const area = useRef<HTMLDivElement>(null);
+  const area = useMeasured(size);
   const svg = useRef<SVGSVGElement>(null);
-
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      const [width, height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
-      if (width !== size.peek().width || height !== size.peek().height) size.value = { width, height };
-    });
-    observer.observe(area.current as Element);
-    return () => observer.disconnect();
-  }, [size]);
 
   useLayoutEffect(() => {
     page.figures.set(name, () => ({
@@ -104,7 +95,21 @@ export function Plot(props: PlotProps) {
   );
 }
 
-function Layer({ paint, size }: { paint: Paint; size: Signal<Size> }) {
+/** A ref for an element, whose size is then kept in a signal. */
+export function useMeasured(size: Signal<Size>) {
+  const area = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const [width, height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
+      if (width !== size.peek().width || height !== size.peek().height) size.value = { width, height };
+    });
+    observer.observe(area.current as Element);
+    return () => observer.disconnect();
+  }, [size]);
+  return area;
+}
+
+export function Layer({ paint, size }: { paint: Paint; size: Signal<Size> }) {
   const page = usePage();
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(

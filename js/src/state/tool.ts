@@ -14,6 +14,8 @@ export interface Tool {
   Main?: FunctionComponent;
   Side?: FunctionComponent;
   Transport?: FunctionComponent;
+  /** Panels that would contradict what the tool shows. */
+  hides?: string[];
 
   /** Canvases that replace the scatter's own, and SVG above them. */
   layers?(own: ScatterLayers): Partial<ScatterLayers>;

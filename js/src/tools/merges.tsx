@@ -64,6 +64,7 @@ export function mergesTool(explorer: Explorer): Tool {
 
   return {
     hidesRun: computed(() => true),
+    hides: ["silhouette", "sweep"],
 
     layers: () => ({
       cells() {},

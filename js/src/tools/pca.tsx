@@ -97,7 +97,7 @@ export function pcaTool(explorer: Explorer): Tool {
   return {
     Main: () => <Cloud pca={pca} />,
     Side: () => <KeptVariance pca={pca} />,
-    Transport: () => null,
+    hides: ["steps", "dendrogram", "sweep"],
     Controls() {
       const [isCentred, isProjected] = [pca.centring.value === 1, pca.projecting.value === 1];
       const blockedBy = !isCentred && "Centre the cloud first.";

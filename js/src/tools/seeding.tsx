@@ -1,6 +1,7 @@
 import { computed, useSignal } from "@preact/signals";
 import { extent, max, mean, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
+import { useEffect } from "preact/hooks";
 import { formatBrief, formatNumber, formatPercent } from "../compute/format";
 import { Slider } from "../controls/fields";
 import { BottomAxis } from "../draw/Axes";
@@ -56,6 +57,10 @@ export function seedingTool(explorer: Explorer): Tool {
     Side: () => <RestartCosts explorer={explorer} />,
 
     Controls() {
+      useEffect(() => {
+        playback.restAt(0);
+        return () => playback.restAt(Number.POSITIVE_INFINITY);
+      }, []);
       const [power, odds] = [powerOf(explorer), chances.value];
       const draws = settings.values.value.init_trials === 1 ? "picked next" : "drawn as a candidate";
       const best = max(odds ?? []) ?? 0;

@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { NO_CLUSTER } from "../bridge/snapshots";
 import { formatNumber, formatScore } from "../compute/format";
 import { Swatch } from "../controls/Swatch";
@@ -35,6 +36,7 @@ export function silhouetteTool(explorer: Explorer): Tool {
   return {
     help: "Click a row, or press Enter on one, to see its silhouette built.",
     hidesRun: signal(true),
+    hides: ["steps"],
     pick(row) {
       picked.value = { space: explorer.projection.peek()?.space, row };
     },
@@ -79,6 +81,7 @@ export function silhouetteTool(explorer: Explorer): Tool {
     },
 
     Controls() {
+      useEffect(() => explorer.playback.restAt(Number.POSITIVE_INFINITY), []);
       if (!built.value) return <p>Measuring…</p>;
       const { own, other, a, b, groups } = built.value;
       if (own === NO_CLUSTER) return <p>This row is noise, so it has no silhouette. Click another.</p>;

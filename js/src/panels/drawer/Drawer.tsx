@@ -11,7 +11,20 @@ import { Rows } from "./Rows";
 const TABS = { Clusters, Rows, Compare, Components };
 type Tab = keyof typeof TABS;
 
+/** The drawer, or for a lesson the contents of just the tabs that it names. */
 export function Drawer({ explorer }: PanelProps) {
+  if (explorer.shows("drawer")) return <Tabs explorer={explorer} />;
+  return Object.entries(TABS).map(
+    ([tab, Content]) =>
+      explorer.shows(tab.toLowerCase()) && (
+        <div key={tab} class="cl-drawer">
+          <Content explorer={explorer} />
+        </div>
+      ),
+  );
+}
+
+function Tabs({ explorer }: PanelProps) {
   const open = useSignal<Tab | null>(null);
   const hasBeenUsed = useRef(false);
   const nSelected = explorer.selection.count.value;

@@ -34,7 +34,7 @@ function groupsOf(scene: ScatterScene): Group[] {
   const sizes = (isAtEnd && trace.sizes) || counted();
   const clusters = trace.colors.map((_, label) => {
     const name = explorer.names.value?.names[label];
-    return { label, name: name ? `${label} ${name}` : `Cluster ${label}`, size: sizes?.[label] ?? null };
+    return { label, name: name ? `${label} ${name}` : `Cluster ${label}`, size: sizes?.[label] || null };
   });
   const nNoise = trace.sizes ? (explorer.projection.value?.nRows ?? 0) - sum(trace.sizes) : 0;
   return [...clusters, ...unlabelled("Noise", nNoise)];

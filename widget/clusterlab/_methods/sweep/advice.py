@@ -1,5 +1,7 @@
 """From the measures to a number of clusters, and to words."""
 
+import re
+
 import numpy as np
 
 from clusterlab._methods.sweep.result import SweepResult
@@ -69,7 +71,8 @@ def describe_sweep(result: SweepResult) -> str:
         verdict = f"The measures agree on {count} clusters."
     if result.stability[at] < _STABLE:
         return f"{verdict} They change when the rows are resampled."
-    if others := [str(other) for other in candidates(result) if other != count]:
+    named = re.findall(r"(?<= at )\d+", verdict)
+    if others := [str(other) for other in candidates(result) if other != count and str(other) not in named]:
         return f"{verdict} Also look at {' and '.join(others)}."
     if at == len(result.n_clusters) - 1 and result.inertia[at] > 0:
         return f"{verdict} More than that were not tried."

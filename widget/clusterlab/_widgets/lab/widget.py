@@ -144,7 +144,7 @@ class ConsistencyLab(LiveWidget):
             "values": values | loss_controls(self.loss),
             "presets": list(PRESETS),
             "own": self._own and ("Your table" if self._own[1].table else self._own[1].title),
-            "notes": [subject.title, *subject.table.notices] if subject.table else [],
+            "notes": [f"{subject.title}.", *subject.table.notices] if subject.table else [],
         }
         self._publish("_settings", settings)
         self._restart()

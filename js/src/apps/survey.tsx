@@ -1,0 +1,82 @@
+import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import type { Bridge } from "../bridge/bridge";
+import type { SurveyRow, SurveySnapshots } from "../bridge/walkthrough";
+import { formatScore } from "../compute/format";
+import { boundsOf, Viewport } from "../compute/viewport";
+import { Button } from "../controls/Button";
+import { Problems, StatusLine } from "../controls/StatusLine";
+import { Layer, useMeasured } from "../draw/Plot";
+import { clusterColors } from "../draw/palette";
+import type { Paint } from "../draw/pen";
+import { paintMarks } from "../draw/points";
+import { usePage } from "../state/page";
+
+const RECOVERED = 0.9;
+
+export function surveyApp(bridge: Bridge<SurveySnapshots>) {
+  return <Survey bridge={bridge} />;
+}
+
+function Survey({ bridge }: { bridge: Bridge<SurveySnapshots> }) {
+  const { methods = [], rows = [] } = bridge.watch("_grid").value ?? {};
+  return (
+    <>
+      <div class="cl-row cl-tool">
+        <Button
+          label="Draw new samples"
+          blockedBy={bridge.offlineReason.value}
+          onClick={() => bridge.request("reshuffle")}
+        />
+        <span class="cl-note">
+          Framed: the true groups were found. Grey: noise.
+          {rows.length > 0 &&
+            !methods.includes("DBSCAN") &&
+            " Install the sklearn extra for five more methods."}
+        </span>
+        <StatusLine bridge={bridge} />
+      </div>
+      <Problems bridge={bridge} />
+      <table class="cl-survey">
+        <thead>
+          <tr>
+            <td />
+            {methods.map((method) => (
+              <th key={method}>{method}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row.name}>
+              <th>{row.name}</th>
+              {methods.map((method, column) => (
+                <Cell key={method} row={row} column={column} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}
+
+function Cell({ row, column }: { row: SurveyRow; column: number }) {
+  const [page, size] = [usePage(), useSignal({ width: 0, height: 0 })];
+  const { labels, colors, score } = row.cells[column];
+  const paint = useMemo(
+    (): Paint => (pen, area) => {
+      const style = { labels, colors: clusterColors(colors, page.isDark.value), selected: null };
+      paintMarks(pen, Viewport.fitting(boundsOf(row.x, row.y), area), row, style, () => 1.3);
+    },
+    [row, labels, colors, page],
+  );
+  return (
+    <td data-recovered={score >= RECOVERED ? "" : undefined}>
+      <div class="cl-area" ref={useMeasured(size)}>
+        <Layer paint={paint} size={size} />
+      </div>
+      <span>{formatScore(score)}</span>
+    </td>
+  );
+}
