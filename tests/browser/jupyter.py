@@ -76,6 +76,7 @@ def jupyter_server():
             *(f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"),
             *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
         ]
         folders = {
             "JUPYTER_CONFIG_DIR": "config",

@@ -7,9 +7,10 @@ from tests.browser import acts
 from tests.browser.acts import PENGUINS, area, button, picture, slider
 from tests.browser.jupyter import Notebook
 
-SLOW = """X = cl.datasets.blobs(40_000, n_clusters=5, n_columns=16).data
-w = cl.ClusterExplorer(X, 3)
-w"""
+HELD_MID_RUN = """import threading
+go_on = threading.Event()
+w.observe(lambda change: go_on.wait(), "step")  # The worker announces each new run's last step.
+w.n_clusters = 4"""
 
 
 @pytest.fixture
@@ -34,7 +35,9 @@ def test_100_rapid_changes_end_on_the_last(notebook):
     acts.expect_clusters(widget, 6)
 
 
-@pytest.mark.parametrize("pause", ["import asyncio\nawait asyncio.sleep(2)", "import time\ntime.sleep(2)"])
+@pytest.mark.parametrize(
+    "pause", ["import asyncio\nawait asyncio.sleep(1.5)", "import time\ntime.sleep(1.5)"]
+)
 def test_a_change_during_a_running_cell_arrives(notebook, pause):
     widget = notebook.show(PENGUINS)
     notebook.run(pause, waits=False)
@@ -47,15 +50,16 @@ def test_a_change_during_a_running_cell_arrives(notebook, pause):
 
 
 def test_a_reload_mid_run_ends_on_the_result(notebook):
-    widget = notebook.show(SLOW)
-    notebook.do("w.n_init = 40; w.n_clusters = 12")
-    assert notebook.ask("w._worker.is_busy()")
+    widget = notebook.show(PENGUINS)
+    notebook.do(HELD_MID_RUN)
     notebook.reload()
-    acts.expect_clusters(widget, 12)
+    expect(widget.locator("[data-busy]")).to_have_count(1)
+    notebook.do("go_on.set()")
+    acts.expect_clusters(widget, 4)
 
 
 def test_an_interrupt_stops_the_work_and_leaves_the_widget_usable(notebook):
-    widget = notebook.show(SLOW)
+    widget = notebook.show(PENGUINS)
     notebook.do("w.n_init = 100_000")
     expect(widget.locator("[data-busy]")).to_have_count(1)
     notebook.js("await panel.sessionContext.session.kernel.interrupt()")
@@ -87,7 +91,9 @@ def test_two_views_share_settings_and_selection(notebook):
 
 
 def test_20_widgets_draw_even_if_made_off_screen(notebook):
-    cell = notebook.run("for k in range(2, 22): display(cl.ClusterExplorer(cl.datasets.penguins(), k))")
+    cell = notebook.run(
+        "for k in range(2, 22): display(cl.ClusterExplorer(np.arange(k + 1), k, refine=False))"
+    )
     widgets = cell.locator(".clusterlab")
     expect(widgets).to_have_count(20)
     pictures = set()

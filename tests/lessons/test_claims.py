@@ -194,6 +194,7 @@ def _(w, _):
     assert all(min(row[method] for row in scores.values()) < 0.9 for method in methods)
     assert all(max(row.values()) >= 0.9 for row in scores.values())
     assert scores["Touching"]["k-means"] > 0.9 > scores["Touching"]["Single"]
+    assert scores["No groups"]["Spectral"] == scores["No groups"]["k-means"] == 0
     assert scores["Rings"]["Single"] > 0.9 > scores["Rings"]["k-means"]
 
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { extent } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import type { Sweep as SweepSnapshot } from "../bridge/snapshots";
-import { formatBrief, formatCount, formatNumber, plural } from "../compute/format";
+import { formatBrief, formatCount, formatNumber, formatScore, plural } from "../compute/format";
 import { onKeys } from "../draw/gestures";
 import { Plot } from "../draw/Plot";
 import type { PanelProps } from "../state/explorer";
@@ -25,6 +25,7 @@ const MEASURES = [
     hint: "Agreement between clusterings of resampled rows. Higher is better.",
   },
 ] as const;
+const NARROWEST_RANGE = 0.3;
 const MARGIN = { top: 2, right: 36, bottom: 28, left: 62 };
 const [BAND_PADDING, LABEL_WIDTH] = [7, 16];
 
@@ -103,7 +104,9 @@ function Band({ measure, sweep, column, height }: BandProps) {
   const values = sweep[measure.key];
   const width = column * values.length;
   const [low, high] = extent(values, (value) => value);
-  const y = scaleLinear([low ?? 0, high ?? 1], [height - BAND_PADDING, BAND_PADDING]);
+  // A score that hardly changes should look flat, and not be stretched into peaks.
+  const room = measure.key === "inertia" ? 0 : Math.max(0, NARROWEST_RANGE - ((high ?? 1) - (low ?? 0))) / 2;
+  const y = scaleLinear([(low ?? 0) - room, (high ?? 1) + room], [height - BAND_PADDING, BAND_PADDING]);
   const points = values.flatMap((value, index) =>
     value === null ? [] : [{ count: sweep.counts[index], x: (index + 0.5) * column, y: y(value) }],
   );
@@ -115,11 +118,11 @@ function Band({ measure, sweep, column, height }: BandProps) {
           <title>{measure.hint}</title>
           {measure.name}
         </text>
-        {[...new Set([low, high])].map(
+        {[...new Set(y(low ?? 0) - y(high ?? 0) < 9 ? [high] : [low, high])].map(
           (end) =>
             end !== undefined && (
               <text key={end} x={width + 3} y={y(end) + 3} font-size={9}>
-                {formatBrief(end)}
+                {measure.key === "inertia" ? formatBrief(end) : formatScore(end)}
               </text>
             ),
         )}

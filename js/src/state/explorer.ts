@@ -122,6 +122,10 @@ export class Explorer {
   }
 
   #introduceRun(): void {
+    if (!this.shows("steps")) {
+      this.playback.restAt(Number.POSITIVE_INFINITY);
+      return;
+    }
     if (this.settings.values.peek().tool !== "seeding") {
       this.playback.preview();
       return;

@@ -12,7 +12,7 @@ import type { Tool } from "../state/tool";
 
 const POWERS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20, Number.POSITIVE_INFINITY];
 const NAMES: Record<string, string> = { 0: "random", 2: "k-means++", inf: "farthest-first" };
-const [TOTAL_AREA, SMALLEST, LARGEST, N_BINS] = [2500, 0.7, 13, 36];
+const [TOTAL_AREA, SMALLEST, LARGEST, N_BINS] = [2500, 1.2, 13, 36];
 
 const wire = (power: number) => (Number.isFinite(power) ? power : "inf");
 const written = (power: number | "inf") => (power === "inf" ? "∞" : String(power));
@@ -50,7 +50,7 @@ export function seedingTool(explorer: Explorer): Tool {
         const radiusOf = (row: number) =>
           Math.max(SMALLEST, Math.min(LARGEST, Math.sqrt(TOTAL_AREA * odds[row])));
         const style = { labels: new Uint8Array(odds.length), colors: ["#8a63d2"], selected: null };
-        paintMarks(pen, scatter.viewport.value, scatter.points.value, style, radiusOf, 0.65);
+        paintMarks(pen, scatter.viewport.value, scatter.points.value, style, radiusOf, 0.8);
       },
     }),
 

@@ -98,9 +98,9 @@ SURVEY = Lesson(
     [
         Scene(
             "No method wins everywhere",
-            "Each row is a data set and each column a method. The number is the adjusted Rand index: 1 for "
-            "the true groups, 0 for chance. Methods with centres want round groups. Those that link "
-            "neighbours follow any shape, but fail when groups touch.",
+            "The number is the adjusted Rand index: 1 for the true groups, 0 for chance. Methods with "
+            "centres want round groups. Linking nearest rows follows any shape, but fails when groups touch. "
+            "A method that is told k finds k groups, even where there are none.",
             "Draw new samples. Which results are luck?",
             kind="survey",
         )

@@ -21,6 +21,7 @@ SHAPES: dict[str, Callable[..., datasets.Dataset]] = {
     "Elongated": datasets.elongated,
     "Moons": datasets.moons,
     "Rings": datasets.rings,
+    "No groups": datasets.uniform,
 }
 
 
@@ -29,6 +30,11 @@ def draw_shape(name: str, random_state: int) -> tuple[np.ndarray, np.ndarray]:
     dataset = SHAPES[name](N_ROWS, random_state=random_state)
     centered = dataset.data - dataset.data.mean(axis=0)
     return centered / centered.std(), dataset.labels
+
+
+def count_to_ask_for(truth: np.ndarray) -> int:
+    """Methods that need k are told the true one. Where there are no groups, a user would still guess."""
+    return int(truth.max()) + 1 if truth.any() else 3
 
 
 def list_methods() -> dict[str, Method]:

@@ -6,7 +6,7 @@ import numpy as np
 from traitlets import Unicode
 
 from clusterlab._analysis.identity import Coloring
-from clusterlab._lessons.survey import SHAPES, draw_shape, list_methods
+from clusterlab._lessons.survey import SHAPES, count_to_ask_for, draw_shape, list_methods
 from clusterlab._methods.agreement import adjusted_rand_index
 from clusterlab._widgets.live import LiveWidget
 from clusterlab._widgets.traits import SnapshotTrait
@@ -28,7 +28,7 @@ class Survey(LiveWidget):
         for name in SHAPES:
             points, truth = draw_shape(name, seed)
             x, y = (encode(column, "float32") for column in points.T)
-            cells = [_cell(method(points, int(truth.max()) + 1), truth) for method in methods.values()]
+            cells = [_cell(method(points, count_to_ask_for(truth)), truth) for method in methods.values()]
             rows.append({"name": name, "x": x, "y": y, "cells": cells})
             self._publish("_grid", {"methods": list(methods), "rows": rows.copy()})
             self._worker.step()

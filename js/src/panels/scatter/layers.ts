@@ -51,7 +51,7 @@ export function scatterLayers(scene: ScatterScene) {
 
   const trails: Paint = (pen) => {
     const [trace, viewport] = [scene.trace.value, scene.viewport.value];
-    if (!trace || scene.isStrip.value) return;
+    if (!trace || scene.isStrip.value || !explorer.shows("steps")) return;
     const passed = Math.min(Math.floor(explorer.playback.position.value), trace.steps.length - 1);
     const isJumping = trace.steps[explorer.playback.step.value].kind === "relocate";
     pen.strokeStyle = pen.fillStyle = ink(explorer.page.isDark.value);
