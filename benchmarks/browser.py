@@ -1,0 +1,116 @@
+"""The explorer in JupyterLab, 16 columns."""
+
+from pathlib import Path
+from statistics import median
+
+from benchmarks import harness
+from tests.browser import acts
+from tests.browser.jupyter import Notebook, chromium, jupyter_server, settle
+
+ROWS = (1_000, 20_000, 100_000, 1_000_000)
+RACED_ROWS = 20_000
+UNVISITED = (5, 6, 7, 9, 4)
+
+SETUP = f"""import sys; sys.path.append({str(Path(__file__).parents[1])!r})
+from benchmarks.harness import blobs
+from clusterlab._widgets.wire import count_bytes
+for n_rows in (1_000, 30_000, 300_000):  # Loading compiled kernels is no part of any figure.
+    cl.ClusterExplorer(blobs(n_rows, 16, 8)[0], 8).wait().close()"""
+
+COUNT_BYTES = """sent, send = [], w._outbox._send
+w._outbox._send = lambda name: (sent.append(count_bytes(getattr(w, name))), send(name))"""
+
+PEER = """import matplotlib.pyplot as plt
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_samples
+
+scores = PCA(2).fit_transform(X)
+
+@ipywidgets.interact(k=ipywidgets.Dropdown(options=range(2, 11), value=8))
+def draw(k):
+    labels = KMeans(k, random_state=0).fit_predict(X)
+    plt.title(f"Mean silhouette {silhouette_samples(X, labels).mean():.3f}")
+    plt.scatter(*scores.T, c=labels, s=2)
+    plt.show()"""
+
+
+def report(data):
+    titles = ("Rows", "First picture", "New k", "kB sent", "Step frame", "Brush frame", "Cut frame", "Bare frame")
+    lines = [harness.table_header(*titles)]
+    with chromium() as browser, jupyter_server() as server:
+        # With no animation, the scatter shows a run's result as soon as it has it.
+        notebook = Notebook(browser, server, reduced_motion="reduce")
+        notebook.page.add_script_tag(path=Path(__file__).with_suffix(".js"))
+        notebook.do(SETUP)
+        for n_rows in ROWS:
+            notebook.do(f"X = blobs({n_rows}, 16, 8)[0]")
+            first, new_k, *others = measure_explorer(notebook, n_rows)
+            lines.append(harness.table_row(f"{n_rows:,}", f"{first:,.0f}", f"{new_k:,.0f}", *(f"{each:,.1f}" for each in others)))
+            notebook.clear()
+            if n_rows == RACED_ROWS:
+                theirs = measure_peer(notebook)
+                race = f"A new k at {n_rows:,} rows takes {theirs:,.0f} ms with `interact`: **{theirs / new_k:.1f}** times ours."
+                notebook.clear()
+        assert not notebook.errors, notebook.errors
+    return "\n".join([*lines, "", f"Times are in ms. {race}"])
+
+
+def measure_explorer(notebook, n_rows):
+    first = notebook.js(
+        """const { content: book, model } = panel;
+        model.sharedModel.insertCell(0, { cell_type: "code", source: "w = cl.ClusterExplorer(X, 8)\\nw" });
+        book.activeCellIndex = 0;
+        return stopwatch.until(
+            () => jupyterapp.commands.execute("notebook:run-cell"),
+            () => document.querySelector("[data-panel=scatter] .cl-axis"))"""
+    )
+    widget = notebook.page.locator(".clusterlab")
+    notebook.do(f"w.wait()\n{COUNT_BYTES}")
+    settle(widget)
+    new_k = median(change_k(notebook, widget, k) for k in UNVISITED)
+    kilobytes = notebook.ask("sum(sent)") / len(UNVISITED) / 1e3
+
+    steps = acts.slider(widget, "Step").evaluate(
+        """(slider) => stopwatch.perFrame((frame) => {
+            slider.value = frame % 2 ? slider.max : 4;  // The first assignment and the last: every frame recolours.
+            slider.dispatchEvent(new Event("input")) })"""
+    )
+    bars, tree = acts.area(widget, "silhouette"), acts.area(widget, "dendrogram")
+    brush = drag_frames(bars, acts.spot(bars, 0.5, 0.1), 0.15, 0.7)
+    acts.button(widget, "Clear").click()
+    cut = drag_frames(tree, acts.spot(acts.slider(widget, "Cut"), 0.5, 0.5), 0.1, 0.9)
+    bare = acts.area(widget, "scatter").evaluate(
+        "(area, nPoints) => stopwatch.bareFrames(nPoints, area.clientWidth, area.clientHeight)", n_rows
+    )
+    return first, new_k, kilobytes, steps, brush, cut, bare
+
+
+def change_k(notebook, widget, k):
+    milliseconds = widget.evaluate(
+        """(root, k) => stopwatch.until(
+            () => stopwatch.choose(root.querySelector("[aria-label=Clusters]"), k),
+            () => root.querySelectorAll(".cl-legend button").length === k && !root.querySelector("[data-stale]"))""",
+        k,
+    )
+    notebook.do("w.wait()")
+    settle(widget)
+    return milliseconds
+
+
+def drag_frames(area, start, first_share, last_share):
+    acts.drag(area.page, start, releases=False)
+    milliseconds = area.evaluate("(area, shares) => stopwatch.dragFrames(area, ...shares)", [first_share, last_share])
+    area.page.mouse.up()
+    return milliseconds
+
+
+def measure_peer(notebook):
+    cell = notebook.run(PEER)
+    cell.locator("img").wait_for()
+    change = """(cell, k) => {
+        const before = cell.querySelector("img").src;
+        return stopwatch.until(
+            () => stopwatch.choose(cell.querySelector("select"), k),
+            () => (cell.querySelector("img")?.src ?? before) !== before) }"""
+    return median(cell.evaluate(change, k) for k in UNVISITED)

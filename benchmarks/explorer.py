@@ -1,0 +1,32 @@
+"""The explorer's results, without a browser."""
+
+from functools import partial
+
+from sklearn.metrics import silhouette_samples
+
+import clusterlab as cl
+from benchmarks import harness
+from benchmarks.harness import Case, Race
+
+K = 8
+
+
+def all_plots(X):
+    w = cl.ClusterExplorer(X, K).wait()
+    mean = w._silhouettes["mean"]
+    w.close()
+    return mean
+
+
+def million_rows():
+    X, _ = harness.blobs(1_000_000, 16, K)
+    some = X[:40_000]
+
+    def check(ours, theirs):
+        assert abs(ours - theirs.mean()) < 0.01
+
+    return Race(partial(all_plots, X), partial(silhouette_samples, some, cl.kmeans(some, K).labels), check)
+
+
+def cases(data):
+    yield Case("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)
