@@ -36,7 +36,16 @@ def draw(k):
 
 
 def report(data):
-    titles = ("Rows", "First picture", "New k", "kB sent", "Step frame", "Brush frame", "Cut frame", "Bare frame")
+    titles = (
+        "Rows",
+        "First picture",
+        "New k",
+        "kB sent",
+        "Step frame",
+        "Brush frame",
+        "Cut frame",
+        "Bare frame",
+    )
     lines = [harness.table_header(*titles)]
     with chromium() as browser, jupyter_server() as server:
         # With no animation, the scatter shows a run's result as soon as it has it.
@@ -46,7 +55,11 @@ def report(data):
         for n_rows in ROWS:
             notebook.do(f"X = blobs({n_rows}, 16, 8)[0]")
             first, new_k, *others = measure_explorer(notebook, n_rows)
-            lines.append(harness.table_row(f"{n_rows:,}", f"{first:,.0f}", f"{new_k:,.0f}", *(f"{each:,.1f}" for each in others)))
+            lines.append(
+                harness.table_row(
+                    f"{n_rows:,}", f"{first:,.0f}", f"{new_k:,.0f}", *(f"{each:,.1f}" for each in others)
+                )
+            )
             notebook.clear()
             if n_rows == RACED_ROWS:
                 theirs = measure_peer(notebook)
@@ -100,7 +113,9 @@ def change_k(notebook, widget, k):
 
 def drag_frames(area, start, first_share, last_share):
     acts.drag(area.page, start, releases=False)
-    milliseconds = area.evaluate("(area, shares) => stopwatch.dragFrames(area, ...shares)", [first_share, last_share])
+    milliseconds = area.evaluate(
+        "(area, shares) => stopwatch.dragFrames(area, ...shares)", [first_share, last_share]
+    )
     area.page.mouse.up()
     return milliseconds
 

@@ -34,7 +34,7 @@ def test_points_are_painted_moved_erased_and_undone(notebook):
     drag(notebook.page, spot(scatter, 0.5, 0.15), spot(scatter, 0.6, 0.15))
     notebook.until("len(w.labels_) > 6")
     painted = np.array(notebook.ask(points))
-    assert (abs(painted[6:] - [11, 5.5]) < 3).all()
+    assert (abs(painted[6:] - [11, 5.7]) < [4, 2]).all()
 
     button(widget, "Move").click()
     drag(notebook.page, spot(scatter, 0.5, 0.5), spot(scatter, 0.5, 0.8))

@@ -91,15 +91,13 @@ def test_two_views_share_settings_and_selection(notebook):
 
 
 def test_20_widgets_draw_even_if_made_off_screen(notebook):
-    cell = notebook.run(
-        "for k in range(2, 22): display(cl.ClusterExplorer(np.arange(k + 1), k, refine=False))"
-    )
+    cell = notebook.run("for at in range(20): display(cl.ClusterExplorer([0, 1, at + 3], 2 + at % 2))")
     widgets = cell.locator(".clusterlab")
     expect(widgets).to_have_count(20)
     pictures = set()
     for index in (19, 0, 10):
         widgets.nth(index).scroll_into_view_if_needed()
-        acts.expect_clusters(widgets.nth(index), index + 2)
+        acts.expect_clusters(widgets.nth(index), 2 + index % 2)
         pictures.add(picture(widgets.nth(index), "scatter"))
     assert len(pictures) == 3
 

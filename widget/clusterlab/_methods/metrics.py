@@ -53,17 +53,20 @@ def _divide_rows(matrix: Matrix, divisors: np.ndarray) -> Matrix:
 
 
 def without_offsets(matrix: Matrix) -> tuple[Matrix, np.ndarray]:
-    """A sparse matrix less the median of each column, and those medians.
+    """A sparse matrix less the median of each column that is mostly offset, and those medians.
 
-    Only a column that is at least half full can have a median other than zero, so the result stays
-    sparse. What remains of each column's mean is within its standard deviation.
+    Such a column is nearly full, so the result stays sparse. What remains of any column's mean is within
+    3 of its standard deviations.
     """
     n_rows, n_columns = matrix.shape
     medians = np.zeros(n_columns)
-    full = np.flatnonzero(2 * np.bincount(matrix.indices, minlength=n_columns) >= n_rows)
+    full = np.flatnonzero(np.bincount(matrix.indices, minlength=n_columns) >= 0.9 * n_rows)
     if not full.size:
         return matrix, medians
-    medians[full] = np.median(matrix[:, full].toarray(), axis=0)
+    columns = matrix[:, full].toarray()
+    medians[full] = np.median(columns, axis=0) * (abs(columns.mean(axis=0)) > 3 * columns.std(axis=0))
+    if not medians.any():
+        return matrix, medians
     offsets = sparse.csr_array(np.ones((n_rows, 1))) @ sparse.csr_array(medians[None])
     return as_matrix(matrix - offsets), medians
 
@@ -86,6 +89,15 @@ def distances(left: Matrix, right: Matrix, metric: str) -> np.ndarray:
     return block
 
 
+def rows_from(rows: Matrix, first: int) -> Matrix:
+    """``rows[first:]``, which SciPy would copy."""
+    if not sparse.issparse(rows):
+        return rows[first:]
+    start = rows.indptr[first]
+    cells = rows.data[start:], rows.indices[start:], rows.indptr[first:] - start
+    return sparse.csr_array(cells, shape=(rows.shape[0] - first, rows.shape[1]))
+
+
 def rows_per_block(others: Matrix) -> int:
     """How many rows to measure against these at a time, for a block of about 8 MB at most."""
     return int(np.clip(2**20 // others.shape[0], 8, 256))
@@ -99,4 +111,4 @@ def distance_blocks(rows: Matrix, metric: str) -> Iterator[tuple[int, np.ndarray
     n_rows, height = rows.shape[0], rows_per_block(rows)
     for start in range(0, n_rows, height):
         checkpoint(1 - (1 - start / n_rows) ** 2)
-        yield start, distances(rows[start : start + height], rows[start:], metric)
+        yield start, distances(rows[start : start + height], rows_from(rows, start), metric)

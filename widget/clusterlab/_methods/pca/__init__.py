@@ -66,16 +66,23 @@ def pca(X: Any, n_components: int = 2) -> PCAResult:
         raise ValueError(
             f"n_components is {count:,}, but can be at most the number of columns: {n_columns:,}."
         )
-    return fit_pca(matrix, count)
+    return fit_pca(matrix, count, may_compile=True)
 
 
-def fit_pca(matrix: Matrix, n_components: int, *, n_scores: int | None = None) -> PCAResult:
-    """Up to ``n_components``, but no more than there are columns, with scores for the first ``n_scores``."""
+def fit_pca(
+    matrix: Matrix, n_components: int, *, n_scores: int | None = None, may_compile: bool = False
+) -> PCAResult:
+    """Up to ``n_components``, but no more than there are columns, with scores for the first ``n_scores``.
+
+    Without ``may_compile`` only large data waits for the compiler, so that a first picture comes at once.
+    """
     n_rows, n_columns = matrix.shape
     count = min(n_components, n_columns)
     check_memory(8 * (n_rows + n_columns) * count, f"PCA with {count:,} components", "Ask for fewer.")
     is_tall = not sparse.issparse(matrix) and n_columns <= min(n_rows, _MOST_TALL_COLUMNS)
-    found = (decompose_tall if is_tall else decompose_wide)(matrix, count)
+    found = (
+        decompose_tall(matrix, count, may_compile=may_compile) if is_tall else decompose_wide(matrix, count)
+    )
 
     # What rounding alone leaves along a component: that of the arithmetic, and that of the stored values.
     arithmetic = 8 * np.sqrt(max(matrix.shape)) * np.sqrt(found.squares[0])

@@ -1,6 +1,6 @@
 """What the ways of finding principal components share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from clusterlab._kernels.progress import checkpoint
 
 # Products of columns square the data, so an eigenvalue this far below the largest has only 6 digits left.
 _SMALLEST_RESOLVED = 1e-10
+_SURELY_RESOLVED = 1e-2  # Axes this large are exact enough to leak nothing into the smallest.
 
 
 class Decomposition(NamedTuple):
@@ -38,19 +39,21 @@ def chunks(n_rows: int, n_columns: int) -> Iterator[slice]:
 
 
 def principal_axes(
-    products: np.ndarray, count: int, row_chunks: Iterable[np.ndarray]
+    products: np.ndarray, count: int, products_along: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The leading sums of squares, and their axes, from the products of a matrix's columns.
 
-    Where the products cannot tell a slight direction from a flat one, as beside a huge outlier, the
-    matrix's rows are read again and factorised without squaring.
+    Beside a huge outlier the products cannot tell a slight direction from a flat one. Then only the
+    largest axes are kept, and the rows are read again along the others.
     """
-    squares, vectors = np.linalg.eigh(products)
-    squares, axes = squares[::-1], vectors.T[::-1]
     n_varying = int(np.count_nonzero(products.diagonal()))
-    if n_varying and squares[min(count, n_varying) - 1] < _SMALLEST_RESOLVED * squares[0]:
-        factors = [np.linalg.qr(chunk, mode="r") for chunk in row_chunks]
-        _, lengths, axes = np.linalg.svd(np.concatenate(factors), full_matrices=False)
-        squares = lengths**2
-    squares[n_varying:] = 0
-    return squares[:count], axes[:count]
+    squares, axes, n_kept = np.empty(len(products)), np.eye(len(products)), 0
+    while True:
+        values, vectors = np.linalg.eigh(products)
+        squares[n_kept:], axes[n_kept:] = values[::-1].clip(0), vectors.T[::-1] @ axes[n_kept:]
+        last, largest = min(count, n_varying) - 1, squares[n_kept]
+        if last < n_kept or squares[last] >= _SMALLEST_RESOLVED * largest:
+            squares[n_varying:] = 0
+            return squares[:count], axes[:count]
+        n_kept += int(np.count_nonzero(squares[n_kept:] >= _SURELY_RESOLVED * largest))
+        products = products_along(axes[n_kept:])

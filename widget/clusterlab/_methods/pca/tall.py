@@ -10,9 +10,9 @@ from clusterlab._methods.inputs import LARGEST_SPREAD, SMALLEST_SPREAD, check_va
 from clusterlab._methods.pca.decomposition import Decomposition, chunks, principal_axes, typical_row
 
 
-def decompose_tall(rows: np.ndarray, count: int) -> Decomposition:
-    # BLAS is as fast as the kernels on many columns, and small data should not wait for the compiler.
-    is_compiled = rows.size >= 2**22 and rows.shape[1] <= 64
+def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomposition:
+    # BLAS is as fast as the kernels on many columns, and on little data.
+    is_compiled = rows.size >= (2**15 if may_compile else 2**22) and rows.shape[1] <= 128
     scatter_about: Callable = moments.scatter_about if is_compiled else _scatter_about
     origin = typical_row(rows)
     with np.errstate(all="ignore"):
@@ -24,9 +24,14 @@ def decompose_tall(rows: np.ndarray, count: int) -> Decomposition:
     if not (rows.size * SMALLEST_SPREAD**2 < total and np.sqrt(total) + abs(mean).max() < LARGEST_SPREAD):
         check_values(rows)
 
-    centered = (rows[chunk] - origin - offset for chunk in chunks(*rows.shape))
-    squares, axes = principal_axes(scatter, count, centered)
     project = partial(moments.project if is_compiled else _project, rows, mean)
+
+    def products_along(axes: np.ndarray) -> np.ndarray:
+        scores = (moments.project if is_compiled else _project)(rows, origin, axes)
+        products, sums = scatter_about(scores, typical_row(scores))
+        return products - np.outer(sums, sums / len(rows))
+
+    squares, axes = principal_axes(scatter, count, products_along)
     return Decomposition(mean, axes, squares, total, project)
 
 

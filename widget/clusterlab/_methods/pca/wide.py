@@ -1,7 +1,6 @@
 """Principal components of wide or sparse rows, by Lanczos iteration on the matrix's shorter side."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -31,9 +30,13 @@ class _Centered:
         checkpoint()
         return self.matrix @ vectors - np.multiply.outer(self.left, self.right @ vectors)
 
-    def row_chunks(self) -> Iterator[np.ndarray]:
-        for chunk in chunks(*self.matrix.shape):
-            yield self.matrix[chunk] - np.outer(self.left[chunk], self.right)
+    def gram_along(self, axes: np.ndarray) -> np.ndarray:
+        """The products of the rows' coordinates along every two axes."""
+        parts = (
+            replace(self, matrix=self.matrix[at], left=self.left[at]) @ axes.T
+            for at in chunks(*self.matrix.shape)
+        )
+        return np.sum([part.T @ part for part in parts], axis=0)
 
     def gram(self) -> np.ndarray:
         """The products of every two columns."""
@@ -76,7 +79,7 @@ def _leading_subspace(centered: _Centered, count: int, total: float) -> np.ndarr
     size = len(centered.right)
     if size <= max(4 * count, 64 if sparse.issparse(centered.matrix) else 600):
         check_memory(32 * size**2, f"PCA with {count:,} components", "Ask for fewer.")
-        return principal_axes(centered.gram(), count, centered.row_chunks())[1].T
+        return principal_axes(centered.gram(), count, centered.gram_along)[1].T
     transposed = centered.transposed()
     # ARPACK's test of convergence is absolute for tiny eigenvalues, so bring them near 1.
     gram = LinearOperator((size, size), lambda vector: transposed @ (centered @ vector) / total, dtype=float)

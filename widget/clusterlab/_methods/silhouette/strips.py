@@ -12,7 +12,7 @@ from clusterlab._kernels.pool import THREADS, map_spans
 from clusterlab._kernels.progress import portion
 from clusterlab._kernels.tile import block_width
 from clusterlab._methods.inputs import Matrix, check_memory, largest_magnitude
-from clusterlab._methods.metrics import distances
+from clusterlab._methods.metrics import distances, rows_from
 from clusterlab._methods.silhouette.grouping import Groups
 
 # A float32 sum of more squares than this could be off by 1e-5.
@@ -67,7 +67,7 @@ def _from_distances(rows: Matrix, metric: str, references: Groups) -> Summer:
     gathered = rows[references.order]
 
     def sums(positions: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
-        block = distances(gathered[first:], rows[positions], metric)
+        block = distances(rows_from(gathered, first), rows[positions], metric)
         by_row = np.zeros((len(references.sizes), len(positions)))
         cluster = np.searchsorted(references.bounds, first, side="right") - 1
         np.add.reduceat(block, np.maximum(references.bounds[cluster:-1] - first, 0), out=by_row[cluster:])
