@@ -7,11 +7,12 @@ from benchmarks import harness
 from tests.browser import acts
 from tests.browser.jupyter import Notebook, chromium, jupyter_server, settle
 
+ROOT = Path(__file__).parents[1]
 ROWS = (1_000, 20_000, 100_000, 1_000_000)
 RACED_ROWS = 20_000
 UNVISITED = (5, 6, 7, 9, 4)
 
-SETUP = f"""import sys; sys.path.append({str(Path(__file__).parents[1])!r})
+SETUP = f"""import sys; sys.path.append({str(ROOT)!r})
 from benchmarks.harness import blobs
 from clusterlab._widgets.wire import count_bytes
 for n_rows in (1_000, 30_000, 300_000):  # Loading compiled kernels is no part of any figure.
@@ -50,7 +51,7 @@ def report(data):
     with chromium() as browser, jupyter_server() as server:
         # With no animation, the scatter shows a run's result as soon as it has it.
         notebook = Notebook(browser, server, reduced_motion="reduce")
-        notebook.page.add_script_tag(path=Path(__file__).with_suffix(".js"))
+        notebook.page.add_script_tag(path=ROOT / "js/bench/stopwatch.js")
         notebook.do(SETUP)
         for n_rows in ROWS:
             notebook.do(f"X = blobs({n_rows}, 16, 8)[0]")
@@ -63,10 +64,10 @@ def report(data):
             notebook.clear()
             if n_rows == RACED_ROWS:
                 theirs = measure_peer(notebook)
-                race = f"A new k at {n_rows:,} rows takes {theirs:,.0f} ms with `interact`: **{theirs / new_k:.1f}** times ours."
+                race = f"{theirs:,.0f} ms with `interact`: **{theirs / new_k:.1f}** times ours"
                 notebook.clear()
         assert not notebook.errors, notebook.errors
-    return "\n".join([*lines, "", f"Times are in ms. {race}"])
+    return "\n".join([*lines, "", f"Times are in ms. A new k at {RACED_ROWS:,} rows takes {race}."])
 
 
 def measure_explorer(notebook, n_rows):
@@ -84,9 +85,10 @@ def measure_explorer(notebook, n_rows):
     new_k = median(change_k(notebook, widget, k) for k in UNVISITED)
     kilobytes = notebook.ask("sum(sent)") / len(UNVISITED) / 1e3
 
+    # Between the first assignment and the last, every frame recolours.
     steps = acts.slider(widget, "Step").evaluate(
         """(slider) => stopwatch.perFrame((frame) => {
-            slider.value = frame % 2 ? slider.max : 4;  // The first assignment and the last: every frame recolours.
+            slider.value = frame % 2 ? slider.max : 4;
             slider.dispatchEvent(new Event("input")) })"""
     )
     bars, tree = acts.area(widget, "silhouette"), acts.area(widget, "dendrogram")
@@ -103,7 +105,8 @@ def change_k(notebook, widget, k):
     milliseconds = widget.evaluate(
         """(root, k) => stopwatch.until(
             () => stopwatch.choose(root.querySelector("[aria-label=Clusters]"), k),
-            () => root.querySelectorAll(".cl-legend button").length === k && !root.querySelector("[data-stale]"))""",
+            () => root.querySelectorAll(".cl-legend button").length === k
+                && !root.querySelector("[data-stale]"))""",
         k,
     )
     notebook.do("w.wait()")
