@@ -1,0 +1,61 @@
+"""The manual's examples run and print what it says, and its links lead somewhere."""
+
+import doctest
+import inspect
+import re
+from pathlib import Path
+
+import ipywidgets
+import pytest
+
+import clusterlab as cl
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PUBLIC = [getattr(module, name) for module in (cl, cl.datasets) for name in module.__all__]
+
+
+def blocks(page):
+    return re.findall(r"^```(python|pycon)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def check_session(text, names):
+    session = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
+    assert not doctest.DocTestRunner().run(session, clear_globs=False).failed
+    return session.globs
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    ipywidgets.Widget.close_all()
+
+
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=page_name)
+def test_a_pages_examples(page):
+    names = {}
+    for language, text in blocks(page):
+        if language == "python":
+            exec(text, names)
+        else:
+            names = check_session(text, names)
+
+
+@pytest.mark.parametrize("thing", [each for each in PUBLIC if ">>>" in each.__doc__], ids=lambda f: f.__name__)
+def test_a_docstrings_examples(thing):
+    check_session(inspect.getdoc(thing), {each.__name__: each for each in PUBLIC})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
