@@ -46,7 +46,9 @@ def test_a_pages_examples(page):
             names = check_session(text, names)
 
 
-@pytest.mark.parametrize("thing", [each for each in PUBLIC if ">>>" in each.__doc__], ids=lambda f: f.__name__)
+@pytest.mark.parametrize(
+    "thing", [each for each in PUBLIC if ">>>" in each.__doc__], ids=lambda f: f.__name__
+)
 def test_a_docstrings_examples(thing):
     check_session(inspect.getdoc(thing), {each.__name__: each for each in PUBLIC})
 
