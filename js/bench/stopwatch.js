@@ -29,11 +29,11 @@ window.stopwatch = {
     for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
   },
 
-  /** Move a pointer that is held down, between two shares of an area's height. */
+  /** Jump a held pointer to and fro between two shares of an area's height, so that no frame is idle. */
   dragFrames(area, from, to) {
     const { left, top, width, height } = area.getBoundingClientRect();
     return this.perFrame((frame) => {
-      const clientY = top + height * (from + ((to - from) * frame) / 24);
+      const clientY = top + height * (frame % 2 ? to : from);
       area.dispatchEvent(new PointerEvent("pointermove", { clientX: left + width / 2, clientY, buttons: 1 }));
     });
   },
