@@ -122,7 +122,7 @@ def growth():
         fit = partial(kmeans, X[:n_rows], 16, init=X[:16], refine=False, max_iter=ITERATIONS, tol=0)
         n_iter = fit().n_iter
         _, peak = machine.with_peak_memory(fit)
-        each = min(harness.seconds(fit) for _ in range(2)) / n_iter
+        each = min(harness.seconds(fit) for _ in range(5)) / n_iter
         memory = ("", "") if peak is None else (f"{peak / 1e6:,.0f}", f"{peak / X[:n_rows].nbytes:.2f}")
         lines.append(harness.table_row(f"{n_rows:,}", f"{each * 1e3:.2f}", *memory))
     return "\n".join(lines)

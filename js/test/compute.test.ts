@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { decode } from "../src/bridge/decode";
-import { barsBetween, sortBars } from "../src/compute/bars";
+import { barsBetween, sliceBars, sortBars } from "../src/compute/bars";
 import { countAtHeight, cutPaths, heightOfCount } from "../src/compute/cut";
 import { forestAfter } from "../src/compute/forest";
-import { majorityLabels, nearestLabels } from "../src/compute/labels";
+import { countSelectedBy, majorityLabels, nearestLabels } from "../src/compute/labels";
 import { insidePolygon } from "../src/compute/polygon";
 import { centersAt, trailOf } from "../src/compute/replay";
 import { bestAngle, shareAlong, spreadOf } from "../src/compute/spread";
@@ -61,6 +61,18 @@ test("bars are sorted within clusters, without noise", () => {
     { cluster: 0, from: 1, to: 2 },
     { cluster: 1, from: 2, to: 3 },
   ]);
+});
+
+test("thin bars share slices, and the last shows the worst row", () => {
+  const labels = Uint8Array.of(0, 0, 255, 0, 0, 0, 0);
+  const bars = sortBars(Int16Array.of(1, 6, 0, 3, 5, 2, 4), labels, 1);
+  const { slices, sliceOfRow } = sliceBars(bars, labels.length, 1);
+  expect(slices).toMatchObject([
+    { row: 1, nRows: 3 },
+    { row: 0, nRows: 3 },
+  ]);
+  expect([...sliceOfRow]).toEqual([1, 0, 2, 1, 0, 1, 0]);
+  expect([...countSelectedBy(Uint8Array.of(1, 1, 1, 1, 0, 0, 0), sliceOfRow, 3)]).toEqual([1, 2, 1]);
 });
 
 test.each([1, 2, 3, 4])("a tangled lasso agrees with counting crossings (seed %i)", (seed) => {

@@ -20,9 +20,9 @@ const INT16_VALUES = 1 << 16;
 export function sortBars(values: Int16Array, labels: Uint8Array, nClusters: number): Bars {
   const rows = new Uint32Array(values.length);
   for (let row = 0; row < rows.length; row++) rows[row] = row;
-  const ranks = new Uint16Array(values.length);
-  for (let row = 0; row < rows.length; row++) ranks[row] = INT16_VALUES / 2 - 1 - values[row];
-  const byValue = countingSort(rows, ranks, INT16_VALUES).sorted;
+  const fromTop = new Uint16Array(values.length);
+  for (let row = 0; row < rows.length; row++) fromTop[row] = INT16_VALUES / 2 - 1 - values[row];
+  const byValue = countingSort(rows, fromTop, INT16_VALUES).sorted;
   const { sorted, stops } = countingSort(byValue, labels, NO_CLUSTER + 1);
 
   const nBars = stops[nClusters - 1];
@@ -54,4 +54,44 @@ export function barsBetween({ groups }: Bars, top: number, bottom: number) {
     const [from, to] = [Math.max(start, Math.floor(rank(top))), Math.min(stop, Math.ceil(rank(bottom)))];
     return from < to ? [{ cluster, from, to }] : [];
   });
+}
+
+/** Rows that are drawn as one bar. `top` and `thickness` are in pixels. */
+export interface Slice {
+  cluster: number;
+  /** The row whose silhouette the bar shows. */
+  row: number;
+  nRows: number;
+  top: number;
+  thickness: number;
+}
+
+export interface SlicedBars {
+  slices: Slice[];
+  /** Rows without a bar have the number after the last slice's. */
+  sliceOfRow: Uint16Array;
+}
+
+const SLICES_PER_PIXEL = 2;
+
+/** Gather bars that would be too thin to see. */
+export function sliceBars({ order, groups }: Bars, nRows: number, height: number): SlicedBars {
+  const counts = groups.map(({ start, stop, top, bottom }) =>
+    Math.min(stop - start, Math.ceil((bottom - top) * height * SLICES_PER_PIXEL)),
+  );
+  const sliceOfRow = new Uint16Array(nRows).fill(counts.reduce((sum, count) => sum + count, 0));
+  const slices: Slice[] = [];
+  for (const { cluster, start, stop, top, bottom } of groups) {
+    const count = counts[cluster];
+    const thickness = ((bottom - top) * height) / count;
+    const rankOf = (slice: number) => start + Math.floor((slice * (stop - start)) / count);
+    for (let slice = 0; slice < count; slice++) {
+      const [from, to] = [rankOf(slice), rankOf(slice + 1)];
+      for (let rank = from; rank < to; rank++) sliceOfRow[order[rank]] = slices.length;
+      // The last slice shows the cluster's worst row, which a reader looks for.
+      const row = order[to === stop ? stop - 1 : from];
+      slices.push({ cluster, row, nRows: to - from, top: top * height + slice * thickness, thickness });
+    }
+  }
+  return { slices, sliceOfRow };
 }

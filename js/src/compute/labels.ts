@@ -42,3 +42,14 @@ export function majorityLabels(labels: Uint8Array, groups: ArrayLike<number>, nG
   }
   return leaders;
 }
+
+/** How many of each group's rows are selected. */
+export function countSelectedBy(
+  selected: Uint8Array,
+  groups: ArrayLike<number>,
+  nGroups: number,
+): Int32Array {
+  const counts = new Int32Array(nGroups);
+  for (let row = 0; row < selected.length; row++) counts[groups[row]] += selected[row];
+  return counts;
+}

@@ -4,6 +4,8 @@ import type { Pen } from "./pen";
 import type { PointStyle } from "./points";
 
 const NOBODY = -1;
+/** Rows are visited in runs of this length, which read memory in order. */
+const RUN = 256;
 
 /**
  * Many points as pixels, shaded by density.
@@ -16,7 +18,9 @@ export class Raster {
   readonly #image: ImageData;
   /** The top left pixel of each row's square, or NOBODY outside the plot. */
   readonly #corners: Int32Array;
-  readonly #side: number;
+  /** A square's pixels, as offsets from its corner. */
+  readonly #square: Int32Array;
+  readonly #runStarts: Int32Array;
   readonly #owners: Int32Array;
   readonly #opacities: Uint8Array;
 
@@ -32,7 +36,11 @@ export class Raster {
     );
     Object.assign(this.#canvas, { width, height });
     this.#image = new ImageData(width, height);
-    this.#side = side;
+    this.#square = Int32Array.from(
+      { length: side ** 2 },
+      (_, at) => Math.floor(at / side) * width + (at % side),
+    );
+    this.#runStarts = scrambledRuns(x.length);
 
     const [xScale, xShift] = [viewport.xScale * ratio, viewport.xShift * ratio - (side - 1) / 2];
     const [yScale, yShift] = [viewport.yScale * ratio, viewport.yShift * ratio - (side - 1) / 2];
@@ -44,7 +52,10 @@ export class Raster {
     }
     this.#corners = corners;
     const counts = new Uint32Array(width * height);
-    this.#owners = this.#claimPixels(null, counts);
+    for (const offset of this.#square) {
+      for (let row = 0; row < x.length; row++) if (corners[row] !== NOBODY) counts[corners[row] + offset]++;
+    }
+    this.#owners = this.#claimPixels(new Uint8Array(x.length).fill(1));
     this.#opacities = opacitiesOf(counts);
   }
 
@@ -55,7 +66,7 @@ export class Raster {
     );
     const pixels = new Uint32Array(this.#image.data.buffer);
     const [owners, opacities] = [this.#owners, this.#opacities];
-    const chosen = selected && this.#claimPixels(selected, new Uint32Array(pixels.length));
+    const chosen = selected && this.#claimPixels(selected);
     for (let pixel = 0; pixel < pixels.length; pixel++) {
       if (owners[pixel] === NOBODY) continue;
       const isFaded = chosen !== null && chosen[pixel] === NOBODY;
@@ -66,21 +77,32 @@ export class Raster {
     pen.drawImage(this.#canvas, 0, 0, this.viewport.size.width, this.viewport.size.height);
   }
 
-  /** One row for each pixel, picked evenly among its rows so that the table's order hides no group. */
-  #claimPixels(selected: Uint8Array | null, counts: Uint32Array): Int32Array {
-    const [corners, side, width] = [this.#corners, this.#side, this.#image.width];
-    const owners = new Int32Array(counts.length).fill(NOBODY);
-    for (let row = 0; row < corners.length; row++) {
-      if (corners[row] === NOBODY || (selected && !selected[row])) continue;
-      const chance = Math.imul(row, 0x9e3779b1) >>> 16;
-      for (let line = corners[row], down = 0; down < side; down++, line += width) {
-        for (let pixel = line; pixel < line + side; pixel++) {
-          if (chance * ++counts[pixel] < 0x10000) owners[pixel] = row;
-        }
-      }
+  /** For each pixel, the last of its eligible rows to be visited. */
+  #claimPixels(eligible: Uint8Array): Int32Array {
+    const owners = new Int32Array(this.#image.width * this.#image.height + 1).fill(NOBODY);
+    for (const start of this.#runStarts) {
+      for (const offset of this.#square) this.#claimForRun(start, offset, eligible, owners);
     }
     return owners;
   }
+
+  #claimForRun(start: number, offset: number, eligible: Uint8Array, owners: Int32Array): void {
+    const corners = this.#corners;
+    const stop = Math.min(start + RUN, corners.length);
+    // Other rows claim a spare pixel: a branch on each row would be mispredicted half the time.
+    const spare = owners.length - 1;
+    for (let row = start; row < stop; row++) {
+      const corner = corners[row];
+      if (corner !== NOBODY) owners[spare + Math.imul(eligible[row], corner + offset - spare)] = row;
+    }
+  }
+}
+
+/** The first row of each run, in a scrambled order, so that the table's own order hides no group. */
+function scrambledRuns(nRows: number): Int32Array {
+  const scramble = (start: number) => Math.imul(start / RUN, 0x9e3779b1);
+  const starts = Int32Array.from({ length: Math.ceil(nRows / RUN) }, (_, run) => run * RUN);
+  return starts.sort((a, b) => scramble(a) - scramble(b));
 }
 
 /** Opacity rises with the logarithm of the count, from a floor at which a lone point still shows. */

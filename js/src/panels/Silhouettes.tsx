@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import { useMemo } from "preact/hooks";
-import { barsBetween, sortBars } from "../compute/bars";
+import { barsBetween, sliceBars, sortBars } from "../compute/bars";
 import { formatScore } from "../compute/format";
 import type { Size } from "../compute/viewport";
 import { BottomAxis } from "../draw/Axes";
@@ -35,6 +35,11 @@ class BarScene {
     return measured && sortBars(measured.values, measured.labels, measured.colors.length);
   });
 
+  readonly #sliced = computed(() => {
+    const [measured, bars] = [this.measured.value, this.bars.value];
+    return measured && bars && sliceBars(bars, measured.values.length, this.size.value.height);
+  });
+
   readonly brush = computed(() => {
     const { mask, source } = this.explorer.selection;
     const brush = this.#brush.value;
@@ -56,12 +61,11 @@ class BarScene {
   });
 
   readonly layers: Paint[] = [
-    (pen, { height }) => {
-      const [measured, bars, x] = [this.measured.value, this.bars.value, this.x.value];
-      if (!measured || !bars) return;
+    (pen) => {
+      const [measured, sliced, x] = [this.measured.value, this.#sliced.value, this.x.value];
+      if (!measured || !sliced) return;
       paintBars(pen, {
-        bars,
-        height,
+        ...sliced,
         zero: x(0),
         endOf: (row) => x(measured.values[row] / measured.steps),
         colors: clusterColors(measured.colors, this.explorer.page.isDark.value),
@@ -76,8 +80,8 @@ class BarScene {
   brushTo(ends: [number, number], { adds = false, isFinal = true } = {}): void {
     const [measured, bars] = [this.measured.peek(), this.bars.peek()];
     if (!measured || !bars) return;
-    const mask = new Uint8Array(measured.values.length);
     const stretches = barsBetween(bars, Math.min(...ends), Math.max(...ends));
+    const mask = new Uint8Array(measured.values.length);
     for (const { from, to } of stretches) for (let rank = from; rank < to; rank++) mask[bars.order[rank]] = 1;
     const valueAt = (rank: number) => measured.values[bars.order[rank]] / measured.steps;
     const ranges = stretches.map(({ cluster, from, to }): [number, number, number] => [

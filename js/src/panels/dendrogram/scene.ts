@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import { NO_CLUSTER } from "../../bridge/snapshots";
-import { gather, majorityLabels } from "../../compute/labels";
+import { countSelectedBy, gather, majorityLabels } from "../../compute/labels";
 import { branchesIn, foldUp, leavesOf, tallestIn } from "../../compute/tree";
 import type { Size } from "../../compute/viewport";
 import { paintBranches, paintLeafStrip, STRIP_HEIGHT, type TreeGeometry } from "../../draw/branches";
@@ -60,8 +60,9 @@ export class TreeScene {
     const { cut, selection, tree } = this.explorer;
     const [layout, mask, leafOfRow] = [cut.layout.value, selection.mask.value, tree.value?.leafOfRow];
     if (!layout || !mask) return null;
-    const leaves = leafOfRow ? new Uint8Array(layout.nLeaves) : mask;
-    if (leafOfRow) for (let row = 0; row < mask.length; row++) leaves[leafOfRow[row]] |= mask[row];
+    const leaves = leafOfRow
+      ? Uint8Array.from(countSelectedBy(mask, leafOfRow, layout.nLeaves), Math.sign)
+      : mask;
     return { any: foldUp(layout, leaves, Math.max), all: foldUp(layout, leaves, Math.min) };
   });
 
