@@ -100,7 +100,7 @@ export function Silhouettes({ explorer }: PanelProps) {
   const [silhouettes, measured, bars] = [explorer.silhouettes.value, scene.measured.value, scene.bars.value];
   const [{ width, height }, x] = [scene.size.value, scene.x.value];
   const isCutAhead = explorer.cut.pending.value !== null;
-  const error = measured?.error ? ` ± ${measured.error.toPrecision(1)}, estimated from a sample` : "";
+  const error = measured?.error ? ` ± ${measured.error.toPrecision(1)}, estimated` : "";
   const mean = measured?.mean ?? 0;
   const note = `mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}`;
   const isStranded = isCutAhead && explorer.bridge.offlineReason.value !== null;

@@ -16,7 +16,7 @@ const HELP =
 const [NAME_WIDTH, NAME_LENGTH, REACH] = [9, 12, 6];
 const MARGINS = {
   plain: { top: 6, right: 10, bottom: 20, left: 52 },
-  named: { top: 6, right: 10, bottom: 68, left: 52 },
+  named: { top: 6, right: 10, bottom: 74, left: 52 },
 };
 
 export function Dendrogram({ explorer }: PanelProps) {

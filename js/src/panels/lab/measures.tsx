@@ -36,7 +36,7 @@ export function CostPaths({ lab }: LabProps) {
       lab={lab}
       name="cost"
       title="The sample's least cost"
-      note="median, middle 80% and the sample shown"
+      note="median, middle 80%, this sample"
       label="Mean loss"
       series={paths?.cost}
       isLog={least === null}
