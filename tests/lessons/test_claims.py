@@ -193,8 +193,8 @@ def _(w, _):
     assert len(methods) == 9
     no_groups = scores.pop("No groups")
     assert all(max(row.values()) >= 0.9 for row in scores.values())
-    finds_every_shape = [name for name in methods if all(row[name] >= 0.9 for row in scores.values())]
-    assert all(no_groups[name] == 0 for name in [*finds_every_shape, "k-means"])
+    assert all(min(row[method] for row in scores.values()) < 0.9 for method in methods)
+    assert no_groups["Spectral"] == no_groups["k-means"] == 0
     assert scores["Touching"]["k-means"] > 0.9 > scores["Touching"]["Single"]
     assert scores["Rings"]["Single"] > 0.9 > scores["Rings"]["k-means"]
 

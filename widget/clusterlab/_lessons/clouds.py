@@ -56,6 +56,12 @@ def bridged() -> Dataset:
     return _dataset(np.vstack([left, bridge[:9]]), np.vstack([right, bridge[9:]]))
 
 
+def nested(n_rows: int, *, random_state: int) -> Dataset:
+    """A tight group amid a diffuse one, with no gap between them."""
+    rng, n_diffuse = np.random.default_rng(random_state), n_rows // 4
+    return _dataset(rng.normal(0, 1, (n_diffuse, 2)), rng.normal(0, 0.07, (n_rows - n_diffuse, 2)))
+
+
 def tilted() -> Dataset:
     along, across = np.random.default_rng(0).normal(0, [[2.0], [0.55]], (2, 60))
     return _dataset(np.column_stack([0.8 * along - 0.6 * across + 5, 0.6 * along + 0.8 * across + 3]))

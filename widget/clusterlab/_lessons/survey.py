@@ -8,6 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from clusterlab import datasets
+from clusterlab._lessons import clouds
 from clusterlab._methods.kmeans import kmeans
 from clusterlab._methods.trees import cut_tree, linkage
 
@@ -21,6 +22,7 @@ SHAPES: dict[str, Callable[..., datasets.Dataset]] = {
     "Elongated": datasets.elongated,
     "Moons": datasets.moons,
     "Rings": datasets.rings,
+    "Nested": clouds.nested,
     "No groups": datasets.uniform,
 }
 

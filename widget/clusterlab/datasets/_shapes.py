@@ -48,7 +48,7 @@ def unequal_sizes(n_rows: int = 600, *, random_state: int = 0) -> Dataset:
 
 def unequal_densities(n_rows: int = 450, *, random_state: int = 0) -> Dataset:
     """A diffuse cluster and two tight ones. k-means splits the first and joins the other two."""
-    centers = [[0, 0], [9.5, 0.8], [9.5, -0.8]]
+    centers = [[0, 0], [9.5, 1.1], [9.5, -1.1]]
     return _gaussians(generator(random_state), n_rows, centers, [[2.1], [0.2], [0.2]], [1, 1, 1])
 
 
