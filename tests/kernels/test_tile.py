@@ -44,7 +44,7 @@ def every_operation(values, integers, out):
     simd.store(out, 0, simd.where((a < b) | (a == b), simd.sqrt(b) / two, simd.multiply_add(a, b, a - b)))
     simd.store(out, simd.lanes(out), simd.minimum(a, b) * simd.maximum(a, simd.broadcast(values, 3)))
     first = simd.lowest_bit(simd.bits((a <= b) & (a != b)))
-    return first, simd.lane_sum(a), simd.lane_min(a), simd.lane_max(a)
+    return first, simd.lane_sum(a), simd.lane_min(a)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -53,6 +53,6 @@ def test_vector_operations_match_numpy(dtype):
     values, b = np.arange(width, dtype=dtype), np.arange(width, dtype=np.int16) ** 2
     out = np.empty((2, width), dtype)
     a = values + 2
-    assert every_operation(values, b, out) == (3, a.sum(), 2, width + 1)
+    assert every_operation(values, b, out) == (3, a.sum(), 2)
     np.testing.assert_allclose(out[0], np.where(a <= b, np.sqrt(b) / 2, a * b + a - b))
     np.testing.assert_allclose(out[1], np.minimum(a, b) * np.maximum(a, 3))

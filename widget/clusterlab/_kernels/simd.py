@@ -264,17 +264,11 @@ def lane_sum(_: Any, vector: Any) -> Definition:
     return _pure(vector.dtype(vector), emit)
 
 
-def _extreme(name: str) -> Emitter:
-    return lambda builder, value: emit_call(builder, name, value.type.element, [value], fastmath=("nnan",))
-
-
 @intrinsic
 def lane_min(_: Any, vector: Any) -> Definition:
     """The smallest lane of a vector that holds no NaN."""
-    return _pure(vector.dtype(vector), _extreme("vector.reduce.fmin"))
 
+    def emit(builder: Any, value: Any) -> Any:
+        return emit_call(builder, "vector.reduce.fmin", value.type.element, [value], fastmath=("nnan",))
 
-@intrinsic
-def lane_max(_: Any, vector: Any) -> Definition:
-    """The largest lane of a vector that holds no NaN."""
-    return _pure(vector.dtype(vector), _extreme("vector.reduce.fmax"))
+    return _pure(vector.dtype(vector), emit)
