@@ -32,6 +32,20 @@ def _add_exactly(total: float, lost: float, term: float) -> tuple[float, float]:
 
 
 @kernel
+def square_rows(starts: np.ndarray, values: np.ndarray, norms: np.ndarray) -> float:
+    """Fill in each row's squared norm, and return the smallest square of any stored value."""
+    smallest = np.inf
+    for row in range(len(norms)):
+        norm = 0.0
+        for cell in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
+            square = values[cell] * values[cell]
+            norm += square
+            smallest = square if square < smallest else smallest
+        norms[row] = norm
+    return smallest
+
+
+@kernel
 def sum_rows(
     starts: np.ndarray,
     columns: np.ndarray,

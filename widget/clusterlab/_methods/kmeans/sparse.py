@@ -47,12 +47,10 @@ class SparseRows(Rows):
     def __init__(self, matrix: Matrix, weights: np.ndarray | None) -> None:
         super().__init__(matrix, weights)
         self.cells = (matrix.indptr, matrix.indices, matrix.data)
-        sizes = np.abs(matrix.data)
-        if not SMALLEST_SPREAD**0.5 < sizes.min(initial=1) <= sizes.max(initial=1) < LARGEST_SPREAD:
+        self._norms = np.empty(self.shape[0])
+        smallest_square = sparse_lloyd.square_rows(matrix.indptr, matrix.data, self._norms)
+        if not (smallest_square > SMALLEST_SPREAD and self._norms.max() < LARGEST_SPREAD**2):
             check_values(matrix)
-        filled = np.flatnonzero(np.diff(matrix.indptr))
-        self._norms = np.zeros(self.shape[0])
-        self._norms[filled] = np.add.reduceat(matrix.data**2, matrix.indptr[filled])
 
     def partition(self, centers: np.ndarray) -> "SparsePartition":
         return SparsePartition(self, centers)
