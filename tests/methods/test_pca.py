@@ -74,6 +74,15 @@ def test_one_huge_outlier_leaves_the_second_component(layout, shape):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_outliers_of_many_sizes_leave_the_later_components(layout, shape):
+    X = graded(*shape)
+    X[5], X[6, ::2] = 1e11, 1e6
+    lengths = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
+    assert_allclose(pca(layout(X), 4).explained_variance, lengths[:4] ** 2 / (len(X) - 1), rtol=1e-4)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("offset", [0, 1e9])
 @pytest.mark.parametrize("shape", [(40, 3), *SHAPES])
 def test_rank_one_is_exactly_flat_after_the_first_component(layout, offset, shape):

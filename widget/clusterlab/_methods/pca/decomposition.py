@@ -8,8 +8,8 @@ import numpy as np
 from clusterlab._kernels.progress import checkpoint
 
 # Products of columns square the data, so an eigenvalue this far below the largest has only 6 digits left.
-_SMALLEST_RESOLVED = 1e-10
-_SURELY_RESOLVED = 1e-2  # Axes this large are exact enough to leak nothing into the smallest.
+SMALLEST_RESOLVED = 1e-10
+SURELY_RESOLVED = 1e-2  # Axes this large are exact enough to leak nothing into the smallest.
 
 
 class Decomposition(NamedTuple):
@@ -52,8 +52,8 @@ def principal_axes(
         values, vectors = np.linalg.eigh(products)
         squares[n_kept:], axes[n_kept:] = values[::-1].clip(0), vectors.T[::-1] @ axes[n_kept:]
         last, largest = min(count, n_varying) - 1, squares[n_kept]
-        if last < n_kept or squares[last] >= _SMALLEST_RESOLVED * largest:
+        if last < n_kept or squares[last] >= SMALLEST_RESOLVED * largest:
             squares[n_varying:] = 0
             return squares[:count], axes[:count]
-        n_kept += int(np.count_nonzero(squares[n_kept:] >= _SURELY_RESOLVED * largest))
+        n_kept += int(np.count_nonzero(squares[n_kept:] >= SURELY_RESOLVED * largest))
         products = products_along(axes[n_kept:])

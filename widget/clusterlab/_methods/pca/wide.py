@@ -9,10 +9,18 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.inputs import Matrix, check_memory, check_values
 from clusterlab._methods.metrics import without_offsets
-from clusterlab._methods.pca.decomposition import Decomposition, chunks, principal_axes, typical_row
+from clusterlab._methods.pca.decomposition import (
+    SMALLEST_RESOLVED,
+    SURELY_RESOLVED,
+    Decomposition,
+    chunks,
+    principal_axes,
+    typical_row,
+)
 
 # Of an eigenvector's residual. The error in its variance is about the square of this.
 _TOLERANCE = 1e-7
+_FLAT = np.finfo(float).eps ** 2  # Rounding alone leaves this share of the sum of squares, for each column.
 
 
 @dataclass(frozen=True)
@@ -80,8 +88,34 @@ def _leading_subspace(centered: _Centered, count: int, total: float) -> np.ndarr
     if size <= max(4 * count, 64 if sparse.issparse(centered.matrix) else 600):
         check_memory(32 * size**2, f"PCA with {count:,} components", "Ask for fewer.")
         return principal_axes(centered.gram(), count, centered.gram_along)[1].T
-    transposed = centered.transposed()
-    # ARPACK's test of convergence is absolute for tiny eigenvalues, so bring them near 1.
-    gram = LinearOperator((size, size), lambda vector: transposed @ (centered @ vector) / total, dtype=float)
     start = np.random.default_rng(0).normal(size=size)
-    return eigsh(gram, count, v0=start, tol=_TOLERANCE)[1]
+    kept, left_over = np.empty((size, 0)), total
+    while True:
+        squares, vectors = _lanczos(centered, count - kept.shape[1], kept, start, left_over)
+        basis = np.linalg.qr(np.column_stack([kept, vectors]))[0]
+        if squares.min() >= SMALLEST_RESOLVED * squares.max():
+            return basis
+        # Beside a huge outlier the smaller axes are lost in rounding, so seek them again without its axis.
+        kept = np.column_stack([kept, vectors[:, squares >= SURELY_RESOLVED * squares.max()]])
+        left_over = np.square(centered @ _without(kept, start)).sum()
+        if left_over <= _FLAT * size * total:
+            return basis
+
+
+def _lanczos(
+    centered: _Centered, count: int, kept: np.ndarray, start: np.ndarray, scale: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The leading sums of squares over ``scale``, and their axes, at right angles to the ``kept`` axes."""
+    transposed = centered.transposed()
+
+    def apply(vector: np.ndarray) -> np.ndarray:
+        # ARPACK's test of convergence is absolute for tiny eigenvalues, so the scale brings them near 1.
+        return _without(kept, transposed @ (centered @ _without(kept, vector))) / scale
+
+    gram = LinearOperator((len(start), len(start)), apply, dtype=float)
+    squares, vectors = eigsh(gram, count, v0=start, tol=_TOLERANCE)
+    return abs(squares), vectors  # Rounding can make a flat axis's negative.
+
+
+def _without(axes: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    return vector - axes @ (vector @ axes) if axes.size else vector
