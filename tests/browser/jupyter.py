@@ -142,7 +142,8 @@ class Notebook(WatchedPage):
             model.sharedModel.insertCell(index, { cell_type: "code", source: argument.code });
             jupyterapp.shell.activateById(panel.id);
             book.activeCellIndex = index;
-            await book.scrollToItem(index, "start");
+            // JupyterLab 4.3 rejects this when its own scroll to the active cell overtakes it.
+            await book.scrollToItem(index, "start").catch(() => {});
             const running = jupyterapp.commands.execute("notebook:run-cell");
             if (argument.waits) await running;
             const { outputs } = model.cells.get(index).toJSON();

@@ -39,9 +39,8 @@ def test_a_long_run_is_sent_within_its_budget():
 
 
 def test_200_clusters_and_100_000_sparse_columns():
-    w = cl.ClusterExplorer(
-        sparse.random_array((250, 100_000), density=1e-4, rng=0), 200, init="random", refine=False
-    )
+    X = sparse.random_array((250, 100_000), density=1e-4, random_state=np.random.default_rng(0))
+    w = cl.ClusterExplorer(X, 200, init="random", refine=False)
     assert w.n_clusters_ == 200 == len(set(w.labels_))
     assert np.isfinite(w.silhouette_samples_).all()
 

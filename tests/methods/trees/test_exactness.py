@@ -90,7 +90,7 @@ def test_weights_act_as_repeated_rows(route, method, layout):
 
 @each_method
 def test_sparse_rows_give_scipys_tree(method):
-    matrix = sparse.random_array((300, 40), density=0.4, rng=np.random.default_rng(6))
+    matrix = sparse.random_array((300, 40), density=0.4, random_state=6)
     assert_same_tree(linkage(matrix, method), hierarchy.linkage(matrix.toarray(), method))
 
 

@@ -98,7 +98,7 @@ def test_copies_merge_first(method, layout):
 
 @each_method
 def test_very_wide_sparse_rows_stay_sparse(method):
-    narrow = sparse.random_array((200, 50), density=0.3, format="csr", rng=np.random.default_rng(1))
+    narrow = sparse.random_array((200, 50), density=0.3, format="csr", random_state=1)
     wide = sparse.csr_array((narrow.data, narrow.indices, narrow.indptr), shape=(200, 100_000))
     expected = linkage(narrow, method)
     tracemalloc.start()
