@@ -15,7 +15,11 @@ RESTARTING = np.concatenate([np.arange(1, 26), np.arange(1, 21), np.arange(1, 16
     ("name", "cells", "role"),
     [
         ("Sample Number", RESTARTING, "identifier"),
-        ("Sample Number", RNG.permutation(np.tile(np.arange(1, 31), 2)), "identifier"),
+        ("Nest no", RNG.permutation(np.tile(np.arange(1, 31), 2)), "identifier"),
+        ("Sample Number", RESTARTING * 2, "identifier"),
+        ("InvoiceNo", np.repeat(np.arange(N // 3) * 7, 3), "identifier"),
+        ("Egg number", RESTARTING, "identifier"),
+        ("Egg number", RESTARTING * 2, "measurement"),
         ("Unnamed: 0", np.arange(N) * 3, "identifier"),
         ("rownames", np.arange(1.0, N + 1), "identifier"),
         ("CustomerID", RNG.integers(0, 9999, N), "identifier"),

@@ -17,6 +17,9 @@ SHORTEST_COUNT, SHORTEST_SHUFFLED_COUNT = 10, 30
 IDENTIFIER_NAME = re.compile(
     r"(.* )?(id|uuid|guid|zip|zipcode|(zip|post|postal) ?code|phone)( \d+)?|id .*"
     r"|index|idx|row( ?(names?|id|number|nr))?|unnamed 0( \d+)?|level 0|index level \d+"
+    # A filter or a sample hides the counting, so these go by name alone.
+    r"|(.* )?(sample|specimen|subject|participant|patient|case|record|obs|observation|serial|customer|account"
+    r"|employee|order|invoice) (number|no|nr|#)"
 )
 SERIAL_NAME = re.compile(r"(.* )?(number|num|no|nr|code|key|serial|#)|sample|subject|case|record|obs")
 LABEL_NAME = re.compile(r"((true|class|cluster) )?(labels?|cluster|target|class|group|category|species|type)")
