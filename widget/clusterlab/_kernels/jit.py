@@ -12,33 +12,31 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core import event
 
+from clusterlab._kernels.disk_cache import cache_on_disk
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-# Numba's private switch for reference counting, which costs more than the arithmetic in inner loops.
-# Without it a function cannot allocate arrays, nor return ones it was not given.
-_NO_ALLOCATION = {"_nrt": False}
+# _nrt is Numba's private switch for reference counting, which costs more than the arithmetic in inner
+# loops. Without it a function cannot allocate arrays, nor return ones it was not given.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a loop that Python calls. It allocates nothing: callers pass its scratch space."""
-    options = _OPTIONS | _NO_ALLOCATION
-    try:
-        return cast(Function, njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        return cast(Function, njit(**options)(function))
+    dispatcher = njit(**_OPTIONS)(function)
+    cache_on_disk(dispatcher, function)
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
     """Compile a piece of a kernel, to be inlined where it is called. Python cannot call it."""
-    options = _OPTIONS | _NO_ALLOCATION
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **options)(function))
+    return cast(Function, njit(**_INLINED)(function))
 
 
 def summing_helper(function: Function) -> Function:
     """A ``helper`` whose sums may be reordered, which lets the compiler use vectors for them."""
-    options = _OPTIONS | _NO_ALLOCATION | {"fastmath": {"reassoc", "contract"}}
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **options)(function))
+    return cast(Function, njit(fastmath={"reassoc", "contract"}, **_INLINED)(function))
 
 
 @contextmanager
