@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from clusterlab._arrays import row_spans
 from clusterlab._methods.inputs import Matrix, as_matrix, check_values
 from clusterlab._methods.loss import Loss, as_loss
 from clusterlab._methods.metrics import check_metric, distances, unit_rows
-
-_BLOCK_DISTANCES = 2**20
 
 
 def cost(X: Any, centers: Any, *, loss: str | Loss = "squared", metric: str = "euclidean") -> float:
@@ -50,6 +49,5 @@ def comparable(first: Any, first_name: str, second: Any, second_name: str) -> tu
 
 
 def nearest_distances(rows: Matrix, points: Matrix, metric: str = "euclidean") -> np.ndarray:
-    height = max(1, _BLOCK_DISTANCES // points.shape[0])
-    starts = range(0, rows.shape[0], height)
-    return np.concatenate([distances(rows[at : at + height], points, metric).min(axis=1) for at in starts])
+    spans = row_spans(rows.shape[0], points.shape[0], cells=2**20, fewest=1)
+    return np.concatenate([distances(rows[span], points, metric).min(axis=1) for span in spans])

@@ -1,13 +1,13 @@
 """Checks that every method applies to its arguments, with errors that name the cause."""
 
 import numbers
-import os
 from collections.abc import Collection
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from clusterlab._arrays import machine_memory
 from clusterlab._kernels.pool import map_spans
 
 Matrix: TypeAlias = Any
@@ -123,10 +123,7 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
 
 def check_memory(n_bytes: float, purpose: str, remedy: str) -> None:
     """Refuse, before allocating, work that needs more than the machine's memory."""
-    if not hasattr(os, "sysconf"):  # Windows refuses such allocations itself.
-        return
-    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    if n_bytes > 0.8 * installed:
+    if n_bytes > 0.8 * (installed := machine_memory()):
         raise MemoryError(
             f"{purpose} needs {n_bytes / 1e9:,.1f} GB of memory, and this machine has "
             f"{installed / 1e9:,.1f} GB. {remedy}"

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from clusterlab._arrays import normalize_rows, zero_rows
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.sparse_distances import ABSOLUTE, LARGEST, SQUARED, sparse_distances
@@ -33,23 +34,13 @@ def prepare_rows(matrix: Matrix, metric: str) -> Matrix:
 
 def unit_rows(matrix: Matrix, name: str = "X") -> Matrix:
     """Each row scaled to length 1. A row of zeros has no direction, and is refused by its position."""
-    peaks = abs(matrix).max(axis=1)
-    peaks = peaks.toarray().ravel() if sparse.issparse(peaks) else peaks
-    if (zero_rows := np.flatnonzero(peaks == 0)).size:
-        others = f" (as are {len(zero_rows) - 1:,} more)" if len(zero_rows) > 1 else ""
+    if (zeros := np.flatnonzero(zero_rows(matrix))).size:
+        others = f" (as are {len(zeros) - 1:,} more)" if len(zeros) > 1 else ""
         raise ValueError(
-            f"{name}'s row {zero_rows[0]} is all zeros{others}, so it has no direction for the cosine "
+            f"{name}'s row {zeros[0]} is all zeros{others}, so it has no direction for the cosine "
             "distance. Drop such rows, or use another metric."
         )
-    scaled = _divide_rows(matrix, peaks)  # First, so that the squares of a tiny row do not vanish.
-    return _divide_rows(scaled, np.sqrt((scaled * scaled).sum(axis=1)))
-
-
-def _divide_rows(matrix: Matrix, divisors: np.ndarray) -> Matrix:
-    if not sparse.issparse(matrix):
-        return matrix / divisors[:, None]
-    values = matrix.data / np.repeat(divisors, np.diff(matrix.indptr))
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return normalize_rows(matrix.copy())
 
 
 def without_offsets(matrix: Matrix) -> tuple[Matrix, np.ndarray]:

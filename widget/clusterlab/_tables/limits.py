@@ -1,6 +1,6 @@
 """The sizes that are refused, before anything is copied."""
 
-import os
+from clusterlab._arrays import machine_memory
 
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 1_000_000
@@ -28,11 +28,7 @@ def check_shape(n_rows: int, n_columns: int) -> None:
 
 def check_dense_size(n_rows: int, n_columns: int) -> None:
     check_shape(n_rows, n_columns)
-    if not hasattr(os, "sysconf"):  # Windows refuses such allocations itself.
-        return
-    needed = COPIES * 8 * n_rows * n_columns
-    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    if needed > installed:
+    if (needed := COPIES * 8 * n_rows * n_columns) > (installed := machine_memory()):
         raise ValueError(
             f"{n_rows:,} rows of {n_columns:,} columns need {needed / 1e9:,.1f} GB of memory, and this "
             f"machine has {installed / 1e9:,.1f} GB. Pass fewer rows or columns, or a sparse matrix."

@@ -7,10 +7,10 @@ from typing import Any, overload
 import numpy as np
 from scipy import sparse
 
+from clusterlab._arrays import row_spans
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import new_table
 from clusterlab._tables.roles import MEASUREMENT, Verdict, judge_emptiness
-from clusterlab._tables.scaling import row_spans
 from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
 
@@ -88,7 +88,7 @@ class MatrixSource(Source):
             rows, columns = np.searchsorted(matrix.indptr, places, "right") - 1, matrix.indices[places]
             return {int(position): rows[columns == position] for position in np.unique(columns)}
         has_gaps = np.zeros(self.header.width, bool)
-        for span in row_spans(matrix):
+        for span in row_spans(*matrix.shape):
             if not (finite := np.isfinite(matrix[span])).all():
                 has_gaps |= ~finite.all(axis=0)
         return {int(j): np.flatnonzero(~np.isfinite(matrix[:, j])) for j in np.flatnonzero(has_gaps)}

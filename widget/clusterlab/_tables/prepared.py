@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._arrays import normalize_rows
 from clusterlab._tables import dask_input
 from clusterlab._tables.choose_columns import asked_columns, default_columns
 from clusterlab._tables.column import Column
@@ -14,7 +15,7 @@ from clusterlab._tables.misreads import find_misreads
 from clusterlab._tables.notices import column_notices, constant_notices, row_notices
 from clusterlab._tables.read import read_source
 from clusterlab._tables.recipe import Recipe, choose_rows, gather_filled
-from clusterlab._tables.scaling import ColumnScaling, fit_columns, normalize_rows
+from clusterlab._tables.scaling import ColumnScaling, fit_columns
 from clusterlab._tables.source import Source
 from clusterlab._tables.wording import count
 

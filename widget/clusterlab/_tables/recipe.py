@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from clusterlab._arrays import normalize_rows, row_spans, zero_rows
 from clusterlab._tables.column import Header
 from clusterlab._tables.matrix_source import canonical
 from clusterlab._tables.read import read_source
-from clusterlab._tables.scaling import ColumnScaling, normalize_rows
+from clusterlab._tables.scaling import ColumnScaling
 from clusterlab._tables.source import Source
 from clusterlab._tables.wording import count, quote, quoted_listing
-
-CELLS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -42,12 +41,8 @@ def choose_rows(
     kept = np.flatnonzero(is_kept)
     is_zero = np.zeros(len(kept), bool)
     if needs_length:
-        step = source.n_rows if source.is_sparse else max(1, CELLS_AT_ONCE // len(positions))
-        for start in range(0, len(kept), step):
-            block = gather_filled(source, positions, kept[start : start + step], fills)
-            is_zero[start : start + step] = (
-                np.diff(block.indptr) == 0 if source.is_sparse else ~block.any(axis=1)
-            )
+        for span in row_spans(len(kept), 1 if source.is_sparse else len(positions), cells=1 << 20):
+            is_zero[span] = zero_rows(gather_filled(source, positions, kept[span], fills))
     return RowChoice(kept[~is_zero] if is_zero.any() else kept, source.blank_rows, incomplete, kept[is_zero])
 
 

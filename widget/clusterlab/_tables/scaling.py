@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-CELLS_AT_ONCE = 1 << 15
-FEWEST_ROWS_AT_ONCE = 32
+from clusterlab._arrays import row_spans
+
 ROUNDING_STEPS = 4
 LARGEST_VALUE = 1e300  # Differences of larger values may overflow.
 
@@ -24,18 +24,12 @@ class ColumnScaling:
         if sparse.issparse(matrix):
             matrix.data /= self.spread[matrix.indices]
             return
-        for span in row_spans(matrix):
+        for span in row_spans(*matrix.shape):
             matrix[span] -= self.center
             matrix[span] /= self.spread
 
     def undo(self, points: np.ndarray) -> np.ndarray:
         return points * np.where(np.isinf(self.spread), 0, self.spread) + self.center
-
-
-def row_spans(matrix: np.ndarray) -> Iterator[slice]:
-    """Slices of rows that stay in the cache."""
-    step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // matrix.shape[1])
-    return (slice(start, start + step) for start in range(0, len(matrix), step))
 
 
 def is_constant(lowest: Any, highest: Any) -> Any:
@@ -67,22 +61,9 @@ def fit_columns(matrix: Any, is_robust: bool) -> ColumnScaling:
     return ColumnScaling(np.zeros_like(center) if sparse.issparse(matrix) else center, spread)
 
 
-def normalize_rows(matrix: Any) -> None:
-    """Give every row length 1, in place. No row may be all zeros."""
-    if sparse.issparse(matrix):
-        starts, lengths = matrix.indptr[:-1], np.diff(matrix.indptr)
-        matrix.data /= np.repeat(np.maximum.reduceat(abs(matrix.data), starts), lengths)
-        matrix.data /= np.repeat(np.sqrt(np.add.reduceat(matrix.data**2, starts)), lengths)
-        return
-    for span in row_spans(matrix):
-        block = matrix[span]
-        block /= abs(block).max(axis=1, keepdims=True)
-        block /= np.sqrt(np.einsum("ij,ij->i", block, block))[:, None]
-
-
 def _by_column(matrix: np.ndarray) -> Iterator[np.ndarray]:
     # NumPy reduces along a long contiguous axis several times faster than across short rows.
-    return (np.array(matrix[span].T, order="C") for span in row_spans(matrix))
+    return (np.array(matrix[span].T, order="C") for span in row_spans(*matrix.shape))
 
 
 def _extremes(matrix: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import Frame, new_table
 from clusterlab._tables.roles import judge_table
 from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
 from clusterlab._tables.wording import cell_text, shorten
-
-CELLS_AT_ONCE = 1 << 16  # Columns are turned into rows in blocks that stay in the cache.
-FEWEST_ROWS_AT_ONCE = 2048
 
 
 class TableSource(Source):
@@ -64,9 +62,7 @@ class TableSource(Source):
     def gather(self, positions: np.ndarray, rows: np.ndarray) -> np.ndarray:
         arrays = [self._values[position].numbers for position in positions]
         matrix = np.empty((len(rows), len(arrays)))
-        step = max(FEWEST_ROWS_AT_ONCE, CELLS_AT_ONCE // len(arrays))
-        for start in range(0, len(rows), step):
-            span = slice(start, start + step)
+        for span in row_spans(*matrix.shape, cells=1 << 16, fewest=2048):
             taken = as_slice(rows[span])
             matrix[span] = np.array([array[taken] for array in arrays], np.float64).T
         return matrix

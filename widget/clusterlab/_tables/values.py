@@ -3,7 +3,6 @@
 import datetime
 import decimal
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
@@ -11,13 +10,13 @@ from typing import Any, Literal
 import narwhals as nw
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._tables.number_text import PLACEHOLDER, NumberText, looks_numeric, read_numbers
 from clusterlab._tables.wording import cell_text
 
 Kind = Literal["number", "flag", "date", "text"]
 
 SAMPLE_SIZE = 1000
-ROWS_AT_ONCE = 1 << 16  # Bounds the number of Python objects alive at a time.
 NUMBER_TYPES = (Real, decimal.Decimal)
 
 
@@ -86,7 +85,7 @@ class Values:
             cells = cells.to_numpy() if is_plain else cells.cast(nw.Float64).to_numpy()
         if isinstance(cells, np.ndarray) and cells.dtype != object:
             return cells
-        return np.concatenate([np.array(self.objects(span), np.float64) for span in self._spans()])
+        return np.concatenate([np.array(self.objects(span), np.float64) for span in row_spans(len(self), 1)])
 
     @property
     def numbers(self) -> np.ndarray:
@@ -117,7 +116,7 @@ class Values:
             return self._number_groups()
         seen: dict[str, int] = {}
         codes = np.empty(len(self), np.int32)
-        for span in self._spans():
+        for span in row_spans(len(self), 1):
             texts = self.texts(span)
             for text in dict.fromkeys(texts):
                 seen.setdefault(text, len(seen))
@@ -168,16 +167,15 @@ class Values:
         return codes.astype(np.int32), self.texts(firsts[~np.isnan(distinct)])
 
     def _kind_of_objects(self) -> Kind:
-        types = {type(value) for span in self._spans() for value in self.objects(span)} - {type(None)}
+        types = {type(value) for span in row_spans(len(self), 1) for value in self.objects(span)} - {
+            type(None)
+        }
         if types and types <= {bool, np.bool_}:
             return "flag"
         if all(issubclass(each, NUMBER_TYPES) for each in types):
             return "number"
         times = (datetime.date, datetime.time, datetime.timedelta)
         return "date" if all(issubclass(each, times) for each in types) else "text"
-
-    def _spans(self) -> Iterator[slice]:
-        return (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self), ROWS_AT_ONCE))
 
 
 def shown_digits(dtype: Any) -> int:

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._methods.inputs import check_integer
 from clusterlab.datasets._dataset import Dataset, check_spread, draw_labels, generator
 
 BLOB_SEPARATION = 8.0
 CANDIDATES_PER_CENTER = 8
-ROWS_AT_ONCE = 4096
 
 
 def blobs(
@@ -116,8 +116,7 @@ def _gaussians(
     centers = np.asarray(centers)
     spreads = np.broadcast_to(spreads, centers.shape)
     points = rng.standard_normal((n_rows, centers.shape[1]))
-    for start in range(0, n_rows, ROWS_AT_ONCE):
-        span = slice(start, start + ROWS_AT_ONCE)
+    for span in row_spans(*points.shape):
         points[span] = points[span] * spreads[labels[span]] + centers[labels[span]]
     return _points(points, labels)
 

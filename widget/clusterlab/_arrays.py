@@ -1,0 +1,54 @@
+"""Work on dense or CSR rows that tables, methods and the analysis share."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+
+def row_spans(n_rows: int, width: int, cells: int = 1 << 15, fewest: int = 32) -> Iterator[slice]:
+    """Slices of about ``cells`` values and at least ``fewest`` rows. The default stays in the cache."""
+    step = max(fewest, cells // width)
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
+def zero_rows(matrix: Any) -> np.ndarray:
+    """Whether each row is all zeros, and so has no direction."""
+    return (matrix != 0).sum(axis=1) == 0 if sparse.issparse(matrix) else ~matrix.any(axis=1)
+
+
+def normalize_rows(matrix: Any) -> Any:
+    """Give every row length 1, in place, and return the matrix. No row may be all zeros."""
+    # Dividing by the largest value first keeps the squares from overflowing or vanishing.
+    if sparse.issparse(matrix):
+        starts, lengths = matrix.indptr[:-1], np.diff(matrix.indptr)
+        matrix.data /= np.repeat(np.maximum.reduceat(abs(matrix.data), starts), lengths)
+        matrix.data /= np.repeat(np.sqrt(np.add.reduceat(matrix.data**2, starts)), lengths)
+        return matrix
+    for span in row_spans(*matrix.shape):
+        block = matrix[span]
+        block /= abs(block).max(axis=1, keepdims=True)
+        block /= np.sqrt(np.einsum("ij,ij->i", block, block))[:, None]
+    return matrix
+
+
+def group_sums(matrix: Any, labels: np.ndarray, n_groups: int) -> np.ndarray:
+    """The dense sum of each group's rows. Rows labelled -1 are in no group."""
+    is_member = labels >= 0
+    starts = np.concatenate([[0], np.cumsum(is_member)])
+    members = sparse.csc_array((np.ones(starts[-1]), labels[is_member], starts), (n_groups, len(labels)))
+    sums = members @ matrix
+    return sums.toarray() if sparse.issparse(sums) else sums
+
+
+def group_means(matrix: Any, labels: np.ndarray, n_groups: int) -> np.ndarray:
+    """The mean of each group's rows, or NaN for a group that has none."""
+    sizes = np.bincount(labels[labels >= 0], minlength=n_groups)
+    return group_sums(matrix, labels, n_groups) / np.where(sizes, sizes, np.nan)[:, None]
+
+
+def machine_memory() -> float:
+    """In bytes. Windows does not say, but itself refuses an allocation that it cannot honour."""
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else np.inf
