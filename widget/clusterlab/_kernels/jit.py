@@ -4,13 +4,16 @@ Numba's own ``parallel=True`` can abort the process when two threads call a kern
 kernels are serial and ``pool`` spreads them over threads.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import get_ident
+from threading import current_thread
 from typing import Any, TypeVar, cast
 
+from llvmlite.binding import ffi
 from numba import njit
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from clusterlab._kernels.disk_cache import cache_on_disk
 
@@ -20,6 +23,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # loops. Without it a function cannot allocate arrays, nor return ones it was not given.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+
+# A fork waits for the compiler, or the child would inherit its locks held and its state half changed.
+if hasattr(os, "register_at_fork"):
+    for _lock in ffi.lib._lock._lock, global_compiler_lock:  # The last is taken first, as in a compilation.
+        os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 def kernel(function: Function) -> Function:
@@ -42,11 +50,11 @@ def summing_helper(function: Function) -> Function:
 @contextmanager
 def on_compile(callback: Callable[[], None]) -> Iterator[None]:
     """Call back when this thread starts to compile a kernel, which a warm disk cache never does."""
-    thread = get_ident()
+    thread = current_thread()
 
     class Listener(event.Listener):
         def on_start(self, _: event.Event) -> None:
-            if get_ident() == thread:
+            if current_thread() is thread:
                 callback()
 
         def on_end(self, _: event.Event) -> None:

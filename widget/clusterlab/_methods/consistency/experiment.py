@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.distributions import as_population
 from clusterlab._methods.consistency.optimise import count_runs, fit_sample, is_exact
-from clusterlab._methods.consistency.population import Optimum, Population
+from clusterlab._methods.consistency.population import Population
 from clusterlab._methods.inputs import Matrix, as_matrix, check_integer, check_memory
 from clusterlab._methods.kmeans import prepare
 from clusterlab._methods.loss import Loss, as_loss
@@ -103,10 +102,6 @@ class Experiment:
         n_values = len(population.middle) * self.n_paths * len(self.sizes) * self.n_clusters
         check_memory(8 * n_values + 200 * int(self.sizes[-1]), "This experiment", "Ask for smaller sizes.")
 
-    @cached_property
-    def optimum(self) -> Optimum:
-        return self.population.optimum(self.n_clusters, self.loss)
-
     def sample(self, path: int) -> Matrix:
         """A path's largest sample, whose first rows are its smaller ones."""
         return self._draw(np.random.default_rng([self._seed, 0, path]), self.sizes[-1])
@@ -117,7 +112,9 @@ class Experiment:
     def run(self) -> Iterator[ConsistencyResult]:
         """The result so far, after each path."""
         with portion(0, 0.1):
-            optimum, candidates = self.optimum, self._candidates()
+            optimum = self.population.optimum(self.n_clusters, self.loss)
+            is_finite = bool(np.isfinite(optimum.cost))
+            candidates, method = self._candidates() if is_finite else [], self._method(is_finite)
         shape = self.n_paths, len(self.sizes)
         hausdorff, cost, gap = np.full((3, *shape), np.nan)
         centers = np.empty((*shape, self.n_clusters, len(self.population.middle)))
@@ -135,11 +132,9 @@ class Experiment:
                 gap[path] = self._uniform_gap(sample, candidates)
             ran = slice(path + 1)
             measures = hausdorff[ran], cost[ran], gap[ran], centers[ran]
-            yield ConsistencyResult(self.sizes, *measures, optimum.centers, optimum.cost, self._method())
+            yield ConsistencyResult(self.sizes, *measures, optimum.centers, optimum.cost, method)
 
     def _candidates(self) -> list[tuple[np.ndarray, float]]:
-        if not np.isfinite(self.optimum.cost):
-            return []
         points = prepare(self._draw(np.random.default_rng([self._seed, 2]), CANDIDATES * self.n_clusters))
         sets = np.split(points.take(np.arange(points.shape[0])), CANDIDATES)
         cost_of = self.population.cost_function(self.loss)
@@ -153,16 +148,12 @@ class Experiment:
             widest = np.maximum(widest, abs(sample_costs - true_cost))
         return widest
 
-    def _method(self) -> str:
+    def _method(self, is_finite: bool) -> str:
         of_samples = f"the best of {count_runs(self.n_clusters)} runs"
         if is_exact(len(self.population.middle), self.loss):
             of_samples = "exact"
-        if not np.isfinite(self.optimum.cost):
-            return f"Each sample's optimum is {of_samples}."
-        return (
-            f"Each sample's optimum is {of_samples}; "
-            f"the population's is {self.population.describe_optimum(self.loss)}."
-        )
+        of_population = f"; the population's is {self.population.describe_optimum(self.loss)}"
+        return f"Each sample's optimum is {of_samples}{of_population if is_finite else ''}."
 
 
 def _read_sizes(sizes: Any, n_clusters: int) -> np.ndarray:

@@ -1,8 +1,6 @@
 """Rows gathered by cluster, and samples of each cluster."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,17 +9,12 @@ import numpy as np
 _SAMPLE_UNIT = 32
 
 
-@dataclass(frozen=True, eq=False)
 class Groups:
     """Cluster ``c`` has the label ``labels[c]`` and the rows ``order[bounds[c]:bounds[c + 1]]``."""
 
-    labels: np.ndarray
-    sizes: np.ndarray
-    order: np.ndarray
-
-    @cached_property
-    def bounds(self) -> np.ndarray:
-        return np.concatenate([[0], np.cumsum(self.sizes)])
+    def __init__(self, labels: np.ndarray, sizes: np.ndarray, order: np.ndarray) -> None:
+        self.labels, self.sizes, self.order = labels, sizes, order
+        self.bounds = np.concatenate([[0], np.cumsum(sizes)])
 
     def part(self, cluster: int) -> slice:
         return slice(self.bounds[cluster], self.bounds[cluster + 1])

@@ -1,0 +1,76 @@
+"""A child inherits its parent's locks, but not the threads that would release them."""
+
+import functools
+import inspect
+import os
+import subprocess
+import sys
+
+import pytest
+
+import clusterlab
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
+
+# The other thread stops inside ``busy`` until a fork has begun. Hooks run latest first, so ours leads.
+SCRIPT = """
+import os, signal, threading
+from clusterlab._methods.kmeans import kmeans
+
+arrived, forking, forked = threading.Event(), threading.Event(), threading.Event()
+os.register_at_fork(before=forking.set, after_in_parent=forked.set)
+
+def pause(until=forking):
+    arrived.set()
+    until.wait()
+{}
+other = threading.Thread(target=busy)
+other.start()
+arrived.wait()
+if os.fork() == 0:
+    signal.alarm(120)
+    os._exit(kmeans([0, 1, 2, 10, 11, 12], 2).inertia != 4)
+assert os.wait()[1] == 0, "The child hung or failed."
+other.join()
+assert kmeans([0, 1, 2, 10, 11, 12], 2).inertia == 4
+"""
+BUSY = {
+    "compiling": """
+from clusterlab._kernels.jit import kernel, on_compile
+def busy():
+    with on_compile(pause):
+        kernel(lambda x: x + 1)(1)
+""",
+    "freeing compiled code": """
+from llvmlite.binding import ffi
+def busy():
+    with ffi.lib._lock:
+        pause()
+        forked.wait(0.2)  # This ends at once if the fork does not wait for the lock.
+""",
+    "running kernels": """
+from clusterlab._kernels.pool import map_spans
+both = threading.Barrier(2)
+def busy():
+    map_spans(lambda *_: (both.wait(), pause(until=forked)), 2, span=1)
+""",
+}
+
+
+@pytest.mark.parametrize("activity", BUSY)
+def test_a_child_computes_whatever_another_thread_was_doing(activity):
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_NUM_THREADS": "2"}
+    command = [sys.executable, "-c", SCRIPT.format(BUSY[activity])]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+
+
+def test_no_method_has_a_cached_property():
+    """In Python 3.11 each has one lock for all instances, which a fork can leave held."""
+    modules = [
+        module for name, module in sys.modules.items() if name.startswith(f"{clusterlab.__name__}._methods")
+    ]
+    classes = {cls for module in modules for _, cls in inspect.getmembers(module, inspect.isclass)}
+    ours = [cls for cls in classes if cls.__module__.startswith("clusterlab")]
+    assert ours
+    assert not [v for cls in ours for v in vars(cls).values() if isinstance(v, functools.cached_property)]
