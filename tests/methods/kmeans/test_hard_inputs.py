@@ -4,8 +4,8 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances
 
+from clusterlab._methods.distance_matrices import looks_like_distances
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, kmeans, nearest_centers
-from clusterlab._methods.lookalikes import looks_like_distances
 from clusterlab._methods.seeding import seed_centers
 
 SIX = np.array([[0.0], [1], [2], [10], [11], [12]])

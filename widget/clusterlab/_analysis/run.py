@@ -22,9 +22,9 @@ from clusterlab._analysis.sampling import sample_rows
 from clusterlab._analysis.settings import Settings, fingerprint
 from clusterlab._analysis.tree import MicroClusters, Tree, exact_tree_rows, find_micro_clusters, grow_tree
 from clusterlab._analysis.workspace import Workspace
+from clusterlab._methods.distance_matrices import looks_like_distances
 from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
-from clusterlab._methods.lookalikes import looks_like_distances
 from clusterlab._methods.pca import PCAResult, fit_pca
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
 from clusterlab._methods.sweep import SweepResult, sweep_sample_size, sweep_stages

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
 from clusterlab._methods.inputs import as_matrix, check_cluster_count, check_integer, check_not_negative
 from clusterlab._methods.kmeans.api import too_few_rows
 from clusterlab._methods.kmeans.fit import prepare
 from clusterlab._methods.kmeans.picks import pick_rows
 from clusterlab._methods.kmeans.settings import check_random_state
-from clusterlab._methods.lookalikes import DISTANCES_WARNING, looks_like_distances
 
 
 def seed_centers(

@@ -1,7 +1,4 @@
-"""Clusters described by their rows, in linear memory, and the exact cost of merging two of them.
-
-A *cost* is the square of a merge's height.
-"""
+"""Clusters described by their rows, in linear memory, and the exact cost of merging two of them."""
 
 import math
 from typing import NamedTuple, Self
@@ -16,7 +13,7 @@ SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)
 END = -1
 """Follows a cluster's last member."""
 
-# What comparing two rows costs besides its arithmetic, counted in columns. Work is measured in these.
+# What comparing two rows costs besides its arithmetic, counted in columns.
 PAIR_OVERHEAD = 24
 
 

@@ -24,7 +24,7 @@ class Neighbours(NamedTuple):
     nearest: np.ndarray
     costs: np.ndarray
     seen_sizes: np.ndarray
-    """The neighbour's size at the time. The entry is *stale* once that has changed."""
+    """The neighbour's size at the time, which shows whether it is stale."""
 
     @classmethod
     def unknown(cls, count: int) -> Self:
@@ -32,7 +32,7 @@ class Neighbours(NamedTuple):
 
 
 class Probes(NamedTuple):
-    """Scratch space for the queries that search together, with a row for each."""
+    """Scratch space for the probes that search together, with a row for each."""
 
     slots: np.ndarray
     centroids: np.ndarray

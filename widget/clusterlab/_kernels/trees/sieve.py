@@ -1,4 +1,4 @@
-"""A rough copy of the centroids, usually in float32, which rules out most merges before they are priced.
+"""The sieve, which is usually in float32, and its test.
 
 For every linkage, a cluster can cost a query at most ``limit`` only if
 
@@ -54,7 +54,7 @@ class Frame(NamedTuple):
 
 
 class Sieve(NamedTuple):
-    """Live clusters in consecutive *slots*. Empty slots and boxes are infinitely far away."""
+    """Live clusters in consecutive slots. Empty slots and boxes are infinitely far away."""
 
     frame: Frame
     names: np.ndarray
@@ -62,7 +62,6 @@ class Sieve(NamedTuple):
     blocks: np.ndarray
     terms: np.ndarray
     tags: np.ndarray
-    """Slots with equal tags are not each other's neighbours."""
     first_leaf: int
     lows: np.ndarray
     """The boxes' corners, as parents x columns x children."""

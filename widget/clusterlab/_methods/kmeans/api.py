@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.kmeans.fit import KMeansResult, fit_kmeans
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_weights
-from clusterlab._methods.lookalikes import DISTANCES_WARNING, looks_like_distances
 from clusterlab._methods.loss import Loss
 
 

@@ -1,4 +1,4 @@
-"""What the run loop needs from data, however that is stored."""
+"""What a descent needs from data, however that is stored."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable

@@ -12,13 +12,13 @@ from clusterlab._kernels.lloyd import SIZE
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_cluster_count, check_memory
 from clusterlab._methods.kmeans.dense import DenseRows
+from clusterlab._methods.kmeans.descent import Outcome, descend
 from clusterlab._methods.kmeans.engine import Data, Partition
 from clusterlab._methods.kmeans.exact import optimal_centers
 from clusterlab._methods.kmeans.in_memory import Rows
 from clusterlab._methods.kmeans.picks import pick_rows
 from clusterlab._methods.kmeans.recorder import Recorder, StepListener
 from clusterlab._methods.kmeans.refine import escapes
-from clusterlab._methods.kmeans.run import Outcome, descend
 from clusterlab._methods.kmeans.sequential import arrive, move_rows
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_centers
 from clusterlab._methods.kmeans.sparse import SparseRows

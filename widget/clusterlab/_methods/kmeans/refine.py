@@ -6,9 +6,9 @@ from itertools import cycle, islice
 import numpy as np
 
 from clusterlab._kernels.lloyd import COST, SIZE
+from clusterlab._methods.kmeans.descent import descend
 from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.picks import draw_rows
-from clusterlab._methods.kmeans.run import descend
 from clusterlab._methods.kmeans.under_loss import LossRows
 
 _DEPTHS = (5, 4, 3, 2, 1)  # How many centres a breath adds. Each failure moves on to the next depth.

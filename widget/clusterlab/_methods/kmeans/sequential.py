@@ -7,10 +7,10 @@ import numpy as np
 from clusterlab._kernels.lloyd import MASS, NO_CLUSTER
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.transfers import transfer
+from clusterlab._methods.kmeans.descent import Outcome, descend
 from clusterlab._methods.kmeans.engine import NO_MOVES, Moves
 from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.recorder import Recorder
-from clusterlab._methods.kmeans.run import Outcome, descend
 
 _STEPS_PER_PASS = 8
 _MOST_QUICK_PASSES = 50

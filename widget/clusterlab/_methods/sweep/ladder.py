@@ -6,9 +6,9 @@ from enum import Enum, auto
 import numpy as np
 
 from clusterlab._methods.kmeans import KMeansSettings, Rows, fit_kmeans
+from clusterlab._methods.kmeans.descent import descend
 from clusterlab._methods.kmeans.in_memory import RowPartition
 from clusterlab._methods.kmeans.picks import draw_rows
-from clusterlab._methods.kmeans.run import descend
 
 _DEFAULTS = KMeansSettings()
 _TRIALS = 4

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from clusterlab._kernels.trees import clusters
 from clusterlab._kernels.trees.numbering import number_merges
+from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
 from clusterlab._methods.inputs import Matrix, as_matrix, check_choice, check_values
-from clusterlab._methods.lookalikes import DISTANCES_WARNING, looks_like_distances
 from clusterlab._methods.metrics import check_metric, prepare_rows
 from clusterlab._methods.trees.divisive import divide
 from clusterlab._methods.trees.duplicates import first_occurrences
