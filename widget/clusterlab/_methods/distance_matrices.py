@@ -1,14 +1,21 @@
-"""Inputs that are valid, but probably not what the user meant."""
+"""Square matrices of distances between rows."""
+
+import warnings
 
 import numpy as np
 from scipy import sparse
 
 from clusterlab._methods.inputs import Matrix
 
-DISTANCES_WARNING = (
-    "X looks like a matrix of distances: it is square and symmetric, with a zero diagonal. "
-    "Its rows are treated as points. Pass the points themselves if that is not what you meant."
-)
+
+def warn_if_distances(matrix: Matrix) -> None:
+    """Warn the caller of a public function that takes rows."""
+    if looks_like_distances(matrix):
+        warnings.warn(
+            "X looks like a matrix of distances: it is square and symmetric, with a zero diagonal. "
+            "Its rows are treated as points. Pass the points themselves if that is not what you meant.",
+            stacklevel=3,
+        )
 
 
 def looks_like_distances(matrix: Matrix) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from clusterlab._arrays import normalize_rows, zero_rows
+from clusterlab._arrays import normalize_rows, row_spans, zero_rows
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.sparse_distances import ABSOLUTE, LARGEST, SQUARED, sparse_distances
@@ -89,17 +89,12 @@ def rows_from(rows: Matrix, first: int) -> Matrix:
     return sparse.csr_array(cells, shape=(rows.shape[0] - first, rows.shape[1]))
 
 
-def rows_per_block(others: Matrix) -> int:
-    """How many rows to measure against these at a time, for a block of about 8 MB at most."""
-    return int(np.clip(2**20 // others.shape[0], 8, 256))
-
-
 def distance_blocks(rows: Matrix, metric: str) -> Iterator[tuple[int, np.ndarray]]:
     """The upper triangle of the distances among prepared rows, in strips, with progress.
 
     Yields ``(start, block)``, where ``block[i, j]`` is from row ``start + i`` to row ``start + j``.
     """
-    n_rows, height = rows.shape[0], rows_per_block(rows)
-    for start in range(0, n_rows, height):
-        checkpoint(1 - (1 - start / n_rows) ** 2)
-        yield start, distances(rows[start : start + height], rows_from(rows, start), metric)
+    n_rows = rows.shape[0]
+    for span in row_spans(n_rows, n_rows, cells=min(2**20, 256 * n_rows), fewest=8):
+        checkpoint(1 - (1 - span.start / n_rows) ** 2)
+        yield span.start, distances(rows[span], rows_from(rows, span.start), metric)

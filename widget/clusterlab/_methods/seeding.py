@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
+from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import as_matrix, check_cluster_count, check_integer, check_not_negative
 from clusterlab._methods.kmeans.api import too_few_rows
 from clusterlab._methods.kmeans.fit import prepare
@@ -58,8 +58,7 @@ def seed_centers(
     count = check_cluster_count(n_clusters, matrix.shape[0])
     rng = np.random.default_rng(random_state)
     picks = np.fromiter(pick_rows(prepare(matrix), count, float(power), trials, rng), np.intp)
-    if looks_like_distances(matrix):
-        warnings.warn(DISTANCES_WARNING, stacklevel=2)
+    warn_if_distances(matrix)
     if len(picks) < count:
         warnings.warn(too_few_rows(len(picks), count), stacklevel=2)
     return picks

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
+from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.kmeans.fit import KMeansResult, fit_kmeans
 from clusterlab._methods.kmeans.settings import KMeansSettings, as_weights
@@ -93,8 +93,7 @@ def kmeans(
     else:
         matrix = as_matrix(X)
         result = fit_kmeans(matrix, n_clusters, settings, weights=as_weights(sample_weight, matrix.shape[0]))
-        if looks_like_distances(matrix):
-            warnings.warn(DISTANCES_WARNING, stacklevel=2)
+        warn_if_distances(matrix)
     if len(result.centers) < n_clusters:
         warnings.warn(too_few_rows(len(result.centers), n_clusters), stacklevel=2)
     return result

@@ -22,6 +22,11 @@ class Moves(NamedTuple):
     rows: np.ndarray
     labels: np.ndarray
 
+    @classmethod
+    def between(cls, before: np.ndarray, after: np.ndarray) -> "Moves":
+        rows = np.flatnonzero(before != after).astype(np.int32)
+        return cls(rows, after[rows])
+
 
 NO_MOVES = Moves(np.empty(0, np.int32), np.empty(0, np.int32))
 

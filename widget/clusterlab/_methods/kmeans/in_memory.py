@@ -84,8 +84,7 @@ class RowPartition(Partition):
     def moves_since(self, earlier: Self | None) -> Moves:
         if earlier is None:
             return Moves(np.arange(len(self.labels), dtype=np.int32), self.labels)
-        rows = np.flatnonzero(self.labels != earlier.labels).astype(np.int32)
-        return Moves(rows, self.labels[rows])
+        return Moves.between(earlier.labels, self.labels)
 
     def final_labels(self) -> np.ndarray:
         return self.labels.astype(np.intp)

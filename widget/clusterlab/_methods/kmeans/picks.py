@@ -27,7 +27,7 @@ def pick_rows(
     if count > 1 and power == 2 and isinstance(rows, DenseRows) and not rows.has_uneven_weights:
         yield from _pick_in_float32(rows, picks, count, trials, rng)
     if len(picks) < count:
-        yield from _pick_in_float64(rows, picks, count, power, trials, rng)
+        yield from pick_more(rows, rows.take(np.array(picks)), count, power, trials, rng)
 
 
 def draw_rows(odds: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -36,11 +36,12 @@ def draw_rows(odds: np.ndarray, count: int, rng: np.random.Generator) -> np.ndar
     return np.searchsorted(running, (1 - rng.random(count)) * running[-1])
 
 
-def _pick_in_float64(
-    rows: Rows, picks: list[int], count: int, power: float, trials: int, rng: np.random.Generator
+def pick_more(
+    rows: Rows, centers: np.ndarray, count: int, power: float, trials: int, rng: np.random.Generator
 ) -> Iterator[int]:
-    gaps = rows.gaps(rows.take(np.array(picks)))
-    for _ in range(len(picks), count):
+    """Yield the rows that bring some centres up to ``count``, measured in float64."""
+    gaps = rows.gaps(centers)
+    for _ in range(len(centers), count):
         widest = gaps.max()
         if widest == 0:
             return

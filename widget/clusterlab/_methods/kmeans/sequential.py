@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._kernels.lloyd import MASS, NO_CLUSTER
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.transfers import transfer
@@ -15,7 +16,6 @@ from clusterlab._methods.kmeans.recorder import Recorder
 _STEPS_PER_PASS = 8
 _MOST_QUICK_PASSES = 50
 _ARRIVAL_STEPS = 40
-_BLOCK_CELLS = 2**19
 
 
 class _Mover:
@@ -30,10 +30,10 @@ class _Mover:
         self, positions: np.ndarray, centers: np.ndarray, masses: np.ndarray, *, is_quick: bool = False
     ) -> Moves:
         """Offer these rows a move, in order. Writes to ``centers`` and ``masses``."""
-        before, height = self.labels[positions], max(1, _BLOCK_CELLS // self.rows.shape[1])
-        for start in range(0, len(positions), height):
+        before = self.labels[positions]
+        for span in row_spans(len(positions), self.rows.shape[1], cells=2**19, fewest=1):
             checkpoint()
-            block = positions[start : start + height]
+            block = positions[span]
             labels, runners_up = self.labels[block], self._runners_up[block]
             rows = self.rows.take(block), self._weights[block], labels, runners_up
             transfer(*rows, centers, masses, self._foresees_shifts, is_quick)
@@ -53,8 +53,7 @@ def arrive(rows: Rows, start: np.ndarray, picks: list[int], recorder: Recorder) 
         moves = mover.visit(order[first:last], centers, masses)
         recorder.add_arrivals(centers.copy(), moves)
     partition = rows.partition(centers)
-    moved = np.flatnonzero(partition.labels != mover.labels).astype(np.int32)
-    recorder.add("assign", partition, Moves(moved, partition.labels[moved]))
+    recorder.add("assign", partition, Moves.between(mover.labels, partition.labels))
     return partition
 
 

@@ -89,10 +89,9 @@ class SparsePartition(RowPartition):
 
     def assign(self) -> Moves | None:
         measured = self.rows.measure(self._means, self.labels)
-        moved = np.flatnonzero(measured.nearest != self.labels).astype(np.int32)
-        self.labels = measured.nearest
+        moves, self.labels = Moves.between(self.labels, measured.nearest), measured.nearest
         self.tally_costs(measured.best)
-        return Moves(moved, self.labels[moved]) if len(moved) else None
+        return moves if len(moves.rows) else None
 
     def update(self) -> float:
         sums, cost_before = zeros_by_column(*self.centers.shape), self.cost

@@ -50,13 +50,13 @@ class LossPartition(RowPartition):
 
     def assign(self) -> Moves | None:
         labels = self.rows.plain.partition(self.centers).labels
-        moved = np.flatnonzero(labels != self.labels).astype(np.int32)
-        self._rounds = _ROUNDS_WHILE_ROWS_MOVE if len(moved) else _ROUNDS_TO_SETTLE
-        if not len(moved):
+        moves = Moves.between(self.labels, labels)
+        self._rounds = _ROUNDS_WHILE_ROWS_MOVE if len(moves.rows) else _ROUNDS_TO_SETTLE
+        if not len(moves.rows):
             return None if self._is_settled else NO_MOVES
         self.labels = labels
         self.recount()
-        return Moves(moved, labels[moved])
+        return moves
 
     def recount(self) -> None:
         self._reach = np.sqrt(self.rows.plain.to_own(self.centers, self.labels))

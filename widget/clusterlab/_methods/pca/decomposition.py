@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
 
 # Products of columns square the data, so an eigenvalue this far below the largest has only 6 digits left.
@@ -32,10 +33,9 @@ def typical_row(rows: np.ndarray) -> np.ndarray:
 
 def chunks(n_rows: int, n_columns: int) -> Iterator[slice]:
     """Runs of rows that are small enough to copy, and many times taller than wide."""
-    height = max(2**16 // n_columns, 4 * n_columns)
-    for start in range(0, n_rows, height):
+    for span in row_spans(n_rows, n_columns, cells=2**16, fewest=4 * n_columns):
         checkpoint()
-        yield slice(start, start + height)
+        yield span
 
 
 def principal_axes(

@@ -1,6 +1,5 @@
 """Principal components of many dense rows, from their scatter matrix."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,8 @@ from clusterlab._methods.pca.decomposition import Decomposition, chunks, princip
 def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomposition:
     # BLAS is as fast as the kernels on many columns, and on little data.
     is_compiled = rows.size >= (2**15 if may_compile else 2**22) and rows.shape[1] <= 128
-    scatter_about: Callable = moments.scatter_about if is_compiled else _scatter_about
+    scatter_about = moments.scatter_about if is_compiled else _scatter_about
+    project = moments.project if is_compiled else _project
     origin = typical_row(rows)
     with np.errstate(all="ignore"):
         scatter, sums = scatter_about(rows, origin)
@@ -24,15 +24,13 @@ def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomp
     if not (rows.size * SMALLEST_SPREAD**2 < total and np.sqrt(total) + abs(mean).max() < LARGEST_SPREAD):
         check_values(rows)
 
-    project = partial(moments.project if is_compiled else _project, rows, mean)
-
     def products_along(axes: np.ndarray) -> np.ndarray:
-        scores = (moments.project if is_compiled else _project)(rows, origin, axes)
+        scores = project(rows, origin, axes)
         products, sums = scatter_about(scores, typical_row(scores))
         return products - np.outer(sums, sums / len(rows))
 
     squares, axes = principal_axes(scatter, count, products_along)
-    return Decomposition(mean, axes, squares, total, project)
+    return Decomposition(mean, axes, squares, total, partial(project, rows, mean))
 
 
 def _scatter_about(rows: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,5 +42,5 @@ def _scatter_about(rows: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np
     return scatter, sums
 
 
-def _project(rows: np.ndarray, mean: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    return np.concatenate([(rows[chunk] - mean) @ axes.T for chunk in chunks(*rows.shape)])
+def _project(rows: np.ndarray, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return np.concatenate([(rows[chunk] - origin) @ axes.T for chunk in chunks(*rows.shape)])

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab._methods.kmeans import KMeansSettings, Rows, fit_kmeans
 from clusterlab._methods.kmeans.descent import descend
 from clusterlab._methods.kmeans.in_memory import RowPartition
-from clusterlab._methods.kmeans.picks import draw_rows
+from clusterlab._methods.kmeans.picks import pick_more
 
 _DEFAULTS = KMeansSettings()
 _TRIALS = 4
@@ -39,7 +39,8 @@ def climb(
     best = settle(rows.take(np.array([0])))
     for count in counts:
         if len(best.centers) < count and best.cost > 0:
-            picks = _pick_more(best, count, 1 if effort is Effort.QUICK else _TRIALS, rng)
+            trials = 1 if effort is Effort.QUICK else _TRIALS
+            picks = np.fromiter(pick_more(rows, best.centers, count, 2, trials, rng), np.intp)
             starts = [rows.take(picks)]
             if effort is not Effort.QUICK:
                 # In many dimensions a centre on a row wins no other, but a slight offset splits a cluster.
@@ -51,21 +52,3 @@ def climb(
                 settings = KMeansSettings(init=best.centers, random_state=rng)
                 best = rows.partition(fit_kmeans(rows, len(best.centers), settings).centers)
         yield best
-
-
-def _pick_more(partition: RowPartition, count: int, trials: int, rng: np.random.Generator) -> np.ndarray:
-    """The rows that k-means++ would add to these centres to make ``count``."""
-    rows = partition.rows
-
-    def gaps_to(centers: np.ndarray) -> np.ndarray:
-        return rows.weigh(rows.gaps(centers))
-
-    gaps, picks = gaps_to(partition.centers), []
-    for _ in range(len(partition.centers), count):
-        if gaps.any():
-            candidates = draw_rows(gaps, trials, rng)
-            outcomes = np.minimum(gaps, [gaps_to(row[None]) for row in rows.take(candidates)])
-            best = outcomes.sum(axis=1).argmin()
-            gaps = outcomes[best]
-            picks.append(candidates[best])
-    return np.array(picks, np.intp)

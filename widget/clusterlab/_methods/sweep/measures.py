@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.agreement import adjusted_rand_index
 from clusterlab._methods.inputs import Matrix, as_matrix
@@ -70,9 +71,7 @@ def are_separate(scores: np.ndarray, labels: np.ndarray) -> bool:
 
 
 def _centers_and_offsets(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centers = (
-        np.column_stack([np.bincount(labels, column) for column in scores.T]) / np.bincount(labels)[:, None]
-    )
+    centers = group_means(scores, labels, labels.max() + 1)
     return centers, scores - centers[labels]
 
 

@@ -1,6 +1,5 @@
 """Building a tree: the arguments, and the choice of algorithm."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ from scipy import sparse
 
 from clusterlab._kernels.trees import clusters
 from clusterlab._kernels.trees.numbering import number_merges
-from clusterlab._methods.distance_matrices import DISTANCES_WARNING, looks_like_distances
+from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import Matrix, as_matrix, check_choice, check_values
 from clusterlab._methods.metrics import check_metric, prepare_rows
 from clusterlab._methods.trees.divisive import divide
@@ -67,8 +66,7 @@ def linkage(X: Any, method: str = "ward", *, metric: str = "euclidean") -> np.nd
            [2., 3., 3., 3.]])
     """
     matrix = as_matrix(X)
-    if looks_like_distances(matrix):
-        warnings.warn(DISTANCES_WARNING, stacklevel=2)
+    warn_if_distances(matrix)
     return build_tree(matrix, method, metric=metric)
 
 
