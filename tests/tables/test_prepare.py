@@ -1,4 +1,6 @@
+import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -7,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import preprocessing
 
-from clusterlab._tables import MISSING, SCALES, prepare, read_source
+from clusterlab._tables import MISSING, SCALES, SCALINGS, prepare, read_source
 from clusterlab.datasets import penguins
 
 SIX = np.array([0.0, 1, 2, 10, 11, 12])
@@ -170,3 +172,29 @@ def test_memory_holds_one_snapshot_and_at_most_one_matrix(make, scale, copies):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < (copies + 0.3) * matrix.nbytes
+
+
+def test_only_unit_rows_cannot_be_undone():
+    reversible = {name: prepare(read_source(SIX + 1), scale=name).is_reversible for name in SCALINGS}
+    assert reversible == {"standard": True, "robust": True, "unit-rows": False, "none": True}
+
+
+def test_a_stalled_build_holds_up_nobody_and_all_get_one_matrix(monkeypatch):
+    """A forked child sees its parent's worker as a thread that has stalled for good."""
+    source = read_source(SIX)
+    prepared, gather = prepare(source, scale="standard"), source.gather
+    has_begun, may_finish = threading.Event(), threading.Event()
+
+    def stall_once(*arguments):
+        if not has_begun.is_set():
+            has_begun.set()
+            assert may_finish.wait(60)
+        return gather(*arguments)
+
+    monkeypatch.setattr(source, "gather", stall_once)
+    with ThreadPoolExecutor(1) as pool:
+        stalled = pool.submit(lambda: prepared.matrix)
+        has_begun.wait()
+        matrix = prepared.matrix
+        may_finish.set()
+        assert stalled.result() is matrix

@@ -11,7 +11,9 @@ from clusterlab._tables.source import Source
 from clusterlab._tables.wording import quote, quoted_listing
 
 
-def default_columns(source: Source, misreads: Misreads) -> np.ndarray:
+def choose_columns(source: Source, names: Any, misreads: Misreads) -> np.ndarray:
+    if names is not None:
+        return _asked_columns(source, names)
     if misreads.fatal:
         raise ValueError(misreads.fatal)
     left_out = source.left_out()
@@ -27,13 +29,12 @@ def default_columns(source: Source, misreads: Misreads) -> np.ndarray:
         "Add a column of numbers, or turn the text into numbers, say by one-hot or tf-idf encoding.",
     ]
     if usable:
-        causes.append(
-            f"To use {quoted_listing([column.label for column in usable])} anyway, pass columns=[...]."
-        )
+        labels = quoted_listing([column.label for column in usable])
+        causes.append(f"To use {labels} anyway, pass columns=[...].")
     raise ValueError(" ".join(["There is no column of measurements to cluster.", *causes]))
 
 
-def asked_columns(source: Source, names: Any) -> np.ndarray:
+def _asked_columns(source: Source, names: Any) -> np.ndarray:
     is_one_name = isinstance(names, str | bytes) or not isinstance(names, Iterable)
     columns = [source.column(name) for name in ([names] if is_one_name else names)]
     if not columns:

@@ -3,11 +3,11 @@
 import difflib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
+from clusterlab._tables.cached import cached
 from clusterlab._tables.wording import cell_text, quote, quoted_listing
 
 Role = Literal[
@@ -74,7 +74,7 @@ class Header:
             raise ValueError(f"There is no column {name!r}. Did you mean {' or '.join(map(quote, near))}?")
         raise ValueError(f"There is no column {name!r}. The columns are {quoted_listing(labels)}.")
 
-    @cached_property
+    @cached
     def _positions(self) -> dict[str, int]:
         return {self.label(position): position for position in range(self.width)}
 

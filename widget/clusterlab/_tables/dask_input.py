@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from narwhals.stable.v2.dependencies import get_pandas
 
-from clusterlab._tables.limits import check_dense_size
+from clusterlab._tables.size_checks import check_size
 
 SAMPLE_ROWS = 100_000
 
@@ -27,24 +28,16 @@ def draw_sample(data: Any) -> tuple[Any, np.ndarray, int]:
         lengths = dask.compute(*[block.shape[0] for block in blocks])
     starts = np.cumsum([0, *lengths])
     n_rows = int(starts[-1])
-    check_dense_size(min(n_rows, SAMPLE_ROWS), data.shape[1] if data.ndim == 2 else 1)
+    check_size(min(n_rows, SAMPLE_ROWS), data.shape[1] if data.ndim == 2 else 1)
     rows = np.sort(np.random.default_rng(0).choice(n_rows, min(n_rows, SAMPLE_ROWS), replace=False))
     shares = np.split(rows, np.searchsorted(rows, starts[1:-1]))
-    parts = [
-        block.take(share - start, axis=0)
-        for block, share, start in zip(blocks, shares, starts, strict=False)
-        if len(share)
-    ]
-    if _is_array(data):
-        return np.concatenate(dask.compute(*parts)), rows, n_rows
-    import pandas
-
-    return pandas.concat(dask.compute(*parts)), rows, n_rows
+    taken = zip(blocks, shares, starts, strict=False)
+    parts = dask.compute(*[block.take(share - start, axis=0) for block, share, start in taken if len(share)])
+    return (np.concatenate if _is_array(data) else get_pandas().concat)(parts), rows, n_rows
 
 
 def map_blocks(data: Any, label_rows: Callable[[Any], np.ndarray]) -> Any:
     """A lazy array of one label for each row."""
-    import dask
     import dask.array
 
     label_block = partial(_label_block, label_rows)

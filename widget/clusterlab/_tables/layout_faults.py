@@ -12,6 +12,7 @@ from clusterlab._tables.wording import cell_text, quote, quoted_listing
 SEPARATORS = {";": ("semicolons", ";"), "\t": ("tabs", r"\t"), "|": ("bars", "|"), ",": ("commas", ",")}
 SPACED_NUMBERS = re.compile(r"(?:.*\s)?-?[\d.]+\s+-?[\d.]+(?:\s.*)?")
 MADE_UP_NAME = re.compile(r"Unnamed: \d+.*|_duplicated_\d+|column_\d+")
+NUMBER_NAME = re.compile(r"-?\d+(\.\d+){0,2}")
 TOP_ROWS = 50
 
 
@@ -20,9 +21,8 @@ def wrong_separator(source: TableSource) -> str:
         is_alone = source.header.width == 1
         for separator, (name, option) in SEPARATORS.items():
             # A title line above the header leaves the separators in the cells alone.
-            if (is_alone or (column.label.count(separator) > 1 and separator != ",")) and _splits_rows(
-                source, column, separator
-            ):
+            is_suspect = is_alone or (column.label.count(separator) > 1 and separator != ",")
+            if is_suspect and _splits_rows(source, column, separator):
                 return (
                     f"The table seems to be read with the wrong separator: its rows still hold {name}, under "
                     f'the heading {quote(column.label)}. Read the file with sep="{option}", and with '
@@ -63,8 +63,8 @@ def title_above_header(source: TableSource) -> str:
     if len(names) > 1 and 2 * sum(bool(MADE_UP_NAME.fullmatch(name)) for name in names) < len(names):
         return ""
     for column in source.columns:
-        if column.role == "numbers-as-text" and (headings := source.values(column.position).words_above()):
-            row, text = headings[-1]
+        if column.role == "numbers-as-text" and (above := source.values(column.position).words_around()[0]):
+            row, text = above[-1]
             return f"A title may be above the header, which has become row {row} ({quote(text)}). {remedy}"
     return ""
 
@@ -72,9 +72,7 @@ def title_above_header(source: TableSource) -> str:
 def missing_header(source: TableSource) -> Iterator[str]:
     measured = [column for column in source.columns if column.role == "measurement"]
     names = [column.key for column in measured]
-    if not names or not all(
-        isinstance(name, str) and re.fullmatch(r"-?\d+(\.\d+){0,2}", name) for name in names
-    ):
+    if not names or not all(isinstance(name, str) and NUMBER_NAME.fullmatch(name) for name in names):
         return
     # pandas tells a repeated 0.5 from the first by naming it 0.5.1.
     numbers = [float(".".join(column.label.split(".")[:2])) for column in measured]

@@ -1,15 +1,14 @@
 """A source that is one block of numbers, dense or sparse. Its columns are all taken to be measurements."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import row_spans
+from clusterlab._tables.cached import cached
 from clusterlab._tables.column import Column, Header
-from clusterlab._tables.frames import new_table
 from clusterlab._tables.roles import MEASUREMENT, Verdict, judge_emptiness
 from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
@@ -25,11 +24,7 @@ class MatrixColumns(Sequence[Column]):
     def __len__(self) -> int:
         return self._header.width
 
-    @overload
-    def __getitem__(self, index: int) -> Column: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Column]: ...
-    def __getitem__(self, index: int | slice) -> Column | list[Column]:
+    def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         position = range(len(self))[index]
@@ -46,7 +41,7 @@ class MatrixSource(Source):
         self._matrix = matrix
         self._digits = digits
 
-    @cached_property
+    @cached
     def columns(self) -> Sequence[Column]:
         return MatrixColumns(self.header, self._mostly_empty)
 
@@ -68,7 +63,7 @@ class MatrixSource(Source):
         matrix = self._matrix if len(rows) == self.n_rows else self._matrix[as_slice(rows)]
         return matrix if has_all_columns else canonical(matrix[:, positions])
 
-    def medians(self, positions: np.ndarray, skipped: list[int]) -> np.ndarray:
+    def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
         if not self.is_sparse:
             return super().medians(positions, skipped)
         # A column that stores values for under half of the rows has a median of 0.
@@ -80,7 +75,7 @@ class MatrixSource(Source):
     def is_snapshot(self, matrix: Any) -> bool:
         return matrix is self._matrix if self.is_sparse else np.may_share_memory(matrix, self._matrix)
 
-    @cached_property
+    @cached
     def _gaps(self) -> dict[int, np.ndarray]:
         matrix = self._matrix
         if self.is_sparse:
@@ -93,18 +88,13 @@ class MatrixSource(Source):
                 has_gaps |= ~finite.all(axis=0)
         return {int(j): np.flatnonzero(~np.isfinite(matrix[:, j])) for j in np.flatnonzero(has_gaps)}
 
-    @cached_property
+    @cached
     def _mostly_empty(self) -> dict[int, Verdict]:
         n_rows = self.n_rows
         if len(self._gaps) == self.header.width:  # Rows that are empty throughout count against no column.
             n_rows -= int(np.sum(np.bincount(np.concatenate(list(self._gaps.values()))) == len(self._gaps)))
         verdicts = {j: judge_emptiness(self.n_rows - len(rows), n_rows) for j, rows in self._gaps.items()}
         return {position: verdict for position, verdict in verdicts.items() if verdict}
-
-    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
-        shown = range(0 if self.is_sparse else self.header.width)
-        own = {self.header.label(position): self._matrix[:, position] for position in shown}
-        return new_table(own | dict(columns))
 
 
 def canonical(matrix: Any) -> Any:

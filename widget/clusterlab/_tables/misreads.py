@@ -3,8 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,23 +25,22 @@ MOST_NOTES = 10
 FEWEST_SUMMED_ROWS = 5
 
 
-@dataclass(frozen=True)
-class Misreads:
+class Misreads(NamedTuple):
     """``fatal`` is set when no column can be trusted. ``totals_rows`` sum up the others."""
 
     fatal: str = ""
-    of_table: list[str] = field(default_factory=list)
-    totals_rows: list[int] = field(default_factory=list)
-    of_columns: dict[tuple[str, str], list[Column]] = field(default_factory=dict)
+    of_table: Sequence[str] = ()
+    totals_rows: Sequence[int] = ()
+    of_columns: Sequence[tuple[Column, str, str]] = ()  # Numbers stored as text, with cause and remedy.
 
     def warnings(self, used: Collection[int]) -> list[str]:
         sentences = [*filter(None, [self.fatal]), *self.of_table]
-        for (cause, remedy), columns in self.of_columns.items():
-            if unused := [column.label for column in columns if column.position not in used]:
-                verb = "holds numbers as text and is" if len(unused) == 1 else "hold numbers as text and are"
-                sentences.append(
-                    f"{quoted_listing(unused)} {verb} left out. Likely cause: {cause}. {remedy}."
-                )
+        unused = [each for each in self.of_columns if each[0].position not in used]
+        for remedy in dict.fromkeys(each[2] for each in unused):
+            labels = [column.label for column, _, fix in unused if fix == remedy]
+            cause = next(cause for _, cause, fix in unused if fix == remedy)
+            verb = "holds numbers as text and is" if len(labels) == 1 else "hold numbers as text and are"
+            sentences.append(f"{quoted_listing(labels)} {verb} left out. Likely cause: {cause}. {remedy}.")
         return sentences
 
 
@@ -55,19 +54,8 @@ def find_misreads(source: Source) -> Misreads:
     of_table = [*missing_header(source), *shifted_columns(source), *_coded_gaps(columns, measured)]
     if totals := _totals_rows(source, measured):
         of_table.append(f"Row {totals[0]} looks like a totals row, and is set aside. Drop it from the table.")
-    return Misreads("", of_table, totals, _text_causes(source))
-
-
-def _text_causes(source: TableSource) -> dict[tuple[str, str], list[Column]]:
-    """The columns of numbers stored as text, grouped by cause and remedy."""
-    groups: dict[str, list[Column]] = defaultdict(list)
-    causes: dict[str, str] = {}
-    for column in source.columns:
-        if column.role == "numbers-as-text":
-            cause, remedy = _text_cause(source, column)
-            causes.setdefault(remedy, cause)
-            groups[remedy].append(column)
-    return {(causes[remedy], remedy): columns for remedy, columns in groups.items()}
+    texts = [(each, *_text_cause(source, each)) for each in source.columns if each.role == "numbers-as-text"]
+    return Misreads("", of_table, totals, texts)
 
 
 def _text_cause(source: TableSource, column: Column) -> tuple[str, str]:
@@ -81,11 +69,11 @@ def _text_cause(source: TableSource, column: Column) -> tuple[str, str]:
         return "a space after each separator", "Read the file with skipinitialspace=True"
     # A line of text spoils every column, while a stray cell spoils one.
     is_every_column = all(each.role != "measurement" for each in source.columns)
-    if is_every_column and (headings := values.words_above()):
+    if is_every_column and (headings := values.words_around()[0]):
         row, heading = headings[-1]
         cause = f"row {row} holds units or a second header ({quote(heading)})"
         return cause, f"Read the file with skiprows={list(range(1, row + 2))}"
-    if is_every_column and (notes := values.words_below()):
+    if is_every_column and (notes := values.words_around()[1]):
         row, note = notes[0]
         return f"a totals row or a note below the data ({quote(note)})", f"Read the file with nrows={row}"
     return text.cause, text.remedy
@@ -100,29 +88,22 @@ def _totals_rows(source: TableSource, measured: list[np.ndarray]) -> list[int]:
     if (last := int(tail[has_numbers].max(initial=0))) < 2:
         return []
     labels = [] if source.index is None else [cell_text(source.index[last])]
-    labels += [
-        source.cells(each, [last])[0]
-        for each in source.left_out()
-        if not each.usable or each.role == "identifier"
-    ]
+    worded = [each for each in source.left_out() if not each.usable or each.role == "identifier"]
+    labels += [source.cells(each, [last])[0] for each in worded]
     filled = [numbers[: last + 1] for numbers in measured if np.isfinite(numbers[last])]
     if any(map(TOTAL.fullmatch, labels)):
         is_total = any(_ends_in(summary, each, 1e-2) for each in filled for summary in (np.sum, np.mean))
     else:
-        is_total = (
-            len(filled) > 1
-            and last >= FEWEST_SUMMED_ROWS
-            and all(_ends_in(np.sum, each, 1e-4) for each in filled)
-        )
+        is_long = len(filled) > 1 and last >= FEWEST_SUMMED_ROWS
+        is_total = is_long and all(_ends_in(np.sum, each, 1e-4) for each in filled)
     return [last] if is_total else []
 
 
 def _ends_in(summary: Callable[..., float], numbers: np.ndarray, tolerance: float) -> bool:
     above = numbers[:-1][np.isfinite(numbers[:-1])]
     with np.errstate(over="ignore"):
-        return int(np.count_nonzero(above)) > 1 and math.isclose(
-            summary(above, dtype=float), numbers[-1], rel_tol=tolerance
-        )
+        expected = summary(above, dtype=float) if np.count_nonzero(above) > 1 else np.nan
+    return math.isclose(expected, numbers[-1], rel_tol=tolerance)
 
 
 def _coded_gaps(columns: list[Column], measured: list[np.ndarray]) -> Iterator[str]:

@@ -24,24 +24,16 @@ def describe_columns(columns: Sequence[Column]) -> str:
     return "; ".join(groups[: 2 * LISTED] + ([f"and {hidden:,} more"] if hidden else []))
 
 
-def column_notices(source: Source, positions: np.ndarray) -> Iterator[str]:
+def column_notices(source: Source, positions: np.ndarray, rows: np.ndarray) -> Iterator[str]:
     """Left-out numbers stored as text are not among these: they have warnings of their own."""
-    unused = np.delete(np.arange(source.header.width), positions)
+    unused = np.delete(np.arange(source.header.width), positions).tolist()
     if len(unused) > MOST_DESCRIBED:
         yield f"Left out of the distance: {count(len(unused), 'column')}."
-    elif described := [
-        source.columns[j] for j in unused.tolist() if source.columns[j].role != "numbers-as-text"
-    ]:
+    elif described := [each for j in unused if (each := source.columns[j]).role != "numbers-as-text"]:
         yield f"Left out of the distance: {describe_columns(described)}."
-    is_used = np.isin(np.arange(source.header.width), positions)
-    texts = [
-        each.label for each in source.left_out() if each.role == "numbers-as-text" and is_used[each.position]
-    ]
-    if texts:
-        yield f"Numbers were read from the text in {quoted_listing(texts)}."
-
-
-def constant_notices(source: Source, positions: np.ndarray, rows: np.ndarray) -> Iterator[str]:
+    texts = [each for each in source.left_out() if each.role == "numbers-as-text"]
+    if labels := [each.label for each in texts if each.position in positions]:
+        yield f"Numbers were read from the text in {quoted_listing(labels)}."
     if source.is_sparse or len(rows) < 2:
         return
     # A few rows rule out most columns, so that only the suspects are read in full.
@@ -51,27 +43,23 @@ def constant_notices(source: Source, positions: np.ndarray, rows: np.ndarray) ->
             positions = positions[is_constant(cells.min(axis=0), cells.max(axis=0))]
         if not len(positions):
             return
-    labels = quoted_listing([source.header.label(position) for position in positions])
-    yield f"{labels} {'is' if len(positions) == 1 else 'are'} constant, and cannot tell rows apart."
+    named = quoted_listing([source.header.label(position) for position in positions])
+    yield f"{named} {'is' if len(positions) == 1 else 'are'} constant, and cannot tell rows apart."
 
 
 def row_notices(source: Source, positions: np.ndarray, rows: RowChoice, is_filled: bool) -> Iterator[str]:
     if source.is_sampled:
-        yield (
-            f"This is a uniform sample of {source.n_rows:,} of the {source.n_rows_in_full:,} rows. "
-            "predict() labels them all."
-        )
-    if len(rows.blank):
-        yield f"{count(len(rows.blank), 'empty row')} set aside ({row_listing(rows.blank)})."
+        share = f"{source.n_rows:,} of the {source.n_rows_in_full:,} rows"
+        yield f"This is a uniform sample of {share}. predict() labels them all."
+    if len(source.blank_rows):
+        yield f"{count(len(source.blank_rows), 'empty row')} set aside ({row_listing(source.blank_rows)})."
     affected = rows.kept if is_filled else rows.incomplete
     gaps = {j: found[np.isin(found, affected)] for j, found in source.find_gaps(positions).items()}
     if gaps := {position: found for position, found in gaps.items() if len(found)}:
         yield _gap_notice(source, gaps, rows, is_filled)
     if len(rows.zero):
-        yield (
-            f"{count(len(rows.zero), 'row')} set aside for being all zeros, which has no direction to scale "
-            f"to unit length ({named_rows(source, rows.zero)})."
-        )
+        why = "for being all zeros, which has no direction to scale to unit length"
+        yield f"{count(len(rows.zero), 'row')} set aside {why} ({named_rows(source, rows.zero)})."
 
 
 def named_rows(source: Source, rows: np.ndarray) -> str:
@@ -89,7 +77,5 @@ def _gap_notice(source: Source, gaps: dict[int, np.ndarray], rows: RowChoice, is
     where = quoted_listing([source.header.label(position) for position in worst_first])
     if is_filled:
         return f"{count(n_gaps, f'{what} value')} in {where} filled with the column's median."
-    return (
-        f"{count(len(rows.incomplete), 'row')} set aside for {what} values in {where} "
-        f"({row_listing(rows.incomplete)})."
-    )
+    lost = rows.incomplete
+    return f"{count(len(lost), 'row')} set aside for {what} values in {where} ({row_listing(lost)})."

@@ -1,9 +1,8 @@
 """Recognise numbers that were stored as text, and say why they were."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +21,7 @@ POINT_STYLE = re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:\d?\d?,\d\d)*(?:[,' ]\d{3})+
 COMMA_STYLE = re.compile(r"\d*,?\d+|[1-9]\d{0,2}(?:[.' ]\d{3})+(?:,\d+)?")
 
 
-@dataclass(frozen=True)
-class NumberText:
+class NumberText(NamedTuple):
     """What the distinct texts of a column mean as numbers.
 
     ``is_certain`` is false when ``numbers`` would be a guess: 1,234 may be either of two numbers, and
@@ -57,20 +55,19 @@ def read_numbers(texts: Sequence[str]) -> NumberText:
         return NumberText(numbers, is_certain, cause, remedy)
 
     def example(pattern: str) -> str | None:
-        return next(
-            (quote(texts[i]) for i, cell in cells.items() if re.search(pattern, cell["digits"])), None
-        )
+        places = (place for place, cell in cells.items() if re.search(pattern, cell["digits"]))
+        return next((quote(texts[place]) for place in places), None)
 
-    units = Counter(filter(None, map(_unit, cells.values())))
+    units = list(dict.fromkeys(filter(None, map(_unit, cells.values()))))
     if not (fits_point or fits_comma):
         return finding("both decimal commas and decimal points", "Write them all one way", False)
     if len(units) > 1:
-        return finding(f"mixed units ({quoted_listing(list(units))})", "Convert them to one unit", False)
+        return finding(f"mixed units ({quoted_listing(units)})", "Convert them to one unit", False)
     if fits_point and fits_comma and (shown := example(",")):
         cause = f"commas that may mark thousands or decimals, as in {shown}"
         return finding(cause, 'Read the file with thousands="," or decimal=","', False)
     if units:
-        return finding(f"the unit {quote(next(iter(units)))}", "Strip the unit and convert to numbers")
+        return finding(f"the unit {quote(units[0])}", "Strip the unit and convert to numbers")
     if not fits_point:
         mark = next((found[0] for text in digits if (found := re.search("[.' ]", text))), None)
         options = 'decimal=","' + (f', thousands="{mark}"' if mark else "")

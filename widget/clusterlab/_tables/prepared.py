@@ -1,31 +1,25 @@
 """A source under one choice of columns, scale and treatment of gaps."""
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clusterlab._arrays import normalize_rows
 from clusterlab._tables import dask_input
-from clusterlab._tables.choose_columns import asked_columns, default_columns
+from clusterlab._tables.cached import cached
+from clusterlab._tables.choose_columns import choose_columns
 from clusterlab._tables.column import Column
 from clusterlab._tables.misreads import find_misreads
-from clusterlab._tables.notices import column_notices, constant_notices, row_notices
+from clusterlab._tables.notices import column_notices, row_notices
 from clusterlab._tables.read import read_source
 from clusterlab._tables.recipe import Recipe, choose_rows, gather_filled
-from clusterlab._tables.scaling import ColumnScaling, fit_columns
+from clusterlab._tables.scaling import ColumnScaling, fit_moments
 from clusterlab._tables.source import Source
+from clusterlab._tables.transforms import SCALINGS
 from clusterlab._tables.wording import count
 
-SCALE_WORDS = {
-    "standard": "standardised",
-    "none": "unscaled",
-    "robust": "robustly scaled",
-    "unit-rows": "unit rows",
-}
-SCALES = ("auto", *SCALE_WORDS)
+SCALES = ("auto", *SCALINGS)
 MISSING = ("drop", "median")
 
 
@@ -42,50 +36,31 @@ def prepare(source: Source, columns: Any = None, scale: str = "auto", missing: s
 class Prepared:
     """The space that is clustered, and the way back to the input.
 
-    Attributes
-    ----------
-    rows
-        The sorted input position of each row of ``matrix``.
-    positions
-        The input position of each column of ``matrix``.
-    notices
-        Sentences on all that was left out, filled or sampled.
-    warnings
-        Those notices that likely mean a misread table.
+    ``rows`` and ``positions`` are the input positions of the rows and columns of ``matrix``. ``notices`` say
+    all that was left out, filled or sampled, and ``warnings`` are those that likely mean a misread table.
     """
 
     def __init__(self, source: Source, columns: Any, scale: str, missing: str) -> None:
         self._source = source
         self.scale = scale
         self.missing = missing
+        self._kind = SCALINGS[scale]
+        self.is_reversible = self._kind.scale_rows is None
         misreads = find_misreads(source)
-        self.positions = (
-            default_columns(source, misreads) if columns is None else asked_columns(source, columns)
-        )
-        self._skipped = misreads.totals_rows
+        self.positions = choose_columns(source, columns, misreads)
+        self._skipped = list(misreads.totals_rows)
         self._fills = self._medians(source.find_gaps(self.positions)) if missing == "median" else None
-        choice = choose_rows(source, self.positions, self._fills, scale == "unit-rows", self._skipped)
+        choice = choose_rows(source, self.positions, self._fills, not self.is_reversible, self._skipped)
         self.rows = choice.kept
         self.n_rows = len(self.rows)
         about_rows = list(row_notices(source, self.positions, choice, missing == "median"))
         if self.n_rows == 0:
-            remedy = (
-                'Choose other columns, or missing="median".'
-                if len(choice.incomplete)
-                else "Choose another scale."
-            )
-            raise ValueError(" ".join(["No rows are left to cluster.", *about_rows, remedy]))
+            remedy = 'other columns, or missing="median"' if len(choice.incomplete) else "another scale"
+            raise ValueError(" ".join(["No rows are left to cluster.", *about_rows, f"Choose {remedy}."]))
         self.warnings = misreads.warnings(self.positions)
-        self.notices = [
-            *self.warnings,
-            *about_rows,
-            *column_notices(source, self.positions),
-            *constant_notices(source, self.positions, self.rows),
-        ]
-        self._lock = threading.Lock()
-        self._built: tuple[Any, ColumnScaling | None] | None = None
+        self.notices = [*self.warnings, *about_rows, *column_notices(source, self.positions, self.rows)]
 
-    @cached_property
+    @cached
     def columns(self) -> Sequence[Column]:
         every = self._source.columns
         is_all = np.array_equal(self.positions, np.arange(len(every)))
@@ -96,12 +71,12 @@ class Prepared:
         total = self._source.n_rows_in_full
         rows = count(total, "row") if self.n_rows == total else f"{self.n_rows:,} of {count(total, 'row')}"
         sampled = " (a sample)" if self._source.is_sampled else ""
-        return f"{rows}{sampled} · {count(len(self.positions), 'column')} · {SCALE_WORDS[self.scale]}"
+        return f"{rows}{sampled} · {count(len(self.positions), 'column')} · {self._kind.phrase}"
 
     @property
     def matrix(self) -> Any:
         """Finite float64, C-ordered or CSR. It may be the snapshot itself, so nothing may write to it."""
-        return self._build()[0]
+        return self._built[0]
 
     def to_original(self, points: Any) -> np.ndarray:
         """Points of the clustered space in the input's units. Unit rows have lost their lengths, and stay."""
@@ -124,13 +99,10 @@ class Prepared:
         """These sorted rows of the matrix in original units, with gaps filled. Nothing may write to them."""
         return gather_filled(self._source, self.positions, self.rows[indices], self._fills)
 
-    @cached_property
+    @cached
     def original_spreads(self) -> np.ndarray:
         """Each column's standard deviation in original units, or infinity if it is constant."""
-        if self.scale == "standard" and self._scaling:
-            return self._scaling.spread
-        original = self.matrix if self.scale == "none" else self.original_rows(slice(None))
-        return fit_columns(original, is_robust=False).spread
+        return (self._scaling or fit_moments(self.original_rows(slice(None)))).deviation
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
         """New data prepared in the same way: its matrix, the positions of its kept rows, its row count."""
@@ -148,31 +120,22 @@ class Prepared:
 
     @property
     def _scaling(self) -> ColumnScaling | None:
-        return self._build()[1] if self.scale in ("standard", "robust") else None
+        return self._built[1] if self._kind.fit_columns else None
 
-    @cached_property
+    @cached
     def _recipe(self) -> Recipe:
         # New rows may have gaps in any column, not only in those that had them here.
         fills = self._medians(self.positions) if self.missing == "median" else None
-        source = self._source
-        return Recipe(
-            source.header, self.positions, source.is_sparse, fills, self._scaling, self.scale == "unit-rows"
-        )
+        header, is_sparse = self._source.header, self._source.is_sparse
+        return Recipe(header, self.positions, is_sparse, fills, self._scaling, self._kind.scale_rows)
 
-    def _build(self) -> tuple[Any, ColumnScaling | None]:
-        with self._lock:  # The worker and the kernel's own thread may both ask first.
-            if self._built is None:
-                matrix = gather_filled(
-                    self._source, self.positions, self.rows, self._fills, self.scale != "none"
-                )
-                scaling = None
-                if self.scale == "unit-rows":
-                    normalize_rows(matrix)
-                elif self.scale != "none":
-                    scaling = fit_columns(matrix, is_robust=self.scale == "robust")
-                    scaling.apply_in_place(matrix)
-                self._built = matrix, scaling
-            return self._built
+    @cached
+    def _built(self) -> tuple[Any, ColumnScaling | None]:
+        fit, scale_rows = self._kind.fit_columns, self._kind.scale_rows
+        matrix = gather_filled(self._source, self.positions, self.rows, self._fills, bool(fit or scale_rows))
+        if scaling := fit(matrix) if fit else None:
+            scaling.apply_in_place(matrix)
+        return scale_rows(matrix) if scale_rows else matrix, scaling
 
     def _medians(self, wanted: Iterable[int]) -> np.ndarray:
         """The median of each used column whose position is wanted, and NaN for the others."""

@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
 from clusterlab._tables import dask_input
 from clusterlab._tables.frames import Frame
-from clusterlab._tables.limits import check_dense_size, check_sparse_size
 from clusterlab._tables.matrix_source import MatrixSource, canonical
+from clusterlab._tables.size_checks import check_size
 from clusterlab._tables.source import Source
 from clusterlab._tables.table_source import TableSource
 from clusterlab._tables.values import Values, shown_digits
@@ -37,9 +37,7 @@ def read_source(data: Any, names: Iterable[Any] | None = None) -> Source:
         if len(rows) < n_rows:
             source.sampled_rows, source.n_rows_in_full = rows, n_rows
         return source
-    if sparse.issparse(data):  # Before mappings: a DOK matrix is a dict.
-        return _read_sparse(data, names)
-    table = _read_table(data)
+    table = None if sparse.issparse(data) else _read_table(data)  # A DOK matrix is a dict.
     if table is None:
         return _read_array(data, names)
     if names is not None:
@@ -60,31 +58,23 @@ def _read_table(data: Any) -> Source | None:
 
 
 def _as_data_frame(data: Any) -> Any:
-    libraries = nw.dependencies
-    if isinstance(data, nw.DataFrame | nw.LazyFrame | nw.Series):
-        data = data.to_native()
-    if libraries.is_polars_lazyframe(data):
+    data = nw.to_native(data, pass_through=True)
+    if nw.dependencies.is_polars_lazyframe(data):
         raise TypeError("The data is a lazy query. Call .collect() on it first.")
-    if libraries.is_pandas_like_series(data) or libraries.is_polars_series(data):
-        return data.to_frame("value" if data.name in (None, "") else data.name)
-    if libraries.is_pandas_like_dataframe(data) or libraries.is_polars_dataframe(data):
-        return data
-    if arrow := libraries.get_pyarrow():
-        if isinstance(data, arrow.Array | arrow.ChunkedArray):
-            return arrow.table({"value": data})
-        if isinstance(data, arrow.Table | arrow.RecordBatch):
-            return data if isinstance(data, arrow.Table) else arrow.Table.from_batches([data])
-    return None
+    if (arrow := nw.dependencies.get_pyarrow()) and isinstance(data, arrow.Array | arrow.RecordBatch):
+        data = arrow.chunked_array([data]) if isinstance(data, arrow.Array) else arrow.table(data)
+    if nw.dependencies.is_into_series(data):
+        series = nw.from_native(data, series_only=True)
+        return (series.alias("value") if series.name in (None, "") else series).to_frame().to_native()
+    return data if nw.dependencies.is_into_dataframe(data) else None
 
 
 def _read_mapping(data: Mapping[Any, Any]) -> Source:
     columns = [_as_array(cells) for cells in data.values()]
-    check_dense_size(columns[0].size if columns else 0, len(columns))
+    check_size(columns[0].size if columns else 0, len(columns))
     for name, cells in zip(data, columns, strict=True):
         if cells.ndim != 1:
-            raise ValueError(
-                f"Column {name!r} must be a flat list of values, but its shape is {cells.shape}."
-            )
+            raise ValueError(f"Column {name!r} must be a flat list of values, not of shape {cells.shape}.")
         if len(cells) != len(columns[0]):
             raise ValueError(
                 f"Column {name!r} has {count(len(cells), 'value')}, but the first has {len(columns[0]):,}. "
@@ -94,15 +84,18 @@ def _read_mapping(data: Mapping[Any, Any]) -> Source:
 
 
 def _read_array(data: Any, names: Iterable[Any] | None) -> Source:
-    array = _as_array(data)
+    array = data if sparse.issparse(data) else _as_array(data)
     if array.ndim == 0:
         raise TypeError(f"The data has no rows and columns: it is of type {type(data).__name__}. {ACCEPTED}")
     if array.ndim > 2:
         raise ValueError(f"The data has shape {array.shape}. Reshape it to rows and columns.")
-    _check_real(array.dtype)
-    array = array[:, None] if array.ndim == 1 else array
-    check_dense_size(*array.shape)
+    if array.dtype.kind == "c":
+        raise TypeError("The data holds complex numbers. Pass their real and imaginary parts as columns.")
+    array = array.reshape((array.shape[0], 1)) if array.ndim == 1 else array
+    check_size(array.shape[0], array.shape[1], getattr(array, "nnz", None))
     names = _checked_names(names, array.shape[1])
+    if sparse.issparse(array):
+        return MatrixSource(canonical(array), names, shown_digits(array.dtype))
     if array.dtype.kind in "biuf":
         return MatrixSource(np.array(array, np.float64, order="C"), names, shown_digits(array.dtype))
     if any(isinstance(cell, list | tuple | np.ndarray) for cell in array[:, 0]):
@@ -124,20 +117,6 @@ def _as_array(data: Any) -> np.ndarray:
     return np.array(data, object) if array.dtype.kind in "US" and array is not data else array
 
 
-def _read_sparse(data: Any, names: Iterable[Any] | None) -> Source:
-    if data.ndim > 2:
-        raise ValueError(f"The data has shape {data.shape}. Reshape it to rows and columns.")
-    _check_real(data.dtype)
-    data = data.reshape((data.shape[0], 1)) if data.ndim == 1 else data
-    check_sparse_size(data.shape[0], data.shape[1], data.nnz)
-    return MatrixSource(canonical(data), _checked_names(names, data.shape[1]), shown_digits(data.dtype))
-
-
-def _check_real(dtype: np.dtype) -> None:
-    if dtype.kind == "c":
-        raise TypeError("The data holds complex numbers. Pass their real and imaginary parts as columns.")
-
-
 def _checked_names(names: Iterable[Any] | None, width: int) -> Sequence[Any] | None:
     if names is None:
         return None
@@ -145,7 +124,5 @@ def _checked_names(names: Iterable[Any] | None, width: int) -> Sequence[Any] | N
         raise TypeError(f"Column names must be a list with one name for each column, not {names!r}.")
     listed = [name.item() if isinstance(name, np.generic) else name for name in names]
     if len(listed) != width:
-        raise ValueError(
-            f"Got {count(len(listed), 'name')} for {count(width, 'column')}. Give one name for each."
-        )
+        raise ValueError(f"Got {count(len(listed), 'name')} for {count(width, 'column')}. Give one for each.")
     return listed

@@ -1,13 +1,12 @@
 """The steps from a source's columns to the clustered space. Fitting and predicting share them."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._arrays import normalize_rows, row_spans, zero_rows
+from clusterlab._arrays import row_spans, zero_rows
 from clusterlab._tables.column import Header
 from clusterlab._tables.matrix_source import canonical
 from clusterlab._tables.read import read_source
@@ -16,12 +15,10 @@ from clusterlab._tables.source import Source
 from clusterlab._tables.wording import count, quote, quoted_listing
 
 
-@dataclass(frozen=True)
-class RowChoice:
+class RowChoice(NamedTuple):
     """The rows that are kept, and those set aside for each reason, as sorted input positions."""
 
     kept: np.ndarray
-    blank: np.ndarray
     incomplete: np.ndarray
     zero: np.ndarray
 
@@ -43,7 +40,7 @@ def choose_rows(
     if needs_length:
         for span in row_spans(len(kept), 1 if source.is_sparse else len(positions), cells=1 << 20):
             is_zero[span] = zero_rows(gather_filled(source, positions, kept[span], fills))
-    return RowChoice(kept[~is_zero] if is_zero.any() else kept, source.blank_rows, incomplete, kept[is_zero])
+    return RowChoice(kept[~is_zero] if is_zero.any() else kept, incomplete, kept[is_zero])
 
 
 def gather_filled(
@@ -65,8 +62,7 @@ def gather_filled(
     return matrix
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """All that is needed to prepare new rows. It holds no data, so it is cheap to send to workers."""
 
     header: Header
@@ -74,19 +70,19 @@ class Recipe:
     is_sparse: bool
     fills: np.ndarray | None
     scaling: ColumnScaling | None
-    has_unit_rows: bool
+    scale_rows: Callable[[Any], Any] | None
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
         source = read_source(new)
         positions = self.match_columns(source)
-        rows = choose_rows(source, positions, self.fills, self.has_unit_rows).kept
+        rows = choose_rows(source, positions, self.fills, bool(self.scale_rows)).kept
         matrix = gather_filled(source, positions, rows, self.fills)
         if source.is_sparse != self.is_sparse:
             matrix = canonical(sparse.csr_array(matrix)) if self.is_sparse else matrix.toarray()
         if self.scaling:
             self.scaling.apply_in_place(matrix)
-        elif self.has_unit_rows and len(rows):
-            normalize_rows(matrix)
+        elif self.scale_rows and len(rows):
+            self.scale_rows(matrix)
         return matrix, rows, source.n_rows
 
     def label_rows(self, function: Callable[[Any], np.ndarray], new: Any) -> np.ndarray:
@@ -100,9 +96,7 @@ class Recipe:
         """Where the clustered columns are in new data: by name if both sides have names, else by position."""
         width = source.header.width
         if self.header.names is not None and source.header.names is not None:
-            found: Mapping[str, int | None] = {
-                label: source.header.find(label) for label in map(self.header.label, self.positions)
-            }
+            found = {label: source.header.find(label) for label in map(self.header.label, self.positions)}
             if absent := [label for label, position in found.items() if position is None]:
                 raise ValueError(f"The new data lacks {quoted_listing(absent)}, which the clustering uses.")
             positions = np.array(list(found.values()))

@@ -1,8 +1,7 @@
-"""Put columns, or rows, on a common scale, without overflow and without a second copy of the matrix."""
+"""What a scaling is, and the moments of columns, found without overflow or a second copy of the matrix."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,12 +12,12 @@ ROUNDING_STEPS = 4
 LARGEST_VALUE = 1e300  # Differences of larger values may overflow.
 
 
-@dataclass(frozen=True)
-class ColumnScaling:
+class ColumnScaling(NamedTuple):
     """Maps a value to ``(value - center) / spread``. A constant column has an infinite spread."""
 
     center: np.ndarray
     spread: np.ndarray
+    deviation: np.ndarray
 
     def apply_in_place(self, matrix: Any) -> None:
         if sparse.issparse(matrix):
@@ -32,6 +31,15 @@ class ColumnScaling:
         return points * np.where(np.isinf(self.spread), 0, self.spread) + self.center
 
 
+class Scaling(NamedTuple):
+    """``label`` is the control's text and ``phrase`` the summary's. ``scale_rows`` works in place."""
+
+    label: str
+    phrase: str
+    fit_columns: Callable[[Any], ColumnScaling] | None = None
+    scale_rows: Callable[[Any], Any] | None = None
+
+
 def is_constant(lowest: Any, highest: Any) -> Any:
     """Whether values differ by rounding at most, as 0.3 and 0.1 + 0.2 do."""
     if lowest.dtype.kind != "f":
@@ -40,11 +48,8 @@ def is_constant(lowest: Any, highest: Any) -> Any:
     return highest / 2 - lowest / 2 <= rounding / 2
 
 
-def fit_columns(matrix: Any, is_robust: bool) -> ColumnScaling:
-    """Means and standard deviations (ddof 0), or medians and interquartile ranges.
-
-    A sparse matrix is not centred, which would fill it and would change no distance.
-    """
+def fit_moments(matrix: Any) -> ColumnScaling:
+    """Means and deviations (ddof 0). Centring a sparse matrix would fill it, and change no distance."""
     lowest, highest = _extremes(matrix)
     size = np.maximum(abs(lowest), abs(highest))
     if size.max() > LARGEST_VALUE:
@@ -52,13 +57,8 @@ def fit_columns(matrix: Any, is_robust: bool) -> ColumnScaling:
     # Moments are taken in units of each column's size, so that no square overflows or vanishes.
     unit = np.ldexp(1.0, np.frexp(size)[1])
     center, spread = _sparse_moments(matrix, unit) if sparse.issparse(matrix) else _moments(matrix, unit)
-    if is_robust:
-        for position, cells in _columns_with_quartiles(matrix):
-            lower, center[position], upper = np.percentile(cells, [25, 50, 75])
-            if not is_constant(lower, upper):
-                spread[position] = upper - lower
     spread[is_constant(lowest, highest) | (spread == 0)] = np.inf
-    return ColumnScaling(np.zeros_like(center) if sparse.issparse(matrix) else center, spread)
+    return ColumnScaling(np.zeros_like(center) if sparse.issparse(matrix) else center, spread, spread)
 
 
 def _by_column(matrix: np.ndarray) -> Iterator[np.ndarray]:
@@ -69,11 +69,8 @@ def _by_column(matrix: np.ndarray) -> Iterator[np.ndarray]:
 def _extremes(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
     if sparse.issparse(matrix):
         return matrix.min(axis=0).toarray().ravel(), matrix.max(axis=0).toarray().ravel()
-    lowest, highest = matrix[0].copy(), matrix[0].copy()
-    for block in _by_column(matrix):
-        np.minimum(lowest, block.min(axis=1), out=lowest)
-        np.maximum(highest, block.max(axis=1), out=highest)
-    return lowest, highest
+    ends = np.concatenate([(block.min(axis=1), block.max(axis=1)) for block in _by_column(matrix)])
+    return ends.min(axis=0), ends.max(axis=0)
 
 
 def _moments(matrix: np.ndarray, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -99,13 +96,3 @@ def _sparse_moments(matrix: Any, unit: np.ndarray) -> tuple[np.ndarray, np.ndarr
     n_zeros = n_rows - np.bincount(columns, minlength=width)
     squares = np.bincount(columns, (stored - mean[columns]) ** 2, width) + n_zeros * mean**2
     return mean * unit, np.sqrt(squares / n_rows) * unit
-
-
-def _columns_with_quartiles(matrix: Any) -> Iterator[tuple[int, np.ndarray]]:
-    """Each column, but for the sparse ones that are so nearly all zeros that their quartiles are too."""
-    if not sparse.issparse(matrix):
-        yield from enumerate(matrix.T)
-        return
-    by_column = matrix.tocsc()
-    for position in np.flatnonzero(4 * np.diff(by_column.indptr) >= matrix.shape[0] - 1):
-        yield int(position), by_column[:, [position]].toarray().ravel()

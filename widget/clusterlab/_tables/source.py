@@ -20,6 +20,8 @@ class Source(ABC):
     is_table = False
     is_sparse = False
     index: Any = None  # pandas' index, if there is one.
+    backend: Any = None  # The library of the tables that are handed back.
+    blank_rows = np.empty(0, np.intp)  # The rows of a table that hold nothing at all.
 
     def __init__(self, n_rows: int, header: Header) -> None:
         self.n_rows = n_rows
@@ -51,14 +53,6 @@ class Source(ABC):
     def left_out(self) -> list[Column]:
         """The columns that do not enter the distance by default."""
 
-    @abstractmethod
-    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any: ...
-
-    @property
-    def blank_rows(self) -> np.ndarray:
-        """The rows of a table that hold nothing at all."""
-        return np.empty(0, np.intp)
-
     def is_snapshot(self, matrix: Any) -> bool:
         """Whether ``gather`` returned the snapshot's own memory, which nothing may write to."""
         return False
@@ -67,12 +61,12 @@ class Source(ABC):
         return name if isinstance(name, Column) else self.columns[self.header.position(name)]
 
     def row_names(self, positions: Any) -> list[str]:
-        rows = _as_positions(positions)
+        rows = np.asarray(positions, np.intp)
         return [f"Row {row}" for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
 
     def cells(self, column: Any, positions: Any) -> list[str]:
         """The original values as display text, empty where missing."""
-        return self._values_of(column).texts(_as_positions(positions))
+        return self._values_of(column).texts(np.asarray(positions, np.intp))
 
     def numbers(self, column: Any) -> np.ndarray:
         """A float64 copy in original units, with NaN for gaps and infinities."""
@@ -83,7 +77,7 @@ class Source(ABC):
         numbers[np.isinf(numbers)] = np.nan
         return numbers
 
-    def medians(self, positions: np.ndarray, skipped: list[int]) -> np.ndarray:
+    def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
         """The median of each of these columns, apart from its gaps and the skipped rows."""
         return np.array([np.nanmedian(np.delete(self.numbers(self.columns[j]), skipped)) for j in positions])
 
@@ -94,7 +88,7 @@ class Source(ABC):
 
     def sort_order(self, column: Any, positions: Any, descending: bool = False) -> np.ndarray:
         """The positions, ordered by a column. Ties keep their order, and missing values come last."""
-        rows = _as_positions(positions)
+        rows = np.asarray(positions, np.intp)
         return rows[order_by(self._values_of(column).sort_keys(rows), descending)]
 
     def align(self, other: "Source") -> np.ndarray:
@@ -115,9 +109,7 @@ class Source(ABC):
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """The user's table with these columns after its own. A name that is taken gets a suffix."""
-        if (
-            self.sampled_rows is not None and not self.is_table
-        ):  # An array has no index to say where they were.
+        if self.is_sampled and not self.is_table:  # An array has no index to say where they were.
             columns = {"row": self.sampled_rows, **columns}
         added: dict[str, np.ndarray] = {}
         for name, cells in columns.items():
@@ -131,10 +123,16 @@ class Source(ABC):
         return self._extended(added)
 
     def new_table(self, columns: Mapping[str, Any]) -> Any:
-        return new_table(columns)
+        return new_table(columns, self.backend)
+
+    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
+        shown = range(0 if self.is_sparse else self.header.width)
+        return new_table({self.header.label(j): self.values(j).to_numpy() for j in shown} | dict(columns))
 
     def _is_taken(self, name: str) -> bool:
-        return not self.is_sparse and self.header.find(name) is not None
+        # Under a MultiIndex, assigning to a top-level name would overwrite every column below it.
+        tops = (each[0] for each in self.header.names or () if isinstance(each, tuple) and each)
+        return not self.is_sparse and (self.header.find(name) is not None or name in tops)
 
     def _values_of(self, column: Any) -> Values:
         return self.values(self.column(column).position)
@@ -148,7 +146,3 @@ def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
 def as_slice(rows: np.ndarray) -> np.ndarray | slice:
     """Sorted, distinct rows as a slice if they have no holes, so that taking them copies nothing."""
     return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows
-
-
-def _as_positions(positions: Any) -> np.ndarray:
-    return np.asarray(positions, dtype=np.intp)

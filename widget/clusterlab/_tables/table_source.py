@@ -1,14 +1,14 @@
 """A source whose columns have types of their own: a data frame, or a mapping of columns."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from clusterlab._arrays import row_spans
+from clusterlab._tables.cached import cached
 from clusterlab._tables.column import Column, Header
-from clusterlab._tables.frames import Frame, new_table
+from clusterlab._tables.frames import Frame
 from clusterlab._tables.roles import judge_table
 from clusterlab._tables.source import Source, as_slice
 from clusterlab._tables.values import Values
@@ -24,9 +24,10 @@ class TableSource(Source):
         super().__init__(len(columns[0]), Header(len(columns), names))
         self._values = columns
         self._frame = frame
-        self.index = frame.index if frame else None
+        if frame:
+            self.index, self.backend = frame.index, frame.backend
 
-    @cached_property
+    @cached
     def columns(self) -> Sequence[Column]:
         labels = [self.header.label(position) for position in range(self.header.width)]
         verdicts = judge_table(labels, self._values, self.n_rows - len(self.blank_rows))
@@ -41,7 +42,7 @@ class TableSource(Source):
     def left_out(self) -> list[Column]:
         return [column for column in self.columns if column.role != "measurement"]
 
-    @cached_property
+    @cached
     def blank_rows(self) -> np.ndarray:
         if len(self._values) == 1:  # A gap in the only column is just a gap.
             return np.empty(0, np.intp)
@@ -70,7 +71,7 @@ class TableSource(Source):
     def row_names(self, positions: Any) -> list[str]:
         rows = np.asarray(positions, dtype=np.intp)
         numbered = super().row_names(rows)
-        if self._has_telling_index:
+        if self.index is not None and (self.index.name is not None or self.index.dtype.kind not in "iu"):
             names = [cell_text(name) for name in self.index[rows]]
         elif (column := self._naming_column) is not None:
             mark = "#" if column.usable else ""
@@ -79,11 +80,7 @@ class TableSource(Source):
             return numbered
         return [shorten(name.strip()) or number for name, number in zip(names, numbered, strict=True)]
 
-    @property
-    def _has_telling_index(self) -> bool:
-        return self.index is not None and (self.index.name is not None or self.index.dtype.kind not in "iu")
-
-    @cached_property
+    @cached
     def _naming_column(self) -> Column | None:
         """The first identifier or text column that tells most rows apart. Words are preferred to numbers."""
         candidates = [column for column in self.columns if column.role in ("identifier", "text")]
@@ -93,16 +90,5 @@ class TableSource(Source):
                 return column
         return None
 
-    def new_table(self, columns: Mapping[str, Any]) -> Any:
-        return new_table(columns, self._frame.backend if self._frame else None)
-
-    def _is_taken(self, name: str) -> bool:
-        # Under a MultiIndex, assigning to a top-level name would overwrite every column below it.
-        tops = [each[0] for each in self.header.names or () if isinstance(each, tuple) and each]
-        return super()._is_taken(name) or name in tops
-
     def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
-        if self._frame:
-            return self._frame.with_columns(columns)
-        own = {self.header.label(place): values.to_numpy() for place, values in enumerate(self._values)}
-        return new_table(own | dict(columns))
+        return self._frame.with_columns(columns) if self._frame else super()._extended(columns)

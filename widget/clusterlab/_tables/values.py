@@ -3,20 +3,21 @@
 import datetime
 import decimal
 import re
-from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 
 from clusterlab._arrays import row_spans
+from clusterlab._tables.cached import cached
 from clusterlab._tables.number_text import PLACEHOLDER, NumberText, looks_numeric, read_numbers
 from clusterlab._tables.wording import cell_text
 
 Kind = Literal["number", "flag", "date", "text"]
 
 SAMPLE_SIZE = 1000
+NUMPY_KINDS: dict[str, Kind] = {**dict.fromkeys("iuf", "number"), "b": "flag", "m": "date", "M": "date"}
 NUMBER_TYPES = (Real, decimal.Decimal)
 
 
@@ -37,40 +38,32 @@ class Values:
 
     def objects(self, positions: np.ndarray | slice) -> list[Any]:
         """Python values, with None for every library's kind of missing value."""
-        if isinstance(self._cells, nw.Series) and self._cells.implementation.is_pyarrow():
-            return _arrow_objects(self._cells.to_native(), positions)
-        cells = self._cells[positions]
+        cells: Any = self._cells
         if isinstance(cells, np.ndarray):
             # Finer times than microseconds would come out of tolist() as plain integers.
-            cells = cells.astype(f"{cells.dtype.kind}8[us]") if cells.dtype.kind in "mM" else cells
-            return [None if _is_missing(value) else value for value in cells.tolist()]
-        values = cells.to_list()
-        for place in np.flatnonzero(cells.is_null().to_numpy()):
-            values[place] = None
-        return values
+            cells, letter = cells[positions], cells.dtype.kind
+            values = (cells.astype(f"{letter}8[us]") if letter in "mM" else cells).tolist()
+        elif cells.implementation.is_pyarrow() and not isinstance(positions, slice):
+            values = [cells.item(row) for row in positions.tolist()]  # Arrow cannot gather string views.
+        else:
+            values = cells[positions].to_list()
+        return [value if type(value) is str or not _is_missing(value) else None for value in values]
 
     def texts(self, positions: np.ndarray | slice) -> list[str]:
         cells = self.objects(positions)
         return [cell if type(cell) is str else cell_text(cell, self._digits) for cell in cells]
 
-    @cached_property
+    @cached
     def kind(self) -> Kind:
-        if self._dtype is None:
-            letter = self._cells.dtype.kind  # type: ignore[union-attr]
-            is_number, is_flag, is_date, is_object = (
-                letter in "iuf",
-                letter == "b",
-                letter in "mM",
-                letter == "O",
-            )
-        else:
-            is_number, is_flag = self._dtype.is_numeric(), self._dtype == nw.Boolean
-            is_date, is_object = self._dtype.is_temporal(), self._dtype in (nw.Object, nw.Unknown)
-        if is_object:
+        if self._dtype in (nw.Object, nw.Unknown) or self._cells.dtype == object:
             return self._kind_of_objects()
-        return "number" if is_number else "flag" if is_flag else "date" if is_date else "text"
+        if self._dtype is None:
+            return NUMPY_KINDS.get(self.to_numpy().dtype.kind, "text")
+        if self._dtype == nw.Boolean:
+            return "flag"
+        return "number" if self._dtype.is_numeric() else "date" if self._dtype.is_temporal() else "text"
 
-    @cached_property
+    @cached
     def array(self) -> np.ndarray | None:
         """The column as numbers with NaN gaps, or None. It is a view, in its own dtype, where it can be."""
         if self.kind == "date":
@@ -93,7 +86,7 @@ class Values:
         assert self.array is not None
         return self.array
 
-    @cached_property
+    @cached
     def sample(self) -> list[str]:
         """The text of the filled cells among evenly spread rows: enough to tell what the column is."""
         positions = np.linspace(0, len(self) - 1, min(len(self), SAMPLE_SIZE)).round().astype(np.intp)
@@ -102,14 +95,14 @@ class Values:
     def estimate_filled(self) -> int:
         return round(len(self.sample) * max(1, len(self) / SAMPLE_SIZE))
 
-    @cached_property
+    @cached
     def number_text(self) -> NumberText | None:
         """How each level of ``groups`` reads as a number, if this is text that mostly holds numbers."""
         if self.kind != "text" or self.is_categorical or not looks_numeric(self.sample):
             return None
         return read_numbers(self.groups[1])
 
-    @cached_property
+    @cached
     def groups(self) -> tuple[np.ndarray, list[str]]:
         """A code for each row (-1 where missing) and the levels in use, in their natural order."""
         if self.kind in ("number", "flag"):
@@ -121,43 +114,26 @@ class Values:
             for text in dict.fromkeys(texts):
                 seen.setdefault(text, len(seen))
             codes[span] = np.fromiter(map(seen.__getitem__, texts), np.int32, len(texts))
-        levels = sorted(
-            filter(None, dict.fromkeys(map(str.strip, seen))),
-            key=_natural_key if len(seen) <= SAMPLE_SIZE else str.casefold,
-        )
+        order = _natural_key if len(seen) <= SAMPLE_SIZE else str.casefold
+        levels = sorted(filter(None, dict.fromkeys(map(str.strip, seen))), key=order)
         if isinstance(self._dtype, nw.Enum):  # Categories in a declared order.
             declared = {cell_text(category): rank for rank, category in enumerate(self._dtype.categories)}
             levels.sort(key=lambda text: declared.get(text, -1))
         ranks = {text: rank for rank, text in enumerate(levels)}
         return np.array([ranks.get(text.strip(), -1) for text in seen], np.int32)[codes], levels
 
-    def words_above(self) -> list[tuple[int, str]]:
-        """The rows and texts above the first number, in a column of numbers stored as text."""
-        return self._words_in(range(self._rows_with_numbers[0]))
-
-    def words_below(self) -> list[tuple[int, str]]:
-        return self._words_in(range(self._rows_with_numbers[-1] + 1, len(self)))
-
-    @property
-    def _rows_with_numbers(self) -> np.ndarray:
-        return np.flatnonzero(~np.isnan(self.numbers))
-
-    def _words_in(self, rows: range) -> list[tuple[int, str]]:
-        texts = self.texts(np.array(rows, np.intp))
-        return [
-            (row, text)
-            for row, text in zip(rows, texts, strict=True)
-            if not PLACEHOLDER.fullmatch(text.strip())
-        ]
+    def words_around(self) -> tuple[list[tuple[int, str]], ...]:
+        """The rows and texts above the first number and below the last, among numbers stored as text."""
+        first, last = np.flatnonzero(~np.isnan(self.numbers))[[0, -1]].tolist()
+        ends = (enumerate(self.texts(slice(a, b)), a) for a, b in [(0, first), (last + 1, len(self))])
+        return tuple([cell for cell in end if not PLACEHOLDER.fullmatch(cell[1].strip())] for end in ends)
 
     def sort_keys(self, positions: np.ndarray) -> np.ndarray:
         """Floats in the order of these rows' values, with NaN where missing."""
         if self.array is not None:
             return self.array[positions].astype(np.float64)
-        if isinstance(self._cells, nw.Series) and self._dtype in (nw.Datetime, nw.Date):
-            return self._cells[positions].dt.timestamp("us").cast(nw.Float64).to_numpy()
-        if isinstance(self._cells, nw.Series) and self._dtype == nw.Duration:
-            return self._cells[positions].dt.total_microseconds().cast(nw.Float64).to_numpy()
+        if isinstance(self._cells, nw.Series) and self._dtype in (nw.Datetime, nw.Date, nw.Duration):
+            return self._cells[positions].rank("dense").cast(nw.Float64).to_numpy()
         codes = self.groups[0][positions]
         return np.where(codes < 0, np.nan, codes)
 
@@ -182,15 +158,6 @@ def shown_digits(dtype: Any) -> int:
     """How many digits of a float to show, so that rounding error stays out of sight."""
     # Numbers among text are read back from their text, so those keep all the digits that are sure.
     return {"float16": 3, "float32": 7, "object": 15}.get(str(dtype).lower(), 12)
-
-
-def _arrow_objects(cells: Any, positions: np.ndarray | slice) -> list[Any]:
-    # Arrow cannot gather every type (string views, for one), but can slice and index them all.
-    return (
-        cells[positions].to_pylist()
-        if isinstance(positions, slice)
-        else [cells[i].as_py() for i in positions.tolist()]
-    )
 
 
 def _natural_key(text: str) -> str:

@@ -10,7 +10,8 @@ MOST_STORED_VALUES = 2**31 - 1  # Sparse kernels index with int32.
 COPIES = 3
 
 
-def check_shape(n_rows: int, n_columns: int) -> None:
+def check_size(n_rows: int, n_columns: int, n_stored: int | None = None) -> None:
+    """``n_stored`` counts the values of a sparse matrix, and is None for dense data."""
     if n_columns == 0 and n_rows > 0:
         raise ValueError("The data has no columns. Pass at least one column of numbers.")
     if n_rows == 0:
@@ -24,20 +25,13 @@ def check_shape(n_rows: int, n_columns: int) -> None:
         raise ValueError(
             f"The data has {n_columns:,} columns, and the limit is {MOST_COLUMNS:,}. Keep fewer columns."
         )
-
-
-def check_dense_size(n_rows: int, n_columns: int) -> None:
-    check_shape(n_rows, n_columns)
-    if (needed := COPIES * 8 * n_rows * n_columns) > (installed := machine_memory()):
+    needed, installed = COPIES * 8 * n_rows * n_columns, machine_memory()
+    if n_stored is None and needed > installed:
         raise ValueError(
             f"{n_rows:,} rows of {n_columns:,} columns need {needed / 1e9:,.1f} GB of memory, and this "
             f"machine has {installed / 1e9:,.1f} GB. Pass fewer rows or columns, or a sparse matrix."
         )
-
-
-def check_sparse_size(n_rows: int, n_columns: int, n_stored: int) -> None:
-    check_shape(n_rows, n_columns)
-    if n_stored > MOST_STORED_VALUES:
+    if n_stored is not None and n_stored > MOST_STORED_VALUES:
         raise ValueError(
             f"The matrix stores {n_stored:,} values, and the limit is {MOST_STORED_VALUES:,}. Pass a sample."
         )

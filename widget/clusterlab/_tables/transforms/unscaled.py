@@ -1,0 +1,5 @@
+"""Leave the values as they are."""
+
+from clusterlab._tables.scaling import Scaling
+
+SCALING = Scaling("None", "unscaled")
