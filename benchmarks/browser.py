@@ -14,12 +14,12 @@ UNVISITED = (5, 6, 7, 9, 4)
 
 SETUP = f"""import sys; sys.path.append({str(ROOT)!r})
 from benchmarks.harness import blobs
-from clusterlab._widgets.wire import count_bytes
+from clusterlab._widgets.runtime.wire import pack
 for n_rows in (1_000, 30_000, 300_000):  # Loading compiled kernels is no part of any figure.
     cl.ClusterExplorer(blobs(n_rows, 16, 8)[0], 8).wait().close()"""
 
 COUNT_BYTES = """sent, send = [], w._outbox._send
-w._outbox._send = lambda name: (sent.append(count_bytes(getattr(w, name))), send(name))"""
+w._outbox._send = lambda name: (sent.append(sum(map(len, pack(getattr(w, name)).values()))), send(name))"""
 
 PEER = """import matplotlib.pyplot as plt
 from sklearn.cluster import KMeans

@@ -31,6 +31,7 @@ def main() -> None:
     run(PROGRAMS / "ruff", "format", "--check")
     run(PROGRAMS / "mypy")
     run(PROGRAMS / "lint-imports")
+    run(PYTHON, "scripts/contract.py", "--check")
     for script in ("lint", "fresh", "test"):
         run(npm, "run", "--silent", script, folder=FRONT_END)
     run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadgroup", "--quiet")

@@ -1,5 +1,6 @@
 """Every notebook runs as ``nbconvert --execute`` runs it, and is saved with results in its widgets."""
 
+import json
 from pathlib import Path
 
 import nbformat
@@ -21,4 +22,6 @@ def test_the_notebook_runs(path, tmp_path, monkeypatch):
     models = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"].values()
     states = [model["state"] for model in models if "_app" in model["state"]]
     assert states
-    assert all(state[FIRST_RESULTS[state["_app"]]] for state in states)
+    for state in states:
+        assert json.loads(state[FIRST_RESULTS[state["_app"]]]["json"])
+        assert not (json.loads(state["_status"]["json"]) or {}).get("stage")

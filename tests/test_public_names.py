@@ -21,7 +21,7 @@ WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
-        predict profile save_figure save_html to_code to_frame wait""",
+        predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",

@@ -1,12 +1,22 @@
 import "./styles/index.css";
+import { signal } from "@preact/signals";
 import { mount } from "./apps/mount";
-import { type Host, type Model, savedModel } from "./bridge/model";
+import { type Host, type Model, savedModel, watchKernel } from "./bridge/model";
 
-export default {
-  render: ({ model, el, host }: { model: Model; el: HTMLElement; host: Host }) => mount(model, el, host),
+/** anywidget calls this once for each model, so what it holds outlives the model's views. */
+export default () => {
+  const isLost = signal(false);
+  return {
+    initialize: ({ model }: { model: Model }) => watchKernel(model, isLost),
+    render({ model, el, host }: { model: Model; el: HTMLElement; host: Host }) {
+      // How ipywidgets marks the view of a model that has no comm, as one from a saved notebook.
+      if (el.classList.contains("jupyter-widgets-disconnected")) isLost.value = true;
+      return mount(model, el, host, isLost);
+    },
+  };
 };
 
 /** The entry point of pages written by `save_html`. */
 export function renderSaved(state: Record<string, unknown>, element: HTMLElement): void {
-  mount(savedModel(state), element, null);
+  mount(savedModel(state), element, null, signal(false));
 }

@@ -1,31 +1,10 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Bridge } from "../src/bridge/bridge";
+import { expect, test, vi } from "vitest";
 import { LiveSettings } from "../src/state/settings";
+import { connect } from "./kernel";
 
-beforeEach(() => {
-  vi.useFakeTimers();
-  vi.stubGlobal("window", globalThis);
-});
-afterEach(() => vi.useRealTimers());
-
-function connect() {
-  const [state, listeners, sent] = [{}, {}, []];
-  const model = {
-    get: (name) => state[name],
-    on: (event, callback) => Object.assign(listeners, { [event]: callback }),
-    off() {},
-    send: (content) => sent.push(content),
-  };
-  const answer = (refusal = null) => {
-    state._receipts = { [sent.at(-1).id]: refusal };
-    listeners["change:_receipts"]();
-  };
-  return { bridge: new Bridge(model, { onDispose() {} }), sent, answer, listeners };
-}
-
-test("a burst of changes sends the first and the last", () => {
+test("a burst in one series sends the first and the last", () => {
   const { bridge, sent, answer } = connect();
-  for (let value = 0; value < 100; value++) bridge.request("set", { value });
+  for (let value = 0; value < 100; value++) bridge.request("set", { value }, { series: "drag" });
   answer();
   answer();
   expect(sent.map(({ value }) => value)).toEqual([0, 99]);
@@ -33,30 +12,44 @@ test("a burst of changes sends the first and the last", () => {
 
 test("an unanswered request is reported, then sent again under the same id", () => {
   const { bridge, sent, answer } = connect();
-  bridge.request("set");
+  bridge.request("stop", {});
   vi.advanceTimersByTime(1000);
-  expect(bridge.connection.value).toBe("waiting");
+  expect(bridge.isWaiting.value).toBe(true);
   vi.advanceTimersByTime(5000);
   expect(sent).toEqual([sent[0], sent[0]]);
   answer();
-  expect(bridge.connection.value).toBe("live");
+  expect(bridge.isWaiting.value).toBe(false);
 });
 
-test("a refused setting falls back to Python's value", async () => {
-  const { bridge, answer } = connect();
-  const settings = new LiveSettings(bridge, () => ({ k: 3 }));
-  const setting = settings.set({ k: 999 });
-  expect(settings.values.value.k).toBe(999);
-  answer("Too many.");
-  await setting;
-  expect([settings.values.value.k, bridge.refusal.value]).toEqual([3, "Too many."]);
+test("a refused setting falls back to Python's value, and takes no other with it", async () => {
+  const { bridge, sent, answer } = connect();
+  const settings = new LiveSettings(bridge, () => ({ k: 3, seed: 0 }));
+  settings.set({ seed: -1 });
+  settings.set({ k: 4 });
+  expect(settings.values.value).toEqual({ k: 4, seed: -1 });
+  await answer("Too low.");
+  expect(settings.values.value).toEqual({ k: 4, seed: 0 });
+  await answer();
+  expect(sent.map(({ values }) => values)).toEqual([{ seed: -1 }, { k: 4 }]);
+
+  bridge.request("hover", {}, { isQuiet: true });
+  expect(bridge.refusal.value).toBe("Too low.");
+  settings.set({ k: 5 });
+  expect(bridge.refusal.value).toBe(null);
 });
 
 test("once the kernel has gone, requests end at once and nothing is sent", async () => {
-  const { bridge, sent, listeners } = connect();
-  const waiting = bridge.request("set");
-  listeners.comm_live_update();
-  await Promise.all([waiting, bridge.request("set")]);
+  const { bridge, sent } = connect();
+  const waiting = [bridge.request("stop", {}), bridge.request("resume", {})];
+  bridge.isLost.value = true;
+  for (const refusal of await Promise.all([...waiting, bridge.request("stop", {})]))
+    expect(refusal).toContain("no kernel");
+  vi.advanceTimersByTime(20_000);
   expect(sent).toHaveLength(1);
-  expect(bridge.offlineReason.value).toContain("kernel has gone");
+});
+
+test("a comm that throws means that the kernel has gone", async () => {
+  const { bridge, model } = connect();
+  model.send = () => JSON.parse("");
+  expect(await bridge.request("stop", {})).toContain("no kernel");
 });

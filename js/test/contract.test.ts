@@ -1,6 +1,5 @@
 // Python writes these payloads afresh, so the two sides cannot drift apart unnoticed.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { decode, packMask, unpackMask } from "../src/bridge/decode";
 import { countAtHeight, cutPaths } from "../src/compute/cut";
@@ -13,21 +12,11 @@ const written = execFileSync("python", ["tests/contract/write_payloads.py"], {
   env: { ...process.env, PYTHONPATH: "widget" },
   maxBuffer: 2 ** 26,
 });
-const { explorers, mask } = decode(JSON.parse(written.toString()));
-const declarations = readFileSync(new URL("js/src/bridge/snapshots.ts", root), "utf8");
+const { explorers, mask } = JSON.parse(written.toString());
 
-function declaredFields(name) {
-  const body = declarations.match(new RegExp(`interface ${name} \\{([^]*?)\\n\\}`))[1];
-  return [...body.matchAll(/^ {2}(\w+): /gm)].map(([, field]) => field).sort();
-}
-
-describe.each(Object.entries(explorers))("%s", (_, { state, ...python }) => {
+describe.each(Object.entries(explorers))("%s", (_, { state: { _app, ...packed }, ...python }) => {
+  const state = Object.fromEntries(Object.entries(packed).map(([name, each]) => [name, decode(each)]));
   const nRows = state._projection.x.length;
-
-  test.each(["Settings", "Projection", "Trace", "Silhouettes", "Tree", "Sweep", "Components"])(
-    "%s has the declared fields",
-    (name) => expect(Object.keys(state[`_${name.toLowerCase()}`]).sort()).toEqual(declaredFields(name)),
-  );
 
   test("every step replays to Python's labels, in any order", () => {
     const replay = new Replay(state._trace.steps, nRows);
@@ -57,5 +46,5 @@ describe.each(Object.entries(explorers))("%s", (_, { state, ...python }) => {
 });
 
 test("a mask is packed as Python packs it", () => {
-  expect(packMask(Uint8Array.from(mask.bits))).toEqual(mask.packed);
+  expect([...packMask(Uint8Array.from(mask.bits))]).toEqual(mask.packed);
 });

@@ -10,7 +10,8 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from clusterlab import datasets
-from clusterlab._analysis.compare import compare, read_labels
+from clusterlab._analysis.clusterers.given import read_labels
+from clusterlab._analysis.describe.compare import compare
 from clusterlab._tables import prepare, read_source
 
 FIVE = read_source(pd.DataFrame({"a": [0, 2, 4, 20, 26], "kind": list("ppqqq")}, index=list("vwxyz")))
@@ -19,8 +20,9 @@ FIVE = read_source(pd.DataFrame({"a": [0, 2, 4, 20, 26], "kind": list("ppqqq")},
 def test_kmeans_and_ward_dispute_thirty_penguins():
     matrix = prepare(read_source(datasets.penguins())).matrix
     means = KMeans(3, n_init=20, random_state=0).fit_predict(matrix)
-    comparison = compare(means, AgglomerativeClustering(3).fit_predict(matrix), ["0", "1", "2"])
-    assert comparison.n_disputed == comparison.disputed_mask().sum() == 30
+    ward = AgglomerativeClustering(3).fit_predict(matrix)
+    comparison = compare(means, ward, ["0", "1", "2"])
+    assert comparison.n_disputed == comparison.rows_in(None, means, ward).sum() == 30
     assert comparison.matched == ((0, 0), (1, 1), (2, 2))
 
 
@@ -37,12 +39,12 @@ def test_the_table_and_its_match_agree_with_brute_force(seed):
         *map(enumerate, (comparison.clusters, comparison.codes))
     ):
         inside = (labels == cluster) & (other == code)
-        assert_array_equal(comparison.cell_mask(row, column), inside)
+        assert_array_equal(comparison.rows_in((row, column), labels, other), inside)
         assert comparison.counts[row][column] == inside.sum()
         agreed |= inside & ((row, column) in comparison.matched)
     matches = itertools.permutations(range(4))
     assert agreed.sum() == max(np.sum((labels >= 0) & (np.take(match, labels) == other)) for match in matches)
-    assert_array_equal(comparison.disputed_mask(), (other >= 0) & ~agreed)
+    assert_array_equal(comparison.rows_in(None, labels, other), (other >= 0) & ~agreed)
     assert comparison.n_compared - comparison.n_disputed == agreed.sum()
     expected = adjusted_rand_score(labels[other >= 0], other[other >= 0])
     assert comparison.adjusted_rand_index == pytest.approx(expected)
@@ -55,7 +57,7 @@ def test_what_cannot_be_compared_is_refused():
     with pytest.raises(ValueError, match="limit is 1,000"):
         compare(labels, labels, list(map(str, range(1001))))
     with pytest.raises(ValueError, match="no cell"):
-        compare(labels, labels, ["a", "b"]).cell_mask(0, 2)
+        compare(labels, labels, ["a", "b"]).rows_in((0, 2), labels, labels)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 from clusterlab import datasets
-from clusterlab._analysis.profile import profile_clusters, profile_selection, profile_table
+from clusterlab._analysis.describe.profile import profile_clusters, profile_selection, profile_table
 from clusterlab._tables import SCALES, prepare, read_source
 
 

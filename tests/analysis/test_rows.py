@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from clusterlab._analysis.rows import page_of_rows
+from clusterlab._analysis.describe.rows import page_of_rows
 from clusterlab._tables import prepare, read_source
 
 TABLE = {"name": ["Ann", "Bo", "<i>Cy</i>", "Di", "Ed"], "height": [1.7, None, 1.5, 1.9, 1.6]}

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import nbformat
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect, sync_playwright
 
 SOURCE = Path(__file__).parents[2] / "widget"
@@ -120,11 +121,22 @@ class WatchedPage:
 
 
 class Notebook(WatchedPage):
-    def __init__(self, browser, server, **options):
+    def __init__(self, browser, server, saved=None, **options):
+        """An empty notebook with a kernel, or else a saved and trusted one with none."""
         super().__init__(browser, server.url, **options)
         name = f"{uuid4().hex}.ipynb"
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-        nbformat.write(nbformat.v4.new_notebook(metadata=kernel), server.folder / name)
+        self.folder = server.folder
+        nbformat.write(saved or nbformat.v4.new_notebook(metadata=kernel), server.folder / name)
+        if saved:
+            (server.folder / "data").mkdir(exist_ok=True)
+            notary = NotebookNotary(data_dir=str(server.folder / "data"))
+            notary.sign(nbformat.read(server.folder / name, 4))
+            notary.store.close()
+            self.page.goto(f"{server.url}/lab/workspaces/{name[:8]}?token={server.token}")
+            self.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+            self.command("docmanager:open", path=name, kernelPreference={"shouldStart": False})
+            return
         self.page.goto(f"{server.url}/lab/workspaces/{name[:8]}/tree/{name}?token={server.token}")
         self._wait_until_ready()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")

@@ -141,3 +141,33 @@ def test_every_plot_downloads(notebook):
     for plot, label in labels.items():
         assert label in "".join(ElementTree.fromstring(download(widget, plot, "SVG")).itertext())
         assert download(widget, plot, "PNG").startswith(b"\x89PNG")
+
+
+def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
+    widget = notebook.show(
+        "from sklearn.cluster import DBSCAN\nw = cl.ClusterExplorer(cl.datasets.penguins(), method=DBSCAN(0.6))\nw"
+    )
+    expect(widget.locator(".cl-legend")).to_contain_text(
+        f"Noise({notebook.ask('(w.labels_ < 0).sum() - 2')})"
+    )
+    expect(button(widget, "Undo")).to_be_disabled()
+    first = picture(widget, "scatter")
+    for eps, message in [("0.01", "DBSCAN found no clusters"), ("-1", "DBSCAN failed")]:
+        widget.get_by_label("eps").fill(eps)
+        notebook.page.keyboard.press("Enter")
+        expect(widget.locator(".cl-alert")).to_contain_text(message)
+        expect(widget.locator(".cl-center")).to_have_count(0)
+    button(widget, "k-means").click()
+    acts.expect_clusters(widget, 2)
+    drag(notebook.page, *(spot(slider(widget, "Clusters"), across, 0.5) for across in (0.12, 0.3, 0.5)))
+    notebook.until("w.n_clusters != 'auto' and w.n_clusters > 8")
+    acts.lasso_left_half(widget)
+    notebook.until("len(w.selection)")
+
+    for _ in range(5):
+        button(widget, "Undo").click()
+    expect(button(widget, "Undo")).to_be_disabled()
+    expect(widget.get_by_label("eps")).to_have_value("0.6")
+    acts.expect_clusters(widget, 2)
+    expect(widget.locator(".cl-selected, .cl-alert")).to_have_count(0)
+    assert picture(widget, "scatter") == first

@@ -1,11 +1,13 @@
 """The ways in which a notebook, its kernel and its page get in a widget's way."""
 
+import nbformat
 import pytest
+from nbconvert.preprocessors import ExecutePreprocessor
 from playwright.sync_api import expect
 
 from tests.browser import acts
 from tests.browser.acts import PENGUINS, area, button, picture, slider
-from tests.browser.jupyter import Notebook
+from tests.browser.jupyter import SOURCE, Notebook
 
 HELD_MID_RUN = """import threading
 go_on = threading.Event()
@@ -77,6 +79,73 @@ def test_after_a_restart_the_widget_says_so_and_stays_browsable(own_notebook):
     slider(widget, "Cut").press("ArrowDown")
     assert picture(widget, "scatter") != before
     assert not own_notebook.errors
+
+
+def test_a_kernel_that_was_shut_down_is_missed_also_by_a_view_drawn_later(own_notebook):
+    widget = own_notebook.show(PENGUINS)
+    own_notebook.js("await panel.sessionContext.shutdown()")
+    expect(widget.get_by_role("status")).to_contain_text("The kernel has gone")
+    own_notebook.js("await panel.sessionContext.changeKernel({ name: 'python3' })")
+    widget.evaluate("(root) => root.dataset.isEarlier = ''")
+    own_notebook.js("panel.model.sharedModel.moveCell(1, 0)")
+    moved = own_notebook.page.locator(".clusterlab:not([data-is-earlier])")
+    expect(moved.get_by_role("status")).to_contain_text("The kernel has gone")
+    expect(button(moved, "More clusters")).to_be_disabled()
+
+
+def test_a_cell_that_is_moved_after_a_restart_knows_that_the_kernel_has_gone(own_notebook):
+    own_notebook.show(PENGUINS).evaluate("(root) => root.dataset.isEarlier = ''")
+    own_notebook.js("await panel.sessionContext.restartKernel(); panel.model.sharedModel.moveCell(1, 0)")
+    moved = own_notebook.page.locator(".clusterlab:not([data-is-earlier])")
+    expect(moved.get_by_role("status")).to_contain_text("The kernel has gone")
+    expect(button(moved, "More clusters")).to_be_disabled()
+
+
+def test_an_executed_notebook_draws_with_no_kernel_and_says_what_needs_python(browser, server, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(SOURCE))
+    executed = nbformat.read(SOURCE.parent / "notebooks/explore.ipynb", 4)
+    executed.cells += [nbformat.v4.new_code_cell(code) for code in ("w.selection = None", "w.n_clusters = 5")]
+    ExecutePreprocessor(timeout=300).preprocess(executed, {"metadata": {"path": server.folder}})
+    notebook = Notebook(browser, server, saved=executed)
+
+    widget = notebook.page.locator(".clusterlab")
+    acts.expect_clusters(widget, 5)
+    expect(widget.locator(".cl-legend")).to_contain_text("Gentoo")
+    expect(widget.get_by_role("status")).to_contain_text("needs Python")
+    button(widget, "More clusters").click(force=True)
+    expect(widget.locator(".cl-count strong")).to_have_text("5")
+    button(widget, "Clusters").click()
+    expect(widget.locator(".cl-drawer")).to_contain_text("This needs Python")
+    button(widget, "First step").click()
+    expect(widget.locator(".cl-center")).to_have_count(1)
+    notebook.close()
+
+
+def test_a_browser_that_stalls_while_the_widget_loads_says_what_to_do(own_notebook):
+    own_notebook.page.evaluate(
+        """() => { const create = URL.createObjectURL;
+        URL.createObjectURL = (blob) => {
+            URL.createObjectURL = create;
+            return create(new Blob(["await new Promise((done) => setTimeout(done, 2500));", blob], blob)) } }"""
+    )
+    expect(own_notebook.run(PENGUINS).locator(".clusterlab")).to_contain_text("run the cell again")
+    acts.expect_clusters(own_notebook.show(PENGUINS), 3)
+
+
+def test_of_changes_made_while_a_cell_sleeps_only_the_bad_one_is_refused(notebook):
+    widget = notebook.show(PENGUINS)
+    button(widget, "More").click()
+    notebook.run(
+        "import pathlib, time\nwhile not pathlib.Path('wake').exists(): time.sleep(0.05)", waits=False
+    )
+    widget.get_by_label("Seed", exact=True).fill("-1")
+    notebook.page.keyboard.press("Enter")
+    expect(widget.get_by_role("status")).to_contain_text("Waiting for the kernel")
+    button(widget, "More clusters").click()
+    button(widget, "Tree").click()
+    (notebook.folder / "wake").touch()
+    notebook.until("(w.random_state, w.n_clusters, w.method) == (0, 4, 'tree')")
+    expect(widget.get_by_role("alert")).to_contain_text("Seed was not changed")
 
 
 def test_two_views_share_settings_and_selection(notebook):

@@ -6,8 +6,7 @@ import sys
 import numpy as np
 
 import clusterlab as cl
-from clusterlab._widgets.offline import to_base64
-from clusterlab._widgets.wire import encode_mask
+from clusterlab._widgets.export.html import to_base64
 
 
 def explorer(data, n_clusters, **settings):
@@ -15,15 +14,15 @@ def explorer(data, n_clusters, **settings):
     w.selection = [0, 5, 8]
     run, trace = w._session.run, w.trace_
     return {
-        "state": w._saved_state(),
+        "state": w._saved_page(),
         "labelsByStep": [trace.labels_at(step) % 256 for step in range(len(trace))],
         "silhouettes": run.silhouettes.values,
-        "selected": np.flatnonzero(np.isin(run.prepared.rows, w.selection)),
+        "selected": np.flatnonzero(np.isin(run.space.prepared.rows, w.selection)),
         "cuts": [run.tree.cut(count) for count in range(1, 5)],
         "countsAtHeights": [
             (height, cl.cut_tree(run.tree.merges, height=height).max() + 1) for height in (0, 3, 9.5)
         ],
-        "scores": run.pca.scores[:, 0],
+        "scores": run.space.pca.scores[:, 0],
     }
 
 
@@ -35,11 +34,11 @@ def main():
             "ties": explorer([0, 1, 4, 20, 23, 26, 29, 60, 61], 3, linkage="single"),
             "inversion": explorer([[0, 0, 0], [10, 0, 0], [5, 9, 0], [40, 0, 0]] * 3, 2, linkage="centroid"),
         },
-        "mask": {"bits": mask.astype(int), "packed": encode_mask(mask)},
+        "mask": {"bits": mask.astype(int), "packed": np.packbits(mask, bitorder="little")},
     }
 
     def plain(value):
-        return to_base64(value) if isinstance(value, bytes) else value.tolist()
+        return to_base64(value) if isinstance(value, bytearray) else value.tolist()
 
     json.dump(payloads, sys.stdout, default=plain, allow_nan=False)
 

@@ -11,7 +11,7 @@ import clusterlab as cl
 from clusterlab._lessons import LESSONS
 from clusterlab._widgets.walkthrough import _stage_widget
 from clusterlab.datasets._words import TOPIC_WORDS
-from tests.widgets.requests import send
+from tests.widgets.requests import open_panels, send
 
 SCENES = {scene.title: scene for lesson in LESSONS.values() for scene in lesson.scenes}
 CLAIMS = {}
@@ -53,7 +53,7 @@ def true_cost(data):
 
 def restarts(w):
     """By power: the share of restarts within 1% of the best of any, and the mean cost."""
-    costs = {row["power"]: np.frombuffer(row["costs"]["data"]) for row in w._restarts["rows"]}
+    costs = {power: np.frombuffer(costs["data"]) for power, costs in w._restarts["rows"]}
     best = min(each.min() for each in costs.values())
     return {power: ((each <= 1.01 * best).mean(), each.mean()) for power, each in costs.items()}
 
@@ -115,7 +115,7 @@ def _(w, data):
 
 @claim("One row's silhouette")
 def _(w, data):
-    own, nearest = (np.frombuffer(w._tool[name]["data"]) for name in ("within", "nearest"))
+    own, nearest = (np.frombuffer(w._silhouette_parts[name]["data"]) for name in ("within", "nearest"))
     means = [cdist(data.data[:1], data.data[1:][w.labels_[1:] == cluster]).mean() for cluster in range(3)]
     assert (own[0], nearest[0]) == pytest.approx((means.pop(w.labels_[0]), min(means)), rel=1e-5)
     assert w.silhouette_samples_.min() < 0.25 < 0.7 < w.silhouette_samples_.max()
@@ -203,7 +203,7 @@ def _(w, _):
 def _(w, data):
     height, between = next_to_last_merge(w, data)
     assert height == pytest.approx(between.min())
-    pairs = np.frombuffer(w._tool["pairs"]["data"], np.uint32).reshape(-1, 2)
+    pairs = np.frombuffer(w._merge_pairs["pairs"]["data"], np.uint32).reshape(-1, 2)
     np.testing.assert_allclose([pdist(data.data[pair])[0] for pair in pairs], w.linkage_matrix_[:, 2])
 
 
@@ -252,6 +252,7 @@ def _(w, data):
 
 @claim("The line that keeps the most")
 def _(w, data):
+    open_panels(w, "components")
     assert w._components["ratios"][0] > 0.9
     assert np.linalg.norm(data.data.mean(axis=0)) > 3
 
@@ -267,14 +268,15 @@ def _(w, data):
 @claim("Thousands of dimensions")
 def _(w, data):
     assert len(w.columns) > 2000
+    open_panels(w, "components")
     assert sum(w._components["ratios"][:2]) < 0.05
     assert w.silhouette_samples_.mean() < 0.05
-    assert w._comparison["adjustedRandIndex"] > 0.9
+    assert w._comparison["table"].adjusted_rand_index > 0.9
 
 
 @claim("Reading the centres")
 def _(w, data):
-    terms = [{each["column"] for each in profile["distinctions"][:3]} for profile in w._profiles["clusters"]]
+    terms = [{each.column for each in profile.distinctions[:3]} for profile in w._profiles["clusters"]]
     assert all(any(own <= set(words) for own in terms) for words in TOPIC_WORDS[:3])
 
 

@@ -10,9 +10,9 @@ import pytest
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis.settings import SETTING_NAMES
-from clusterlab._widgets.explorer.requests import REQUESTS
-from tests.widgets.requests import send
+from clusterlab._widgets.explorer.settings import TRAITS
+from clusterlab._widgets.runtime.requests import fields_of
+from tests.widgets.requests import click, send
 
 BODY = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 CHOICES = {
@@ -34,7 +34,7 @@ JUNK = [None, -1, 10**30, 1.5, "x", [], [None], {}, {"n_clusters": "x"}, {"_esm"
 
 def state_of(w):
     w.wait()
-    settings = [repr(getattr(w, name)) for name in SETTING_NAMES]
+    settings = [repr(getattr(w, name)) for name in TRAITS]
     return settings, w.labels_.tolist(), w.inertia_, w.notices_, w._silhouettes["values"], w._tree["heights"]
 
 
@@ -67,34 +67,35 @@ def test_a_refused_setting_keeps_the_state_and_the_names(penguins):
     ]:
         with pytest.raises(TraitError):
             setattr(w, name, value)
-    assert "at least 1" in send(w, "set", values={"random_state": 4, "n_init": 0})
+    assert "at least 1" in click(w, random_state=4, n_init=0)
     assert (state_of(w), w.names) == (before, {2: "Gentoo"})
 
 
-@pytest.mark.parametrize("kind", [*REQUESTS, "unknown"])
+@pytest.mark.parametrize("kind", [*cl.ClusterExplorer._requests, "unknown"])
 def test_malformed_messages_change_nothing(penguins, kind):
     w = cl.ClusterExplorer(penguins, 3)
     w.names, w.selection = {2: "Gentoo"}, [1, 2]
     before = state_of(w)
-    handler = REQUESTS.get(kind)
-    names = [name for name in getattr(handler, "__annotations__", ["x"]) if name not in ("session", "return")]
+    handler = cl.ClusterExplorer._requests.get(kind)
+    names = list(fields_of(handler)) if handler else ["x"]
     real = {"space": w._projection["space"], "run": w._trace["run"]}
     for junk in JUNK:
         w._handle_custom_msg(junk, [])
         w.set_state({"_trace": junk, "n_clusters": junk})
-        assert send(w, kind, b"\x01", stray=junk)
-        if names and kind not in ("deselect", "rename"):  # These two take any text.
-            send(w, kind, **dict.fromkeys(names, junk) | {name: real[name] for name in real if name in names})
+        assert "could not be understood" in send(w, kind, b"\x01", stray=junk)
+        if names:
+            fields = dict.fromkeys(names, junk) | {name: real[name] for name in real if name in names}
+            assert "no fault of yours" not in (send(w, kind, **fields) or "")
     assert (state_of(w), w.names, w.selection.tolist()) == (before, {2: "Gentoo"}, [1, 2])
 
 
 def test_visited_settings_come_from_the_cache(penguins):
     w = cl.ClusterExplorer(penguins, 3).wait()
-    first = w._session.run
+    tree, silhouettes = w._session.run.tree, w._session.run.silhouettes
     w.n_clusters = 4
-    assert w.wait()._session.run.tree is first.tree
+    assert w.wait()._session.run.tree is tree
     w.n_clusters = 3
-    assert w.wait()._session.run.silhouettes is first.silhouettes
+    assert w.wait()._session.run.silhouettes is silhouettes
 
 
 def test_closing_50_widgets_leaks_no_threads_or_arrays():
@@ -104,7 +105,7 @@ def test_closing_50_widgets_leaks_no_threads_or_arrays():
     X, widgets, matrices = cl.datasets.blobs(500, n_columns=4).data, [], []
     for count in range(50):
         widgets.append(cl.ClusterExplorer(X, 3))
-        matrices.append(weakref.ref(widgets[-1]._session.run.prepared.matrix))
+        matrices.append(weakref.ref(widgets[-1]._session.run.space.prepared.matrix))
         (widgets[-1].wait() if count % 10 == 0 else widgets[-1]).close()
     for thread in workers():
         thread.join(5)

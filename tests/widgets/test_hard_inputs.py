@@ -1,14 +1,12 @@
 """Inputs on which clustering libraries have failed, through the widget."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
 import clusterlab as cl
-from clusterlab._widgets.offline import to_base64
+from tests.widgets.requests import open_panels
 
 SIX = np.array([0, 1, 2, 10, 11, 12.0])
 COLUMN = SIX[:, None]
@@ -18,7 +16,8 @@ HALVES = [0, 0, 0, 1, 1, 1]
 def explore(*arguments, **settings):
     """A widget that has computed every plot, in a form that the browser can parse."""
     w = cl.ClusterExplorer(*arguments, **settings).wait()
-    json.dumps(w._saved_state(), default=to_base64, allow_nan=False)
+    open_panels(w, "clusters", "rows", "compare", "components", "export sheet")
+    w._saved_page()
     return w
 
 

@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab._widgets.explorer.trace import LABEL_BYTES
-from clusterlab._widgets.wire import count_bytes
+from clusterlab._widgets.explorer.views.steps import LABEL_BYTES
+from clusterlab._widgets.runtime.wire import pack
 
 
 @pytest.mark.parametrize(("n_columns", "spread", "k"), [(2, 2, 5), (16, 3, 8), (4, 1, 40)])
@@ -35,7 +35,7 @@ def test_a_long_run_is_sent_within_its_budget():
     n_rows = 300_000
     w = cl.ClusterExplorer(cl.datasets.uniform(n_rows).data, 30, tol=0, init="random", refine=False)
     assert 5 * sum(len(step.rows) for step in w.trace_[32:]) > LABEL_BYTES / 2
-    assert count_bytes(w._trace) < LABEL_BYTES + 2 * n_rows + 200_000
+    assert sum(map(len, pack(w.wait()._trace).values())) < LABEL_BYTES + 2 * n_rows + 200_000
 
 
 def test_200_clusters_and_100_000_sparse_columns():

@@ -7,20 +7,18 @@ from scipy import stats
 from traitlets import TraitError
 
 import clusterlab as cl
-from tests.widgets.requests import send
+from tests.widgets.requests import click, send
 
 
 def test_a_centre_dragged_in_a_projection_moves_only_within_its_plane(penguins):
     w = cl.ClusterExplorer(penguins, 3).wait()
     run = w._session.run
-    plane, centers = run.projection, run.clustering.centers
-    places = plane.project(centers) + np.array([[0.1, -0.2], [0, 0], [0, 0]])
-    assert (
-        send(w, "place_centers", run=w._trace["run"], step=w.step, clusters=[0, 1, 2], places=places.tolist())
-        is None
-    )
-    moves = run.prepared.from_original(w.init) - centers
-    np.testing.assert_allclose(moves[0], plane.unit * (0.1 * plane.directions[0] - 0.2 * plane.directions[1]))
+    centers, plane = run.clustering.centers, run.space.pca.components[:2]
+    places = run.layout.project(centers) + np.array([[0.1, -0.2], [0, 0], [0, 0]])
+    placed = [[cluster, *place] for cluster, place in enumerate(places.tolist())]
+    assert send(w, "place_centers", run=w._trace["run"], step=w.step, centers=placed) is None
+    moves = run.space.prepared.from_original(w.init) - centers
+    np.testing.assert_allclose(moves[0], run.layout.axes[0].factor * (0.1 * plane[0] - 0.2 * plane[1]))
     np.testing.assert_allclose(moves[1:], 0, atol=1e-9)
 
 
@@ -36,8 +34,10 @@ def test_names_follow_painted_rows_and_undo_restores_the_table():
     pd.testing.assert_frame_equal(rebuilt["w"].to_frame(), w.to_frame())
 
     assert "only 1 row" in send(w, "paint", mode="erase", path=[[20, 0]], radii=[5, 5])
-    assert [send(w, "undo") for _ in range(3)] == [None, None, "There is no stroke to undo."]
+    assert [send(w, "undo") for _ in range(2)] == [None, None]
     assert w.to_frame().cluster_name.to_dict() == {"w": "0", "x": "0", "y": "right", "z": "right"}
+    assert [send(w, "undo") for _ in range(2)] == [None, "There is nothing to undo."]
+    assert w.names == {}
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_the_lab_follows_its_traits_and_keeps_its_state_when_refused():
     for name, value in [("n_clusters", 30), ("distribution", "gauss"), ("loss", "huber"), ("n_paths", 0)]:
         with pytest.raises(TraitError):
             setattr(lab, name, value)
-    assert send(lab, "set", values={"distribution": [1, 2]})
+    assert click(lab, distribution=["normal"])
     expected = cl.consistency(stats.t(5), 3, loss="absolute", **settings)
     np.testing.assert_array_equal(lab.result_.hausdorff, expected.hausdorff)
 

@@ -1,26 +1,24 @@
+import type { FunctionComponent } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Bridge } from "../bridge/bridge";
-import type { ExplorerSnapshots, ToolName } from "../bridge/snapshots";
+import type { ClusterExplorerContract } from "../bridge/contract";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
-import { Dendrogram } from "../panels/dendrogram/Dendrogram";
+import type { Page } from "../draw/page";
 import { Drawer } from "../panels/drawer/Drawer";
-import { Silhouettes } from "../panels/Silhouettes";
 import { Steps } from "../panels/Steps";
-import { Sweep } from "../panels/Sweep";
-import { Scatter } from "../panels/scatter/Scatter";
 import { Toolbar } from "../panels/toolbar/Toolbar";
 import { Explorer, type PanelProps } from "../state/explorer";
-import type { Page } from "../state/page";
-import type { Tool } from "../state/tool";
+import type { Tool, ToolProps } from "../state/tool";
 import { centersTool } from "../tools/centers";
 import { mergesTool } from "../tools/merges";
 import { paintTool } from "../tools/paint";
 import { pcaTool } from "../tools/pca";
 import { seedingTool } from "../tools/seeding";
 import { silhouetteTool } from "../tools/silhouette";
+import { PLOTS, TABS } from "./panels";
 
-const TOOLS: Record<ToolName, (explorer: Explorer) => Tool> = {
+const TOOLS: Record<string, (explorer: Explorer) => Tool> = {
   centers: centersTool,
   paint: paintTool,
   seeding: seedingTool,
@@ -29,24 +27,22 @@ const TOOLS: Record<ToolName, (explorer: Explorer) => Tool> = {
   pca: pcaTool,
 };
 
-export function explorerApp(bridge: Bridge<ExplorerSnapshots>, page: Page) {
+export function explorerApp(bridge: Bridge<ClusterExplorerContract>, page: Page) {
   return <Layout explorer={new Explorer(bridge, page)} />;
 }
 
 function Layout({ explorer }: PanelProps) {
   const { bridge, settings } = explorer;
-  const [chosen, workings] = [settings.values.value.tool, bridge.watch("_tool").value];
-  const name = workings?.name === chosen && !workings.obstacle ? chosen : null;
-  const tool = useMemo(() => name && TOOLS[name](explorer), [explorer, name]);
-  const shows = (panel: string) => explorer.shows(panel) && !tool?.hides?.includes(panel);
+  const [chosen, inUse] = [settings.values.value.tool, bridge.watch("_tool").value];
+  const name = inUse?.name === chosen && !inUse.obstacle ? chosen : null;
+  const tool = useMemo(() => (name ? TOOLS[name](explorer) : null), [explorer, name]);
   const hasToolbar = explorer.shows("toolbar");
+  const place = (panel: string, Own: FunctionComponent<ToolProps>) => {
+    const { [panel]: Panel = explorer.shows(panel) && Own } = tool?.replaces ?? {};
+    return Panel && <Panel key={panel} explorer={explorer} tool={tool} />;
+  };
 
-  const plots = [
-    tool?.Main ? <tool.Main /> : shows("scatter") && <Scatter explorer={explorer} tool={tool} />,
-    tool?.Side ? <tool.Side /> : shows("silhouette") && <Silhouettes explorer={explorer} />,
-    shows("dendrogram") && <Dendrogram explorer={explorer} />,
-    shows("sweep") && <Sweep explorer={explorer} />,
-  ];
+  const plots = Object.entries(PLOTS).map(([panel, Plot]) => place(panel, Plot));
   // The playback controls go under the first row of plots.
   const split = plots.findLastIndex((plot, at) => plot && plots.slice(0, at).filter(Boolean).length < 2) + 1;
   return (
@@ -66,7 +62,7 @@ function Layout({ explorer }: PanelProps) {
           {tool ? (
             <tool.Controls />
           ) : (
-            <p>{workings?.name === chosen ? workings.obstacle : "Preparing the tool…"}</p>
+            <p>{inUse?.name === chosen ? inUse.obstacle : "Preparing the tool…"}</p>
           )}
           {hasToolbar && (
             <Button
@@ -81,10 +77,10 @@ function Layout({ explorer }: PanelProps) {
       )}
       <div class="cl-grid">
         {plots.slice(0, split)}
-        {tool?.Transport ? <tool.Transport /> : shows("steps") && <Steps explorer={explorer} />}
+        {place("steps", Steps)}
         {plots.slice(split)}
       </div>
-      <Drawer explorer={explorer} />
+      <Drawer explorer={explorer} tabs={TABS} />
     </>
   );
 }

@@ -1,12 +1,12 @@
 import type { Bridge } from "../bridge/bridge";
-import type { LabSnapshots } from "../bridge/lab";
+import type { ConsistencyLabContract } from "../bridge/contract";
+import type { Page } from "../draw/page";
 import { GrowingSample } from "../panels/lab/GrowingSample";
 import { LabToolbar } from "../panels/lab/LabToolbar";
 import { CostPaths, DistancePaths, GapPaths, Sizes } from "../panels/lab/measures";
 import { Lab } from "../state/lab";
-import type { Page } from "../state/page";
 
-export function labApp(bridge: Bridge<LabSnapshots>, page: Page) {
+export function labApp(bridge: Bridge<ConsistencyLabContract>, page: Page) {
   const lab = new Lab(bridge, page);
   return (
     <>

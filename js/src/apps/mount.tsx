@@ -1,25 +1,34 @@
+import { computed, type Signal } from "@preact/signals";
 import { type ComponentChild, render } from "preact";
 import { Bridge } from "../bridge/bridge";
 import { type Host, type Model, sceneModel } from "../bridge/model";
-import { Page, PageContext } from "../state/page";
+import { Page, PageContext } from "../draw/page";
 import { explorerApp } from "./explorer";
 import { labApp } from "./lab";
 import { surveyApp } from "./survey";
 import { type ShowScene, walkthroughApp } from "./walkthrough";
 
-/** Builds a widget's state from its bridge, and returns what draws that state. */
-// biome-ignore lint/suspicious/noExplicitAny: each app declares its own snapshots.
-export type App = (bridge: Bridge<any>, page: Page, showScene: ShowScene) => ComponentChild;
+// biome-ignore lint/suspicious/noExplicitAny: each app declares its own contract.
+type Anything = any;
 
-const APPS: Record<string, App> = {
-  explorer: explorerApp,
-  lab: labApp,
-  survey: surveyApp,
-  walkthrough: walkthroughApp,
+/** Builds a widget's state from its bridge, and returns what draws that state. */
+type App = (bridge: Bridge<Anything>, page: Page, showScene: ShowScene) => ComponentChild;
+
+/** Each app, and the snapshot without which it has nothing to draw. */
+const APPS: Record<string, [App, string]> = {
+  explorer: [explorerApp, "_settings"],
+  lab: [labApp, "_settings"],
+  survey: [surveyApp, "_status"],
+  walkthrough: [walkthroughApp, "_stage"],
 };
 
 /** Show a model in an element. Returns the function that takes it down again. */
-export function mount(model: Model, element: HTMLElement, host: Host | null): () => void {
+export function mount(
+  model: Model,
+  element: HTMLElement,
+  host: Host | null,
+  isLost: Signal<boolean>,
+): () => void {
   const root = element.appendChild(document.createElement("div"));
   root.className = "clusterlab";
   // Without these, JupyterLab takes "d d" to delete the cell, and shift-click to select cells.
@@ -31,11 +40,19 @@ export function mount(model: Model, element: HTMLElement, host: Host | null): ()
   root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
 
   const page = new Page(root);
-  const bridge = new Bridge(model, page);
+  const bridge = new Bridge<Anything>(model, page, isLost);
   const showScene: ShowScene = async (scene, stage) =>
-    mount(await sceneModel(model, host, scene), stage, host);
-  const app = APPS[model.get("_app") as string](bridge, page, showScene);
-  render(<PageContext.Provider value={page}>{app}</PageContext.Provider>, root);
+    mount(await sceneModel(model, host, scene), stage, host, isLost);
+  const [app, first] = APPS[model.get("_app") as string];
+  const isLoaded = computed(() => bridge.watch(first).value !== null);
+  page.onDispose(
+    isLoaded.subscribe((isReady) => {
+      // anywidget stops listening to Python for good if the browser stalls while the widget loads.
+      const waiting = <p class="cl-row cl-tool cl-note">Loading… If this stays, run the cell again.</p>;
+      const content = isReady ? app(bridge, page, showScene) : waiting;
+      render(<PageContext.Provider value={page}>{content}</PageContext.Provider>, root);
+    }),
+  );
   return () => {
     render(null, root);
     page.dispose();

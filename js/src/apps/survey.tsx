@@ -1,24 +1,24 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Bridge } from "../bridge/bridge";
-import type { SurveyRow, SurveySnapshots } from "../bridge/walkthrough";
+import type { SurveyContract, SurveyRow } from "../bridge/contract";
 import { formatScore } from "../compute/format";
 import { boundsOf, Viewport } from "../compute/viewport";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
 import { Layer, useMeasured } from "../draw/Plot";
+import { usePage } from "../draw/page";
 import { clusterColors } from "../draw/palette";
 import type { Paint } from "../draw/pen";
 import { paintMarks } from "../draw/points";
-import { usePage } from "../state/page";
 
 const RECOVERED = 0.9;
 
-export function surveyApp(bridge: Bridge<SurveySnapshots>) {
+export function surveyApp(bridge: Bridge<SurveyContract>) {
   return <Survey bridge={bridge} />;
 }
 
-function Survey({ bridge }: { bridge: Bridge<SurveySnapshots> }) {
+function Survey({ bridge }: { bridge: Bridge<SurveyContract> }) {
   const { methods = [], rows = [] } = bridge.watch("_grid").value ?? {};
   return (
     <>
@@ -26,7 +26,7 @@ function Survey({ bridge }: { bridge: Bridge<SurveySnapshots> }) {
         <Button
           label="Draw new samples"
           blockedBy={bridge.offlineReason.value}
-          onClick={() => bridge.request("reshuffle")}
+          onClick={() => bridge.request("reshuffle", {})}
         />
         <span class="cl-note">
           Framed: the true groups were found. Grey: noise.

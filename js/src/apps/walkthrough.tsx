@@ -2,35 +2,32 @@ import { computed, signal } from "@preact/signals";
 import { groups } from "d3-array";
 import { useEffect, useRef } from "preact/hooks";
 import type { Bridge } from "../bridge/bridge";
-import type { WalkthroughSnapshots, WalkthroughValues } from "../bridge/walkthrough";
+import type { Stage as StageSnapshot, WalkthroughContract } from "../bridge/contract";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
 import { onKeys } from "../draw/gestures";
-import type { Page } from "../state/page";
+import type { Page } from "../draw/page";
 import { LiveSettings } from "../state/settings";
 
 /** Shows a scene's widget in an element: the live one by its reference, or a saved one by its position. */
 export type ShowScene = (scene: string | number, element: HTMLElement) => Promise<() => void>;
 
+type WalkthroughValues = Pick<StageSnapshot, "scene" | "large_type">;
+
 class Walkthrough {
-  readonly scenes = computed(() => this.bridge.watch("_outline").value?.scenes ?? []);
+  readonly scenes = computed(() => this.bridge.watch("_outline").value ?? []);
   readonly #settings: LiveSettings<WalkthroughValues>;
   /** What changes without Python: everything in a saved page, and the type size once the kernel has gone. */
   readonly #local = signal<Partial<WalkthroughValues>>({});
   readonly values = computed(() => ({ ...this.#settings.values.value, ...this.#local.value }));
   readonly resets = signal(0);
-  readonly blockedBy = computed(
-    () => this.bridge.connection.value === "lost" && this.bridge.offlineReason.value,
-  );
+  readonly blockedBy = computed(() => this.bridge.isLost.value && this.bridge.offlineReason.value);
 
   constructor(
-    readonly bridge: Bridge<WalkthroughSnapshots>,
+    readonly bridge: Bridge<WalkthroughContract>,
     readonly showScene: ShowScene,
   ) {
-    this.#settings = new LiveSettings(
-      bridge,
-      () => bridge.watch("_stage").value?.values ?? { scene: 0, large_type: false },
-    );
+    this.#settings = new LiveSettings(bridge, () => bridge.watch("_stage").value as StageSnapshot);
   }
 
   set(changes: Partial<WalkthroughValues>): void {
@@ -44,11 +41,11 @@ class Walkthrough {
 
   reset(): void {
     if (this.bridge.offlineReason.peek()) this.resets.value++;
-    else void this.bridge.request("reset");
+    else void this.bridge.request("reset", {});
   }
 }
 
-export function walkthroughApp(bridge: Bridge<WalkthroughSnapshots>, _: Page, showScene: ShowScene) {
+export function walkthroughApp(bridge: Bridge<WalkthroughContract>, _: Page, showScene: ShowScene) {
   return <Lesson walk={new Walkthrough(bridge, showScene)} />;
 }
 
@@ -150,5 +147,5 @@ function Stage({ walk }: { walk: Walkthrough }) {
       void showing.then((takeDown) => takeDown?.());
     };
   }, [walk, scene, walk.resets.value]);
-  return <div class="cl-stage" data-scene={walk.bridge.watch("_stage").value?.values.scene} ref={element} />;
+  return <div class="cl-stage" data-scene={walk.bridge.watch("_stage").value?.scene} ref={element} />;
 }

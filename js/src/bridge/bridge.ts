@@ -1,14 +1,14 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { decode } from "./decode";
+import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { LiveWidgetContract } from "./contract";
+import { decode, type Packed } from "./decode";
 import type { Model } from "./model";
-import type { CommonSnapshots } from "./snapshots";
-
-export type Connection = "live" | "waiting" | "lost" | "saved";
 
 interface Request {
   content: { id: string; type: string };
   buffers: ArrayBuffer[];
-  done: (() => void)[];
+  series?: string;
+  isQuiet?: boolean;
+  done: ((refusal: string | null) => void)[];
 }
 
 interface Owner {
@@ -19,125 +19,110 @@ const WAITING_AFTER_MS = 700;
 /** A dropped socket loses messages. Python ignores an id that it has already answered. */
 const RESEND_EVERY_MS = 5000;
 
-/**
- * The only code that touches the model. Snapshots come in as signals; requests go out one at a time,
- * and a newer one replaces a waiting one of its kind, so that dragging a slider builds no queue.
- */
-export class Bridge<Snapshots> {
+/** The only code that touches the model. Snapshots come in as signals, and requests go out one at a time. */
+export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
   /** Tags this view's requests, so that it can tell their echoes from other people's changes. */
   readonly viewId = Math.random().toString(36).slice(2);
-  readonly connection = signal<Connection>("live");
-  /** Why Python refused the latest request. */
+  readonly isWaiting = signal(false);
+  /** Why Python refused a request. It stays until the user asks for something else. */
   readonly refusal = signal<string | null>(null);
   /** Why controls that need Python cannot act, or null when they can. */
-  readonly offlineReason = computed(
-    () =>
-      ({
-        live: null,
-        waiting: null,
-        lost: "The kernel has gone. Run the cell again to change this.",
-        saved: "A saved page has no Python to compute this.",
-      })[this.connection.value],
-  );
+  readonly offlineReason = computed(() => {
+    if (!this.model.send) return "A saved page has no Python to compute this.";
+    return this.isLost.value ? "This needs Python, and there is no kernel. Run the cell again." : null;
+  });
 
-  readonly #model: Model;
-  readonly #owner: Owner;
   readonly #signals = new Map<string, ReadonlySignal<unknown>>();
-  readonly #queue = new Map<string, Request>();
-  #inFlight: Request | null = null;
+  /** The first is in flight. */
+  readonly #queue: Request[] = [];
   #timer = 0;
   #sent = 0;
 
-  constructor(model: Model, owner: Owner) {
-    this.#model = model;
-    this.#owner = owner;
-    if (!model.send) this.connection.value = "saved";
-    this.#listen("change:_receipts", () => this.#acknowledge());
-    // ipywidgets raises this when the kernel restarts or dies.
-    this.#listen("comm_live_update", () => this.#disconnect());
+  constructor(
+    private readonly model: Model,
+    private readonly owner: Owner,
+    readonly isLost: Signal<boolean>,
+  ) {
+    const receipts = (this as Bridge).watch("_receipts");
+    owner.onDispose(receipts.subscribe((all) => this.#acknowledge(all ?? {})));
+    owner.onDispose(
+      effect(() => {
+        while (isLost.value && this.#queue.length) this.#finish(this.offlineReason.peek());
+      }),
+    );
     owner.onDispose(() => clearTimeout(this.#timer));
   }
 
   /** A snapshot trait as a signal. It is decoded once a change, and only if something reads it. */
-  watch<Name extends keyof (Snapshots & CommonSnapshots) & string>(
+  watch<Name extends keyof Contract["snapshots"] & string>(
     name: Name,
-  ): ReadonlySignal<(Snapshots & CommonSnapshots)[Name] | null> {
+  ): ReadonlySignal<Contract["snapshots"][Name] | null> {
     if (!this.#signals.has(name)) {
-      const raw = signal(this.#model.get(name));
-      this.#listen(`change:${name}`, () => {
-        raw.value = this.#model.get(name);
-      });
+      const packed = signal(this.model.get(name) as Packed | undefined);
+      const update = () => {
+        packed.value = this.model.get(name) as Packed;
+      };
+      this.model.on(`change:${name}`, update);
+      this.owner.onDispose(() => this.model.off(`change:${name}`, update));
       this.#signals.set(
         name,
-        computed(() => decode(raw.value)),
+        computed(() => (packed.value ? decode(packed.value) : null)),
       );
     }
     return this.#signals.get(name) as ReadonlySignal<never>;
   }
 
   /**
-   * Ask Python for something. Resolves once the effects of this request, or of one that replaced it,
-   * have begun to arrive; at once if there is no kernel.
+   * Ask Python for something. Resolves to its refusal, or null; at once if there is no kernel.
+   *
+   * A request replaces the one that waits just before it in the same `series`, so that a drag builds no
+   * queue. One that `isQuiet` is the widget's own, and wipes no message that is being read.
    */
-  request(
-    type: string,
-    fields: object = {},
-    { buffers = [] as ArrayBuffer[], kind = type } = {},
-  ): Promise<void> {
-    if (this.offlineReason.peek()) return Promise.resolve();
+  request<Type extends keyof Contract["requests"] & string>(
+    type: Type,
+    fields: Contract["requests"][Type],
+    options: Pick<Request, "series" | "isQuiet"> = {},
+  ): Promise<string | null> {
+    if (this.offlineReason.peek()) return Promise.resolve(this.offlineReason.peek());
+    if (!options.isQuiet) this.refusal.value = null;
     return new Promise((resolve) => {
-      const content = { ...fields, type, id: `${this.viewId}-${this.#sent++}` };
-      const done = [...(this.#queue.get(kind)?.done ?? []), resolve];
-      this.#queue.delete(kind);
-      this.#queue.set(kind, { content, buffers, done });
-      this.#sendNext();
+      const entries = Object.entries(fields as object);
+      const plain = Object.fromEntries(entries.filter(([, value]) => !(value instanceof ArrayBuffer)));
+      const replaces =
+        options.series && this.#queue.length > 1 && this.#queue.at(-1)?.series === options.series;
+      this.#queue.push({
+        ...options,
+        content: { ...plain, type, id: `${this.viewId}-${this.#sent++}` },
+        buffers: entries.map(([, value]) => value).filter((value) => value instanceof ArrayBuffer),
+        done: [...((replaces && this.#queue.pop()?.done) || []), resolve],
+      });
+      if (this.#queue.length === 1) this.#send(WAITING_AFTER_MS);
     });
   }
 
-  #sendNext(): void {
-    const [next] = this.#queue;
-    if (this.#inFlight || !next) return;
-    this.#queue.delete(next[0]);
-    const request = next[1];
-    this.#inFlight = request;
-    const send = () => this.#model.send?.(request.content, undefined, request.buffers);
-    const resend = () => {
-      send();
-      this.#timer = window.setTimeout(resend, RESEND_EVERY_MS);
-    };
+  #send(patienceMs: number): void {
     this.#timer = window.setTimeout(() => {
-      this.connection.value = "waiting";
-      this.#timer = window.setTimeout(resend, RESEND_EVERY_MS);
-    }, WAITING_AFTER_MS);
-    send();
-  }
-
-  #acknowledge(): void {
-    const receipts = this.#model.get("_receipts") as Record<string, string | null> | null;
-    const request = this.#inFlight;
-    if (!request || !receipts || !(request.content.id in receipts)) return;
-    clearTimeout(this.#timer);
-    this.#inFlight = null;
-    this.connection.value = "live";
-    const refusal = receipts[request.content.id];
-    // Requests that the widget makes by itself must not wipe a message that is being read.
-    if (refusal || !["step", "hover"].includes(request.content.type)) this.refusal.value = refusal;
-    for (const resolve of request.done) resolve();
-    this.#sendNext();
-  }
-
-  #disconnect(): void {
-    clearTimeout(this.#timer);
-    this.connection.value = "lost";
-    for (const request of [this.#inFlight, ...this.#queue.values()]) {
-      for (const resolve of request?.done ?? []) resolve();
+      this.isWaiting.value = true;
+      this.#timer = window.setTimeout(() => this.#send(0), RESEND_EVERY_MS);
+    }, patienceMs);
+    try {
+      this.model.send?.(this.#queue[0].content, undefined, this.#queue[0].buffers);
+    } catch {
+      this.isLost.value = true; // A comm throws once its kernel has been shut down.
     }
-    this.#inFlight = null;
-    this.#queue.clear();
   }
 
-  #listen(event: string, callback: () => void): void {
-    this.#model.on(event, callback);
-    this.#owner.onDispose(() => this.#model.off(event, callback));
+  #acknowledge(receipts: Record<string, string | null>): void {
+    const refusal = receipts[this.#queue[0]?.content.id];
+    if (refusal === undefined) return;
+    if (refusal) this.refusal.value = refusal;
+    this.#finish(refusal);
+    if (this.#queue.length) this.#send(WAITING_AFTER_MS);
+  }
+
+  #finish(refusal: string | null): void {
+    clearTimeout(this.#timer);
+    this.isWaiting.value = false;
+    for (const resolve of this.#queue.shift()?.done ?? []) resolve(refusal);
   }
 }

@@ -1,3 +1,6 @@
+/** The label of a row that has no cluster. */
+export const NO_CLUSTER = 255;
+
 const ARRAY_TYPES = {
   uint8: Uint8Array,
   int16: Int16Array,
@@ -7,28 +10,25 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
-interface Envelope {
-  dtype: keyof typeof ARRAY_TYPES;
-  /** Base64 in a saved page. */
-  data: ArrayBufferView | ArrayBuffer | string;
+/** A snapshot as Python packs it. The bytes are base64 in a saved page. */
+export interface Packed {
+  json: string;
+  bytes: ArrayBufferView | ArrayBuffer | string;
 }
 
-/** Turn every array envelope in a snapshot into a flat typed array. */
-export function decode(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(decode);
-  if (typeof value !== "object" || value === null) return value ?? null;
-  if ("dtype" in value && "data" in value) {
-    const { dtype, data } = value as Envelope;
-    return new ARRAY_TYPES[dtype](copyBytes(data).buffer);
-  }
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
+export function decode({ json, bytes }: Packed): unknown {
+  const all = asBytes(bytes);
+  return JSON.parse(json, (_, value) => {
+    const type = ARRAY_TYPES[value?.dtype as keyof typeof ARRAY_TYPES];
+    // A copy, since an array may start at any byte of a message, and a typed array must be aligned.
+    return type ? new type(all.slice(...value.data).buffer) : value;
+  });
 }
 
-// A view into a message may start at any byte, and a typed array must be aligned.
-function copyBytes(data: Envelope["data"]): Uint8Array<ArrayBuffer> {
+function asBytes(data: Packed["bytes"]): Uint8Array {
   if (typeof data === "string") return Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
-  return new Uint8Array(data).slice();
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  return new Uint8Array(data);
 }
 
 /** One bit a row, lowest bit first: a byte a row would overflow the socket's 10 MiB limit. */

@@ -1,4 +1,4 @@
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 
 /** One cluster's bars. `top` and `bottom` are shares of the plot's height. */
 export interface BarGroup {

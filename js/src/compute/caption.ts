@@ -1,21 +1,20 @@
-import type { Step, Trace } from "../bridge/snapshots";
+import type { Trace, TraceStep } from "../bridge/contract";
 import { formatNumber, plural } from "./format";
 
 /** One line on what a step did. */
 export function captionOf(trace: Trace, index: number): string {
   const step = trace.steps[index];
   const cost = step.cost === null ? "" : `. Cost ${formatNumber(step.cost)}`;
-  if (trace.method === "tree") return `The tree, cut into ${plural(trace.colors.length, "cluster")}${cost}`;
-  if (trace.method === "labels") return `The labels that were given${cost}`;
-  const total = `${trace.steps.length}${trace.complete ? "" : "+"}`;
+  if (trace.caption) return `${trace.caption}${cost}`;
+  const total = `${trace.steps.length}${trace.sizes ? "" : "+"}`;
   const folded = step.skipped ? ` over ${step.skipped + 1} steps` : "";
   const deferred = step.moved && !step.change ? " (recoloured later)" : "";
   return `Step ${index + 1} of ${total}: ${describe(trace, step, index)}${folded}${deferred}${cost}`;
 }
 
-function describe(trace: Trace, step: Step, index: number): string {
+function describe(trace: Trace, step: TraceStep, index: number): string {
   if (step.kind === "solve") return `the exact optimum with ${plural(index + 1, "centre")}`;
-  const isEnd = trace.complete && index === trace.steps.length - 1;
+  const isEnd = trace.sizes && index === trace.steps.length - 1;
   if (isEnd) return trace.converged ? "converged" : "stopped at the iteration limit";
   if (step.kind === "seed") {
     const picked = trace.steps.slice(0, index + 1).reduce((count, { skipped }) => count + 1 + skipped, 0);

@@ -1,4 +1,4 @@
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import { childrenOf, type TreeLayout } from "./tree";
 
 /** A tree after only its first merges. Arrays are by node. */

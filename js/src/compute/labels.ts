@@ -1,4 +1,4 @@
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import type { Point } from "./polygon";
 
 /** Each point's nearest centre, by its position in the list. */

@@ -1,4 +1,5 @@
-import { NO_CLUSTER, type Step, type Trace } from "../bridge/snapshots";
+import type { Trace, TraceStep } from "../bridge/contract";
+import { NO_CLUSTER } from "../bridge/decode";
 
 const REMEMBERED = 4;
 
@@ -7,7 +8,7 @@ export class Replay {
   readonly #recent = new Map<number, Uint8Array>();
 
   constructor(
-    readonly steps: Step[],
+    readonly steps: TraceStep[],
     readonly nRows: number,
   ) {}
 

@@ -1,4 +1,4 @@
-import type { Tree } from "../bridge/snapshots";
+import type { Tree } from "../bridge/contract";
 
 /** Nodes are numbered as in SciPy: the leaves, then one per merge. Nothing here recurses. */
 export interface TreeLayout {

@@ -1,18 +1,14 @@
 import type { Bridge } from "../bridge/bridge";
 import { Button } from "./Button";
 
-const CONNECTION_NOTES = {
-  live: null,
-  waiting: "Waiting for the kernel…",
-  lost: "The kernel has gone. You can still browse; run the cell again to refit.",
-  saved: null,
-};
+const LOST = "The kernel has gone. You can still browse; to refit, which needs Python, run the cell again.";
+const WAITING = "Waiting for the kernel… If no cell is running, run this one again.";
 
 /** What Python is doing, with a way to stop it. */
-export function StatusLine({ bridge }: { bridge: Bridge<unknown> }) {
+export function StatusLine({ bridge }: { bridge: Bridge }) {
   const status = bridge.watch("_status").value;
-  const note = CONNECTION_NOTES[bridge.connection.value];
-  const isBusy = !note && Boolean(status?.stage);
+  const note = bridge.isLost.value ? LOST : bridge.isWaiting.value && WAITING;
+  const isBusy = !note && Boolean(status?.stage) && !status?.stopped;
   return (
     <div class="cl-status" role="status" data-busy={isBusy ? "" : undefined}>
       {note}
@@ -20,12 +16,12 @@ export function StatusLine({ bridge }: { bridge: Bridge<unknown> }) {
         <span class="cl-busy">
           <span>{status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}</span>
           <progress aria-label="Progress" value={status.progress ?? undefined} />
-          <Button label="Stop" class="cl-quiet" onClick={() => bridge.request("stop")} />
+          <Button label="Stop" class="cl-quiet" onClick={() => bridge.request("stop", {})} />
         </span>
       )}
       {!note && status?.stopped && (
         <span>
-          Stopped. <Button label="Resume" class="cl-quiet" onClick={() => bridge.request("resume")} />
+          Stopped. <Button label="Resume" class="cl-quiet" onClick={() => bridge.request("resume", {})} />
         </span>
       )}
     </div>
@@ -33,7 +29,7 @@ export function StatusLine({ bridge }: { bridge: Bridge<unknown> }) {
 }
 
 /** Errors from the worker, refusals of the user's last change, and what a saved page holds. */
-export function Problems({ bridge }: { bridge: Bridge<unknown> }) {
+export function Problems({ bridge }: { bridge: Bridge }) {
   const [error, refusal] = [bridge.watch("_status").value?.error, bridge.refusal.value];
   const embedded = bridge.watch("_embedded").value;
   const dismiss = () => {

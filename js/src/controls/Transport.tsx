@@ -1,8 +1,8 @@
 import { extent } from "d3-array";
 import { useMemo } from "preact/hooks";
-import type { Playback } from "../state/playback";
 import { Button } from "./Button";
 import { Select } from "./fields";
+import type { Playback } from "./playback";
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4"].map((speed) => [speed, `${speed}×`] as const);
 

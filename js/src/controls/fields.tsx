@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 
 interface FieldProps<Value> {
   label: string;
@@ -32,7 +33,27 @@ export function Select(props: FieldProps<string> & { choices: readonly Choice[];
   );
 }
 
-export function Slider(props: FieldProps<number> & { max: number; text: string }) {
+interface SliderProps extends Omit<FieldProps<number>, "onChange"> {
+  max: number;
+  text: string;
+  onChange: (value: number, gesture: string) => void;
+}
+
+/** The events of a range input, with a token that stays the same through one drag. */
+export function useSliding(onChange: SliderProps["onChange"]) {
+  const gesture = useRef<string | null>(null);
+  return {
+    onInput({ currentTarget }: { currentTarget: HTMLInputElement }) {
+      gesture.current ??= String(Math.random());
+      onChange(currentTarget.valueAsNumber, gesture.current);
+    },
+    onChange() {
+      gesture.current = null;
+    },
+  };
+}
+
+export function Slider(props: SliderProps) {
   return (
     <label class="cl-field" title={props.blockedBy || props.hint}>
       <span>{props.label}</span>
@@ -43,7 +64,7 @@ export function Slider(props: FieldProps<number> & { max: number; text: string }
         max={props.max}
         value={props.value}
         disabled={Boolean(props.blockedBy)}
-        onInput={(event) => props.onChange(event.currentTarget.valueAsNumber)}
+        {...useSliding(props.onChange)}
       />
       <strong class="cl-reading">{props.text}</strong>
     </label>
@@ -93,17 +114,5 @@ export function TextField(props: FieldProps<string> & { placeholder?: string; hi
         }}
       />
     </label>
-  );
-}
-
-/** Text that is not a number goes to Python as typed, which answers with the reason for refusing it. */
-export function NumberField(props: FieldProps<number | string | null> & { placeholder?: string }) {
-  const parse = (text: string) => (text === "" ? null : Number.isFinite(Number(text)) ? Number(text) : text);
-  return (
-    <TextField
-      {...props}
-      value={String(props.value ?? "")}
-      onChange={(text) => props.onChange(parse(text.trim()))}
-    />
   );
 }

@@ -1,6 +1,6 @@
 import { format } from "d3-format";
 import { scaleLinear, scaleLog } from "d3-scale";
-import type { Axis } from "../bridge/snapshots";
+import type { Axis } from "../bridge/contract";
 import { formatBrief, shorten } from "../compute/format";
 import { HISTOGRAM_TOP } from "../compute/strip";
 import type { Viewport } from "../compute/viewport";

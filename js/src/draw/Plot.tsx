@@ -2,16 +2,9 @@ import { effect, type Signal } from "@preact/signals";
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Size } from "../compute/viewport";
-import { usePage } from "../state/page";
-import type { LegendEntry } from "./figure";
+import type { LegendEntry, Margin } from "./figure";
+import { usePage } from "./page";
 import type { Paint } from "./pen";
-
-export interface Margin {
-  top: number;
-  right: number;
-  bottom: number;
-  left: number;
-}
 
 export const AXES_MARGIN: Margin = { top: 4, right: 10, bottom: 34, left: 52 };
 
@@ -19,6 +12,8 @@ interface PlotProps {
   /** The `data-panel` hook, and the name under which the plot is exported. */
   name: string;
   title: string;
+  /** What the Export sheet calls it, if not by its title. */
+  savedAs?: string;
   note?: string;
   /** The data area's size. The plot measures it; it is zero while the cell is off screen. */
   size: Signal<Size>;
@@ -48,18 +43,27 @@ export function Plot(props: PlotProps) {
   const area = useMeasured(size);
   const svg = useRef<SVGSVGElement>(null);
 
+  const latest = useRef(props);
+  latest.current = props;
   useLayoutEffect(() => {
-    page.figures.set(name, () => ({
-      title,
-      note,
-      size: size.peek(),
-      margin,
-      layers,
-      svg: svg.current as SVGSVGElement,
-      legend: props.legend?.() ?? [],
-    }));
-    return () => void page.figures.delete(name);
-  });
+    const figure = () => {
+      const { title, note, size, margin = AXES_MARGIN, layers = [], legend } = latest.current;
+      return {
+        title,
+        note,
+        size: size.peek(),
+        margin,
+        layers,
+        svg: svg.current as SVGSVGElement,
+        legend: legend?.() ?? [],
+      };
+    };
+    const entry = { name, label: latest.current.savedAs ?? latest.current.title, figure };
+    page.figures.value = [...page.figures.peek(), entry];
+    return () => {
+      page.figures.value = page.figures.peek().filter((other) => other !== entry);
+    };
+  }, [page, name]);
 
   const inset = `${margin.top}px ${margin.right}px ${margin.bottom}px ${margin.left}px`;
   const focus = props.help && {

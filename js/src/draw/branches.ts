@@ -1,4 +1,4 @@
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import type { Point } from "../compute/polygon";
 import type { Branch, TreeLayout } from "../compute/tree";
 import { type ColorTable, FADED } from "./palette";

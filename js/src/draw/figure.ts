@@ -1,6 +1,7 @@
 import type { Size } from "../compute/viewport";
-import type { Margin } from "./Plot";
 import { type Paint, SvgPen, svgElement } from "./pen";
+
+export type Margin = Record<"top" | "right" | "bottom" | "left", number>;
 
 export interface LegendEntry {
   color: string;

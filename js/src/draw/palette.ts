@@ -1,4 +1,4 @@
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 
 // Okabe and Ito's colours for colour-blind readers, then four that differ from them in lightness too.
 const ON_LIGHT = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #882255 #5c4630".split(" ");

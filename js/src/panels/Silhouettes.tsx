@@ -90,7 +90,7 @@ class BarScene {
       from === bars.groups[cluster].start ? 1 : valueAt(from),
     ]);
     this.#brush.value = { ends, over: bars };
-    if (isFinal) this.explorer.selection.select(mask, { kind: "bars", ranges }, adds);
+    if (isFinal) this.explorer.selection.select(mask, { kind: "bars", run: measured.run, ranges }, adds);
     else this.explorer.selection.preview(mask, "bars", adds);
   }
 }
@@ -101,8 +101,9 @@ export function Silhouettes({ explorer }: PanelProps) {
   const [{ width, height }, x] = [scene.size.value, scene.x.value];
   const isCutAhead = explorer.cut.pending.value !== null;
   const error = measured?.error ? ` ± ${measured.error.toPrecision(1)}, estimated` : "";
+  const hasNoise = bars && bars.groups.at(-1)?.stop !== measured?.values.length;
   const mean = measured?.mean ?? 0;
-  const note = `mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}`;
+  const note = `mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}${hasNoise ? ", without noise" : ""}`;
   const isStranded = isCutAhead && explorer.bridge.offlineReason.value !== null;
   return (
     <Plot
@@ -115,9 +116,7 @@ export function Silhouettes({ explorer }: PanelProps) {
       layers={scene.layers}
       events={eventsOf(scene)}
       isStale={silhouettes !== null && (isCutAhead || silhouettes.run !== explorer.trace.value?.run)}
-      message={
-        silhouettes ? (!measured ? "The silhouette is undefined for one cluster." : null) : "Measuring…"
-      }
+      message={silhouettes ? (!measured ? "Silhouettes need at least two clusters." : null) : "Measuring…"}
       legend={() =>
         measured?.colors.map((_, cluster) => ({
           color: explorer.colorOf(cluster),

@@ -8,18 +8,14 @@ export function Steps({ explorer }: PanelProps) {
   const { playback, cut } = explorer;
   const [trace, pendingCut] = [explorer.trace.value, cut.pending.value];
   const costs = useMemo(() => trace?.steps.map(({ cost }) => cost), [trace]);
-  if (pendingCut !== null) {
-    const caption = `The tree, cut into ${plural(pendingCut, "cluster")}`;
-    return <Transport playback={playback} caption={caption} blockedBy="Only k-means has steps to play." />;
-  }
+  const cutCaption = pendingCut !== null && `The tree, cut into ${plural(pendingCut, "cluster")}`;
+  const hasNoSteps = Boolean(cutCaption || trace?.caption);
   return (
     <Transport
       playback={playback}
-      caption={trace ? captionOf(trace, playback.step.value) : ""}
-      curve={costs}
-      blockedBy={
-        trace ? trace.method !== "kmeans" && "Only k-means has steps to play." : "There is no run yet."
-      }
+      caption={cutCaption || (trace ? captionOf(trace, playback.step.value) : "")}
+      curve={hasNoSteps ? undefined : costs}
+      blockedBy={hasNoSteps ? "This method has no steps to play." : !trace && "There is no run yet."}
     />
   );
 }

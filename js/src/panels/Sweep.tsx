@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { extent } from "d3-array";
 import { scaleLinear } from "d3-scale";
-import type { Sweep as SweepSnapshot } from "../bridge/snapshots";
+import type { Sweep as SweepSnapshot } from "../bridge/contract";
 import { formatBrief, formatCount, formatNumber, formatScore, plural } from "../compute/format";
 import { onKeys } from "../draw/gestures";
 import { Plot } from "../draw/Plot";
@@ -37,7 +37,7 @@ export function Sweep({ explorer }: PanelProps) {
   const column = width / (sweep?.counts.length ?? 1);
   const band = height / MEASURES.length;
   const labelEvery = column >= LABEL_WIDTH ? 1 : 5;
-  const blockedBy = explorer.bridge.offlineReason.value;
+  const blockedBy = explorer.countObstacle.value;
   return (
     <Plot
       name="sweep"
@@ -51,7 +51,7 @@ export function Sweep({ explorer }: PanelProps) {
       {sweep && (
         <>
           {sweep.counts.map((count, index) => {
-            const take = () => blockedBy || explorer.setCount(count);
+            const take = () => blockedBy || explorer.settings.set({ n_clusters: count });
             return (
               // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
               <g
@@ -67,7 +67,7 @@ export function Sweep({ explorer }: PanelProps) {
                 onClick={take}
                 onKeyDown={onKeys({ Enter: take, " ": take })}
               >
-                <title>{blockedBy ?? describeColumn(sweep, index)}</title>
+                <title>{[describeColumn(sweep, index), blockedBy || []].flat().join("\n")}</title>
                 <rect width={column} height={height + 16} rx={2} />
                 {count % labelEvery === 0 && (
                   <text x={column / 2} y={height + 12}>

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { cutPaths } from "../compute/cut";
 import { countLabels, gather } from "../compute/labels";
 import { layOutTree } from "../compute/tree";
-import type { Explorer } from "./explorer";
+import type { Results } from "./results";
 
 /** The dendrogram's cut. It recolours everything by itself, until Python's clustering catches up. */
 export class Cut {
@@ -20,26 +20,25 @@ export class Cut {
   );
 
   readonly count = computed(() =>
-    Math.min(this.pending.value ?? this.explorer.count.value, this.maxCount.value),
+    Math.max(1, Math.min(this.pending.value ?? this.explorer.count.value, this.maxCount.value)),
   );
 
   readonly preview = computed(() => {
     const [count, layout, tree] = [this.pending.value, this.layout.value, this.explorer.tree.value];
     if (count === null || !layout || !tree) return null;
     const known = this.explorer.bridge.watch("_cut_colors").value;
-    const colors = Array.from({ length: count }, (_, path) => known?.colors[path] ?? path);
+    const colors = Array.from({ length: count }, (_, path) => known?.[path] ?? path);
     const leafLabels = cutPaths(layout, count);
     const labels = tree.leafOfRow ? gather(leafLabels, tree.leafOfRow) : leafLabels;
     return { labels, leafLabels, colors, sizes: countLabels(leafLabels, count, tree.leafSizes) };
   });
 
-  constructor(readonly explorer: Explorer) {
+  constructor(readonly explorer: Results) {
     explorer.page.effect(() => {
       const trace = explorer.trace.value;
       if (this.pending.value === null || this.isHeld.value || explorer.bridge.offlineReason.value) return;
-      const { method, n_clusters } = explorer.settings.values.value;
-      const isOverruled = method !== "tree" || n_clusters !== this.pending.value;
-      const isMatched = trace?.method === "tree" && trace.colors.length === this.pending.value;
+      const isOverruled = !explorer.method.value.isCut || explorer.count.value !== this.pending.value;
+      const isMatched = trace?.isCut && trace.colors.length === this.pending.value;
       if (isOverruled || isMatched) this.pending.value = null;
     });
   }
@@ -51,8 +50,11 @@ export class Cut {
   }
 
   release(): void {
-    const count = this.pending.peek();
-    if (count !== null) void this.explorer.settings.set({ method: "tree", n_clusters: count });
+    const [count, method] = [
+      this.pending.peek(),
+      this.explorer.options.peek().methods.find(({ isCut }) => isCut),
+    ];
+    if (count !== null && method) void this.explorer.settings.set({ method: method.name, n_clusters: count });
     this.isHeld.value = false;
   }
 }

@@ -1,10 +1,10 @@
 import { computed, untracked } from "@preact/signals";
 import type { Bridge } from "../bridge/bridge";
-import type { LabSettings, LabSnapshots, LabValues } from "../bridge/lab";
+import type { ConsistencyLabContract, LabSettings } from "../bridge/contract";
 import type { Point } from "../compute/polygon";
 import { ease } from "../compute/replay";
-import type { Page } from "./page";
-import { Playback } from "./playback";
+import { Playback } from "../controls/playback";
+import type { Page } from "../draw/page";
 import { LiveSettings } from "./settings";
 
 /** Everything that the lab's panels share. The playhead runs over the sample's sizes. */
@@ -12,7 +12,7 @@ export class Lab {
   readonly options = computed(() => this.bridge.watch("_settings").value as LabSettings);
   readonly sample = computed(() => this.bridge.watch("_sample").value);
   readonly paths = computed(() => this.bridge.watch("_paths").value);
-  readonly settings: LiveSettings<LabValues>;
+  readonly settings: LiveSettings<object>;
   readonly playback: Playback;
 
   /** The sample's size and best centres at the playhead, gliding between sizes. */
@@ -32,10 +32,10 @@ export class Lab {
   });
 
   constructor(
-    readonly bridge: Bridge<LabSnapshots>,
+    readonly bridge: Bridge<ConsistencyLabContract>,
     readonly page: Page,
   ) {
-    this.settings = new LiveSettings(bridge, () => this.options.value.values);
+    this.settings = new LiveSettings(bridge, () => ({}));
     const timeline = computed(() => ({ length: this.sample.value?.sizes.length ?? 0, complete: true }));
     this.playback = new Playback(page, timeline);
     page.effect(() => this.sample.value && untracked(() => this.playback.preview()));

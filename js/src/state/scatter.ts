@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import { insidePolygon, type Point } from "../compute/polygon";
 import { centersAt } from "../compute/replay";
 import { jitter, stripViewport } from "../compute/strip";
@@ -7,7 +7,8 @@ import { type Bounds, boundsOf, NO_ZOOM, type Size, Viewport, type Zoom } from "
 import { categoryColors, clusterColors, shadeColors } from "../draw/palette";
 import { ROUND_MARKS } from "../draw/points";
 import { Raster } from "../draw/raster";
-import type { Explorer } from "./explorer";
+import type { Cut } from "./cut";
+import type { Results } from "./results";
 
 const NO_POINTS = { x: new Float32Array(), y: new Float32Array() };
 
@@ -94,7 +95,7 @@ export class ScatterScene {
     this.trace.value ? centersAt(this.trace.value, this.explorer.playback.position.value) : [],
   );
 
-  constructor(readonly explorer: Explorer) {}
+  constructor(readonly explorer: Results & { cut: Cut }) {}
 
   setZoom(zoom: Zoom): void {
     this.#zoomed.value = { plane: this.explorer.projection.peek()?.plane ?? "", zoom };

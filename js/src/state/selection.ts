@@ -1,17 +1,11 @@
 import { computed, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Bridge } from "../bridge/bridge";
+import type { ClusterExplorerContract, Projection } from "../bridge/contract";
 import { packMask, unpackMask } from "../bridge/decode";
-import type { ExplorerSnapshots, Projection } from "../bridge/snapshots";
-import type { Page } from "./page";
+import type { Page } from "../draw/page";
 
 /** A selection in the data's own terms. Python applies it to every row when only a sample is drawn. */
-export type Gesture =
-  | { kind: "lasso"; plane: string; polygon: [number, number][] }
-  | { kind: "bars"; ranges: [cluster: number, low: number, high: number][] }
-  | { kind: "branch"; node: number }
-  | { kind: "cluster"; cluster: number }
-  | { kind: "category"; code: number }
-  | { kind: "row"; row: number };
+export type Gesture = ClusterExplorerContract["requests"]["select_by"]["gesture"];
 
 interface Selected {
   /** 1 for each selected row among those drawn. Null when nothing is selected. */
@@ -23,11 +17,12 @@ interface Selected {
 /** The one selection that every panel shows. Python hears of it when a gesture ends. */
 export class Selection {
   readonly #selected = signal<Selected>({ mask: null, source: "python", space: null });
+  readonly #space = computed(() => this.projection.value?.space ?? null);
   #beforeGesture: Uint8Array | null | undefined;
 
   readonly mask = computed(() => {
     const { mask, space } = this.#selected.value;
-    return space === this.projection.value?.space ? mask : null;
+    return space === this.#space.value ? mask : null;
   });
   readonly source = computed(() => this.#selected.value.source);
   /** How many rows are selected, drawn or not. */
@@ -39,16 +34,14 @@ export class Selection {
   });
 
   constructor(
-    readonly bridge: Bridge<ExplorerSnapshots>,
+    readonly bridge: Bridge<ClusterExplorerContract>,
     page: Page,
     readonly projection: ReadonlySignal<Projection | null>,
   ) {
-    const nDrawn = computed(() => projection.value?.x.length ?? 0);
     page.effect(() => {
       const snapshot = bridge.watch("_selection").value;
-      if (!snapshot || snapshot.origin === bridge.viewId) return;
-      const mask = snapshot.mask && unpackMask(snapshot.mask, nDrawn.value);
-      this.#selected.value = { mask, source: "python", space: snapshot.space };
+      const isEcho = snapshot?.origin === bridge.viewId && snapshot.space === this.#selected.peek().space;
+      if (snapshot && snapshot.space === this.#space.value && !isEcho) this.#followPython();
     });
   }
 
@@ -62,24 +55,18 @@ export class Selection {
     if (this.#beforeGesture === undefined) this.#beforeGesture = this.mask.peek();
     const before = adds ? this.#beforeGesture : null;
     if (before) for (let row = 0; row < mask.length; row++) mask[row] |= before[row];
-    this.#selected.value = { mask, source, space: this.projection.peek()?.space ?? null };
+    this.#selected.value = { mask, source, space: this.#space.peek() };
   }
 
   /** End a gesture. */
   select(mask: Uint8Array, gesture: Gesture, adds = false): void {
     this.preview(mask, gesture.kind, adds);
     this.#beforeGesture = undefined;
-    const fields = { space: this.#selected.peek().space, origin: this.bridge.viewId };
-    if (untracked(() => this.isSampled)) {
-      // Added gestures build on each other, so none may replace another in the queue.
-      void this.bridge.request(
-        "select_by",
-        { ...fields, gesture, adds },
-        { kind: `select-${Math.random()}` },
-      );
-    } else {
-      void this.bridge.request("select", fields, { buffers: [packMask(mask).buffer] });
-    }
+    const fields = { space: this.#space.peek() ?? "", origin: this.bridge.viewId };
+    const answer = untracked(() => this.isSampled)
+      ? this.bridge.request("select_by", { ...fields, gesture, adds })
+      : this.bridge.request("select", { ...fields, mask: packMask(mask).buffer }, { series: "select" });
+    void answer.then((refusal) => refusal && !this.bridge.offlineReason.peek() && this.#followPython());
     if (!mask.includes(1)) this.#selected.value = { ...this.#selected.peek(), mask: null };
   }
 
@@ -93,8 +80,22 @@ export class Selection {
   clear(): void {
     this.#beforeGesture = undefined;
     if (!this.mask.peek()) return;
-    this.#selected.value = { mask: null, source: "python", space: null };
-    void this.bridge.request("deselect", { origin: this.bridge.viewId }, { kind: "select" });
+    const space = this.#space.peek() ?? "";
+    this.#selected.value = { mask: null, source: "python", space };
+    void this.bridge.request(
+      "select",
+      { space, origin: this.bridge.viewId, mask: new ArrayBuffer(0) },
+      { series: "select" },
+    );
+  }
+
+  #followPython(): void {
+    const { mask = null, space = null } = this.bridge.watch("_selection").peek() ?? {};
+    this.#selected.value = {
+      mask: mask && unpackMask(mask, this.projection.peek()?.x.length ?? 0),
+      source: "python",
+      space,
+    };
   }
 }
 

@@ -10,12 +10,8 @@ export type ScatterLayers = Record<"cells" | "points" | "trails", Paint>;
 /** A hands-on tool: a row of controls, and whichever parts of the explorer it takes over. */
 export interface Tool {
   Controls: FunctionComponent;
-  /** Stand in for the scatter, the plot beside it, and the playback controls. */
-  Main?: FunctionComponent;
-  Side?: FunctionComponent;
-  Transport?: FunctionComponent;
-  /** Panels that would contradict what the tool shows. */
-  hides?: string[];
+  /** By panel, what stands in for it, or null to hide one that would contradict the tool. */
+  replaces?: Record<string, FunctionComponent | null>;
 
   /** Canvases that replace the scatter's own, and SVG above them. */
   layers?(own: ScatterLayers): Partial<ScatterLayers>;

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import { nearestLabels } from "../compute/labels";
 import type { Point } from "../compute/polygon";
 import { centersAt } from "../compute/replay";
@@ -14,8 +14,8 @@ import type { Explorer } from "../state/explorer";
 import type { Tool } from "../state/tool";
 
 interface Placed {
-  /** The run's centre that this one was, or null if it was added. */
-  cluster: number | null;
+  /** The run's centre that this one was, or -1 if it was added. */
+  cluster: number;
   slot: number;
   place: Point;
 }
@@ -68,7 +68,7 @@ export function centersTool(explorer: Explorer): Tool {
     if (existing.length >= explorer.options.peek().maxClusters) return;
     let slot = 0;
     while (existing.some((center) => center.slot === slot)) slot++;
-    edit([...existing, { cluster: null, slot, place: placeOf(pixel) }]);
+    edit([...existing, { cluster: -1, slot, place: placeOf(pixel) }]);
     current.value = existing.length;
   };
   const remove = (index: number) => {
@@ -76,9 +76,10 @@ export function centersTool(explorer: Explorer): Tool {
     current.value = 0;
   };
   const runOn = () => {
-    const { run, step, centers: placed = [] } = draft.peek() ?? {};
-    const [clusters, places] = [placed.map(({ cluster }) => cluster), placed.map(({ place }) => place)];
-    void bridge.request("place_centers", { run, step, clusters, places });
+    const placed = draft.peek();
+    if (!placed) return;
+    const centers = placed.centers.map(({ cluster, place }): [number, ...Point] => [cluster, ...place]);
+    void bridge.request("place_centers", { ...placed, centers });
   };
 
   return {

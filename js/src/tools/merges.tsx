@@ -4,12 +4,12 @@ import { forestAfter } from "../compute/forest";
 import { formatNumber, plural } from "../compute/format";
 import type { Point } from "../compute/polygon";
 import { childrenOf, leavesOf } from "../compute/tree";
+import { Playback } from "../controls/playback";
 import { Transport } from "../controls/Transport";
 import { forestColors, ink } from "../draw/palette";
 import { circle, polyline } from "../draw/pen";
 import { paintMarks } from "../draw/points";
 import type { Explorer } from "../state/explorer";
-import { Playback } from "../state/playback";
 import type { Tool } from "../state/tool";
 
 const RULES: Record<string, string> = {
@@ -46,13 +46,13 @@ export function mergesTool(explorer: Explorer): Tool {
   });
 
   const definingLines = (left: number[], right: number[]): Point[][] => {
-    const workings = explorer.workings.value;
+    const known = explorer.bridge.watch("_merge_pairs").value;
     const meanOf = (rows: number[]) =>
       [0, 1].map(
         (axis) => rows.reduce((total, row) => total + scatter.pixelOf(row)[axis], 0) / rows.length,
       ) as Point;
     if (["single", "complete"].includes(linkage.value)) {
-      const pairs = workings?.tree === explorer.tree.value?.tree ? workings?.pairs : undefined;
+      const pairs = known?.tree === explorer.tree.value?.tree ? known?.pairs : undefined;
       return pairs ? [[0, 1].map((end) => scatter.pixelOf(pairs[2 * nMerges.value + end]))] : [];
     }
     if (linkage.value !== "average") return [[meanOf(left), meanOf(right)]];
@@ -62,9 +62,24 @@ export function mergesTool(explorer: Explorer): Tool {
     return thinned(left).flatMap((from) => thinned(right).map((to) => [from, to]));
   };
 
+  function Steps() {
+    const [layout, node, left] = [
+      cut.layout.value,
+      forest.value?.changing,
+      sides.value?.map((rows) => rows.length),
+    ];
+    const count = plural(nLeaves.value - nMerges.value, "cluster");
+    const change = linkage.value === "divisive" ? "The last split parted" : "Next to join:";
+    const height = layout && node != null ? formatNumber(layout.heights[node]) : "";
+    const caption = left
+      ? `${count}. ${change} ${left[0]} and ${plural(left[1], "row")}, at height ${height}`
+      : count;
+    return <Transport playback={playback} caption={caption} />;
+  }
+
   return {
     hidesRun: computed(() => true),
-    hides: ["silhouette", "sweep"],
+    replaces: { silhouette: null, sweep: null, steps: Steps },
 
     layers: () => ({
       cells() {},
@@ -91,21 +106,6 @@ export function mergesTool(explorer: Explorer): Tool {
         }
       },
     }),
-
-    Transport() {
-      const [layout, node, left] = [
-        cut.layout.value,
-        forest.value?.changing,
-        sides.value?.map((rows) => rows.length),
-      ];
-      const count = plural(nLeaves.value - nMerges.value, "cluster");
-      const change = linkage.value === "divisive" ? "The last split parted" : "Next to join:";
-      const height = layout && node != null ? formatNumber(layout.heights[node]) : "";
-      const caption = left
-        ? `${count}. ${change} ${left[0]} and ${plural(left[1], "row")}, at height ${height}`
-        : count;
-      return <Transport playback={playback} caption={caption} />;
-    },
 
     Controls() {
       useEffect(() => {

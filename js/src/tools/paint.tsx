@@ -1,8 +1,9 @@
-import { computed, signal } from "@preact/signals";
+import { computed, signal, useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Point } from "../compute/polygon";
 import { Button } from "../controls/Button";
 import { Slider } from "../controls/fields";
+import { UndoButton } from "../controls/UndoButton";
 import { ink } from "../draw/palette";
 import { circle } from "../draw/pen";
 import { markRadius, paintMarks } from "../draw/points";
@@ -54,11 +55,9 @@ export function paintTool(explorer: Explorer): Tool {
     };
     const end = async () => {
       const [corner, reached] = [scatter.read([0, 0]), scatter.read([drawn.radius, drawn.radius])];
-      const radii = corner.map((at, axis) => Math.abs(reached[axis] - at));
+      const radii = corner.map((at, axis) => Math.abs(reached[axis] - at)) as Point;
       const fields = { mode: drawn.mode, path: path.map((point) => scatter.read(point)), radii };
-      // Strokes build on each other, so none may replace another in the queue.
-      await bridge.request("paint", fields, { kind: `paint-${Math.random()}` });
-      if (bridge.refusal.peek() || bridge.offlineReason.peek()) latest.value = null;
+      if (await bridge.request("paint", fields)) latest.value = null;
     };
     return { move, end, click: end };
   };
@@ -73,7 +72,6 @@ export function paintTool(explorer: Explorer): Tool {
     drag.move(brush.value);
     void drag.end();
   };
-  const undo = () => bridge.request("undo", {}, { kind: `undo-${Math.random()}` });
 
   return {
     help: "Drag to use the brush. The arrow keys move it, with Shift they drag it, and Space dabs.",
@@ -114,6 +112,10 @@ export function paintTool(explorer: Explorer): Tool {
     }),
 
     Overlay() {
+      // Once Python has taken a stroke it must not show again, as it would on the rows that Undo brings back.
+      useSignalEffect(() => {
+        if (!stroke.value) latest.value = null;
+      });
       const example = explorer.options.value.example;
       const isReady = explorer.bridge.watch("_tool").value?.space === explorer.projection.value?.space;
       // The view is fixed, with room to paint in, so that the picture does not jump at each stroke.
@@ -165,11 +167,7 @@ export function paintTool(explorer: Explorer): Tool {
               radius.value = size + SMALLEST_BRUSH;
             }}
           />
-          <Button
-            label="Undo"
-            blockedBy={blockedBy || (!explorer.options.value.canUndo && "There is no stroke to undo.")}
-            onClick={undo}
-          />
+          {!explorer.shows("toolbar") && <UndoButton bridge={bridge} />}
           <p class="cl-note">In Python, to_frame() gives the points as they now are.</p>
         </>
       );

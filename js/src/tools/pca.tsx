@@ -1,6 +1,6 @@
 import { computed, type Signal, signal, useSignal } from "@preact/signals";
 import { range } from "d3-array";
-import type { Axis } from "../bridge/snapshots";
+import type { Axis } from "../bridge/contract";
 import { formatPercent } from "../compute/format";
 import type { Point } from "../compute/polygon";
 import { ease } from "../compute/replay";
@@ -95,9 +95,13 @@ class HandPca {
 export function pcaTool(explorer: Explorer): Tool {
   const pca = new HandPca(explorer);
   return {
-    Main: () => <Cloud pca={pca} />,
-    Side: () => <KeptVariance pca={pca} />,
-    hides: ["steps", "dendrogram", "sweep"],
+    replaces: {
+      scatter: () => <Cloud pca={pca} />,
+      silhouette: () => <KeptVariance pca={pca} />,
+      steps: null,
+      dendrogram: null,
+      sweep: null,
+    },
     Controls() {
       const [isCentred, isProjected] = [pca.centring.value === 1, pca.projecting.value === 1];
       const blockedBy = !isCentred && "Centre the cloud first.";

@@ -17,10 +17,12 @@ const [TOTAL_AREA, SMALLEST, LARGEST, N_BINS] = [2500, 1.2, 13, 36];
 const wire = (power: number) => (Number.isFinite(power) ? power : "inf");
 const written = (power: number | "inf") => (power === "inf" ? "∞" : String(power));
 
-function powerOf({ settings }: Explorer): number {
-  const { init, init_power } = settings.values.value;
-  if (init === "random") return 0;
-  return init === "farthest" || init_power === "inf" ? Number.POSITIVE_INFINITY : init_power;
+/** The power that is being asked for, or else the run's. */
+function powerOf({ settings, options }: Explorer): number {
+  const power =
+    settings.values.value.init_power ??
+    options.value.controls.find(({ name }) => name === "init_power")?.value;
+  return power === "inf" ? Number.POSITIVE_INFINITY : Number(power);
 }
 
 /** Each row's chance of being drawn, with odds of its gap to a power. A row under a centre has none. */
@@ -34,11 +36,11 @@ export function chancesOf(gaps: Float32Array, power: number): Float32Array {
 export function seedingTool(explorer: Explorer): Tool {
   const { scatter, playback, settings } = explorer;
   const chances = computed(() => {
-    const [workings, nRows] = [explorer.workings.value, scatter.points.value.x.length];
+    const [seeding, nRows] = [explorer.bridge.watch("_seeding").value, scatter.points.value.x.length];
     const step = Math.floor(playback.position.value);
-    const isCurrent = workings?.gaps && workings.run === explorer.trace.value?.run;
-    if (!isCurrent || !workings.gaps || (step + 1) * nRows >= workings.gaps.length) return null;
-    return chancesOf(workings.gaps.subarray(step * nRows, (step + 1) * nRows), powerOf(explorer));
+    if (!seeding || seeding.run !== explorer.trace.value?.run || (step + 1) * nRows >= seeding.gaps.length)
+      return null;
+    return chancesOf(seeding.gaps.subarray(step * nRows, (step + 1) * nRows), powerOf(explorer));
   });
 
   return {
@@ -54,7 +56,7 @@ export function seedingTool(explorer: Explorer): Tool {
       },
     }),
 
-    Side: () => <RestartCosts explorer={explorer} />,
+    replaces: { silhouette: () => <RestartCosts explorer={explorer} /> },
 
     Controls() {
       useEffect(() => {
@@ -62,7 +64,9 @@ export function seedingTool(explorer: Explorer): Tool {
         return () => playback.restAt(Number.POSITIVE_INFINITY);
       }, []);
       const [power, odds] = [powerOf(explorer), chances.value];
-      const draws = settings.values.value.init_trials === 1 ? "picked next" : "drawn as a candidate";
+      const draws = explorer.bridge.watch("_seeding").value?.isTextbook
+        ? "picked next"
+        : "drawn as a candidate";
       const best = max(odds ?? []) ?? 0;
       return (
         <>
@@ -73,7 +77,7 @@ export function seedingTool(explorer: Explorer): Tool {
             value={POWERS.findIndex((each) => each >= power)}
             text={written(wire(power))}
             blockedBy={explorer.bridge.offlineReason.value}
-            onChange={(at) => settings.set({ init: "k-means++", init_power: wire(POWERS[at]) })}
+            onChange={(at, gesture) => settings.set({ init_power: wire(POWERS[at]) }, gesture)}
           />
           <p>
             {odds
@@ -88,8 +92,8 @@ export function seedingTool(explorer: Explorer): Tool {
 
 function RestartCosts({ explorer }: PanelProps) {
   const size = useSignal({ width: 0, height: 0 });
-  const [{ width, height }, rows] = [size.value, explorer.restarts.value?.rows ?? []];
-  const [low = 0, high = 1] = extent(rows.flatMap(({ costs }) => [...costs]));
+  const [{ width, height }, rows] = [size.value, explorer.inSpace("_restarts").value?.rows ?? []];
+  const [low = 0, high = 1] = extent(rows.flatMap(([, costs]) => [...costs]));
   const room = 0.03 * Math.max(high - low, 0.1 * high) || 1;
   const x = scaleLinear([low - room, high + room], [0, width]);
   const [band, binWidth] = [height / rows.length, width / N_BINS];
@@ -97,7 +101,7 @@ function RestartCosts({ explorer }: PanelProps) {
     <Plot
       name="restarts"
       title="Final costs"
-      note={rows.length ? `${rows[0].costs.length} restarts each, not refined` : undefined}
+      note={rows.length ? `${rows[0][1].length} restarts each, not refined` : undefined}
       size={size}
       margin={{ top: 4, right: 16, bottom: 34, left: 16 }}
       message={rows.length ? null : "Restarting…"}
@@ -105,7 +109,7 @@ function RestartCosts({ explorer }: PanelProps) {
       {rows.length > 0 && (
         <BottomAxis top={height} length={width} label="Cost" domain={x.domain() as [number, number]} />
       )}
-      {rows.map(({ power, costs }, row) => {
+      {rows.map(([power, costs], row) => {
         const counts = new Array<number>(N_BINS).fill(0);
         for (const cost of costs) counts[Math.floor(x(cost) / binWidth)]++;
         const share = costs.filter((cost) => cost <= 1.01 * low).length / costs.length;

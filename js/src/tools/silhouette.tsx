@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { NO_CLUSTER } from "../bridge/snapshots";
+import { NO_CLUSTER } from "../bridge/decode";
 import { formatNumber, formatScore } from "../compute/format";
 import { Swatch } from "../controls/Swatch";
 import { polyline } from "../draw/pen";
@@ -16,9 +16,12 @@ export function silhouetteTool(explorer: Explorer): Tool {
   const picked = signal<{ space: string | undefined; row: number } | null>(null);
 
   const built = computed(() => {
-    const [workings, silhouettes] = [explorer.workings.value, explorer.silhouettes.value];
-    const { within, nearest, runnerUp } = workings ?? {};
-    if (!silhouettes || workings?.run !== silhouettes.run || !within || !nearest || !runnerUp) return null;
+    const [parts, silhouettes] = [
+      explorer.bridge.watch("_silhouette_parts").value,
+      explorer.silhouettes.value,
+    ];
+    if (!silhouettes || parts?.run !== silhouettes.run) return null;
+    const { within, nearest, runnerUp } = parts;
     const { labels, values } = silhouettes;
     const members = (cluster: number) => [...labels.keys()].filter((row) => labels[row] === cluster);
     // Until one is picked, a row near a border shows the idea best.
@@ -36,7 +39,7 @@ export function silhouetteTool(explorer: Explorer): Tool {
   return {
     help: "Click a row, or press Enter on one, to see its silhouette built.",
     hidesRun: signal(true),
-    hides: ["steps"],
+    replaces: { steps: null },
     pick(row) {
       picked.value = { space: explorer.projection.peek()?.space, row };
     },

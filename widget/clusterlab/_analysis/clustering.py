@@ -1,27 +1,40 @@
-"""One partition of the rows, whichever method made it, numbered so that numbers repeat."""
+"""One partition of the kept rows. Other code asks it what it has, never which method made it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.limits import check_cluster_limit
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.tree import Tree
+from clusterlab._arrays import group_means, row_spans
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.kmeans import KMeansResult
-from clusterlab._methods.trace import Trace
-
-_BLOCK_VALUES = 2**19
+from clusterlab._methods.trace import Step, Trace
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
     labels: np.ndarray
-    """One per prepared row; -1 is noise."""
+    """From 0 up, with -1 for noise. There may be no cluster at all."""
     centers: np.ndarray
     """In the clustered space."""
     inertia: float
     numbers: np.ndarray
     """The number here of each cluster as its method numbered it."""
-    kmeans: KMeansResult | None = None
+    trace: Trace | None = None
+    """The steps that led here, in the method's own numbers."""
+    converged: bool = True
+    restart_costs: Sequence[float] = ()
+    tree: Tree | None = None
+    """The tree of which this is a cut."""
+    predict: Callable[[Matrix], np.ndarray] | None = None
+    """Labels new rows in the method's own numbers. Without it, they go to the nearest centre."""
+    doubts: Sequence[str] = ()
+    """What could change the user's conclusion, as sentences."""
+    notes: Sequence[str] = ()
 
     @property
     def count(self) -> int:
@@ -31,63 +44,55 @@ class Clustering:
     def sizes(self) -> np.ndarray:
         return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
 
-    def ordered_along(self, direction: np.ndarray) -> "Clustering":
-        """Number the clusters along a direction, so that a partition's numbers don't depend on the seed."""
-        order = np.lexsort(
-            (*self.centers.T[:8][::-1], (self.centers - self.centers.mean(axis=0)) @ direction)
-        )
+    def numbered_along(self, space: FittedSpace) -> "Clustering":
+        """Number the clusters along the first component, so that numbers do not depend on the seed."""
+        places = (self.centers - self.centers.sum(axis=0) / max(1, self.count)) @ space.pca.components[0]
+        order = np.lexsort((*self.centers.T[:8][::-1], places))
         numbers = np.argsort(order).astype(np.int16)
-        return replace(self, labels=numbers[self.labels], centers=self.centers[order], numbers=numbers)
+        labels = renumber(numbers, self.labels)
+        return replace(self, labels=labels, centers=self.centers[order], numbers=numbers)
 
     def renumbered_trace(self) -> Trace | None:
-        """The run's steps with this clustering's numbers. Seeding steps keep their centres in pick order."""
-        if self.kmeans is None:
+        """The steps with this clustering's numbers. Seeding steps keep their centres in pick order."""
+        if self.trace is None:
             return None
-        numbers = self.numbers_in(self.kmeans.trace)
+        numbers = self.numbers_in(self.trace)
         order = np.argsort(numbers)
         return Trace(
             replace(step, centers=step.centers[order[: len(step.centers)]], labels=numbers[step.labels])
             if step.kind != "seed" and len(step.centers) >= self.count
             else step
-            for step in self.kmeans.trace
+            for step in self.trace
         )
 
-    def numbers_in(self, trace: Trace) -> np.ndarray:
+    def numbers_in(self, steps: Sequence[Step]) -> np.ndarray:
         """``numbers``, extended to centres that the run dropped for want of distinct rows."""
-        most_centers = max(len(step.centers) for step in trace)
+        most_centers = max(len(step.centers) for step in steps)
         return np.concatenate([self.numbers, np.arange(self.count, most_centers)])
 
 
-def from_kmeans(result: KMeansResult) -> Clustering:
-    labels = result.labels.astype(np.int16)
-    # The result's own labels would be a second, wider copy in the cache.
-    kept = replace(result, labels=labels)
-    return Clustering(labels, result.centers, result.inertia, np.arange(len(result.centers)), kept)
+def renumber(numbers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """``numbers[labels]``, in which noise stays noise."""
+    return np.append(numbers, np.int16(-1))[labels]
 
 
-def from_labels(matrix: Matrix, labels: np.ndarray) -> Clustering:
-    """Labels 0 to k-1 and -1, with the clusters' means as centres."""
-    centers = group_means(matrix, labels)
-    inertia = _squared_error(matrix, labels, centers)
-    return Clustering(labels.astype(np.int16), centers, inertia, np.arange(len(centers)))
-
-
-def group_means(matrix: Matrix, labels: np.ndarray) -> np.ndarray:
-    rows = np.flatnonzero(labels >= 0)
-    sizes = np.bincount(labels[rows])
-    members = sparse.csc_array((np.ones(len(rows)), (labels[rows], rows)), (len(sizes), len(labels)))
-    sums = members @ matrix
-    return (sums.toarray() if sparse.issparse(sums) else sums) / sizes[:, None]
+def from_labels(space: FittedSpace, labels: np.ndarray, **extras: Any) -> Clustering:
+    """From any whole numbers, of which the negative ones are noise. The centres are the clusters' means."""
+    used = np.unique(labels[labels >= 0])
+    check_cluster_limit(len(used))
+    labels = np.where(labels < 0, -1, np.searchsorted(used, labels)).astype(np.int16)
+    centers = group_means(space.matrix, labels, len(used))
+    inertia = _squared_error(space.matrix, labels, centers) if len(used) else 0.0
+    return Clustering(labels, centers, inertia, np.arange(len(used), dtype=np.int16), **extras)
 
 
 def _squared_error(matrix: Matrix, labels: np.ndarray, centers: np.ndarray) -> float:
     if sparse.issparse(matrix):
         return sum(_sparse_error(matrix[labels == label], center) for label, center in enumerate(centers))
-    total, step = 0.0, max(1, _BLOCK_VALUES // matrix.shape[1])
-    for start in range(0, len(labels), step):
-        block = labels[start : start + step]
-        errors = matrix[start : start + step] - centers[block]
-        total += np.einsum("ij,ij->i", errors, errors)[block >= 0].sum()
+    total = 0.0
+    for span in row_spans(*matrix.shape):
+        errors = matrix[span] - centers[labels[span]]
+        total += np.vecdot(errors, errors)[labels[span] >= 0].sum()
     return float(total)
 
 

@@ -1,16 +1,73 @@
 """A gesture in the browser as a mask over all prepared rows, for when the plots draw only a sample."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Literal, TypeAlias, TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.color_by import color_by_column
+from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._analysis.run import Run
-from clusterlab._methods.inputs import check_integer
+from clusterlab._analysis.stages import NotReady
 
-NO_CLUSTER = 255
-"""How the browser writes label -1."""
+
+class LassoGesture(TypedDict):
+    kind: Literal["lasso"]
+    plane: str
+    polygon: list[tuple[float, float]]
+
+
+class BarsGesture(TypedDict):
+    """Each range is a cluster, and the lowest and highest silhouette."""
+
+    kind: Literal["bars"]
+    run: str
+    ranges: list[tuple[int, float, float]]
+
+
+class PickGesture(TypedDict):
+    """``at`` counts in the result that ``of`` names: the run, the tree, or else the space."""
+
+    kind: Literal["branch", "cluster", "category", "row"]
+    of: str
+    at: int
+
+
+Gesture: TypeAlias = LassoGesture | BarsGesture | PickGesture
+
+_NO_CLUSTER = 255  # How the browser writes label -1.
+
+
+def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
+    """Raises ``NotReady`` if the result that the gesture was made on has been replaced."""
+    space = run.space
+    if gesture["kind"] == "lasso":
+        _expect(gesture["plane"], run.plane_id)
+        x, y = run.layout.points
+        return inside_polygon(x, y, np.array(gesture["polygon"] or [(0, 0)], np.float64))
+    mask = np.zeros(space.n_rows, bool)
+    if gesture["kind"] == "bars":
+        _expect(gesture["run"], run.outcome.id)
+        labels, values = run.clustering.labels, run.silhouettes.values
+        for cluster, low, high in gesture["ranges"]:
+            mask |= (labels == cluster) & (low <= values) & (values <= high)
+        return mask
+    kind, at = gesture["kind"], gesture["at"]
+    label = -1 if at == _NO_CLUSTER else at
+    if kind == "cluster":
+        _expect((gesture["of"], space.id), (run.shown.id, run.shown.space.id))
+        return run.shown.clustering.labels == label
+    if kind == "branch":
+        _expect(gesture["of"], run.tree.id)
+        return run.tree.rows_below(at)
+    if kind == "category":
+        column = space.source.column(run.state.color_by)
+        return color_by_column(space.source, column, space.prepared.rows).codes == label
+    mask[space.drawn_row(at)] = True
+    return mask
+
+
+def _expect(named: object, current: object) -> None:
+    if named != current:
+        raise NotReady
 
 
 def inside_polygon(x: np.ndarray, y: np.ndarray, polygon: np.ndarray) -> np.ndarray:
@@ -26,61 +83,3 @@ def inside_polygon(x: np.ndarray, y: np.ndarray, polygon: np.ndarray) -> np.ndar
     inside = np.zeros(len(x), bool)
     inside[near] = is_odd
     return inside
-
-
-def _lasso(run: Run, polygon: Sequence[Sequence[float]]) -> np.ndarray:
-    x, y = run.projection.points
-    return inside_polygon(x, y, np.array(polygon, np.float64))
-
-
-def _bars(run: Run, ranges: Sequence[Sequence[float]]) -> np.ndarray:
-    labels, values = run.clustering.labels, run.silhouettes.values
-    mask = np.zeros(len(labels), bool)
-    for cluster, low, high in ranges:
-        mask |= (labels == cluster) & (low <= values) & (values <= high)
-    return mask
-
-
-def _branch(run: Run, node: int) -> np.ndarray:
-    tree = run.tree
-    is_below = np.zeros(2 * tree.n_leaves - 1, bool)
-    is_below[check_integer(node, "node", lowest=0)] = True
-    for merge in reversed(range(len(tree.merges))):
-        if is_below[tree.n_leaves + merge]:
-            is_below[tree.merges[merge, :2].astype(int)] = True
-    return tree.for_rows(is_below[: tree.n_leaves])
-
-
-def _cluster(run: Run, cluster: int) -> np.ndarray:
-    return run.clustering.labels == _signed(cluster)
-
-
-def _category(run: Run, code: int) -> np.ndarray:
-    column = run.source.column(run.settings.color_by)
-    return color_by_column(run.source, column, run.prepared.rows).codes == _signed(code)
-
-
-def _row(run: Run, row: int) -> np.ndarray:
-    mask = np.zeros(run.prepared.n_rows, bool)
-    mask[run.drawn_row(row)] = True
-    return mask
-
-
-def _signed(label: int) -> int:
-    return -1 if check_integer(label, "label", lowest=0) == NO_CLUSTER else label
-
-
-_GESTURES: dict[str, tuple[str, Callable[..., np.ndarray]]] = {
-    "lasso": ("projection", _lasso),
-    "bars": ("silhouettes", _bars),
-    "branch": ("tree", _branch),
-    "cluster": ("clustering", _cluster),
-    "category": ("projection", _category),
-    "row": ("projection", _row),
-}
-
-
-def rows_of_gesture(run: Run, kind: str, **fields: Any) -> np.ndarray | None:
-    """None if the run does not yet have the result that the gesture was made on."""
-    stage, select = _GESTURES[kind]
-    return select(run, **fields) if run.has(stage) else None

@@ -19,3 +19,13 @@ MICRO_CLUSTER_VALUES = 30_000_000
 REFINE_ROWS = 50_000
 
 CACHE_BYTES = 128 * 2**20
+
+FOR_EVERY_ROW = "Set exact=True to use every row."
+
+
+def check_cluster_limit(count: int) -> None:
+    if count > MAX_CLUSTERS:
+        raise ValueError(
+            f"The explorer shows at most {MAX_CLUSTERS} clusters, not {count:,}. "
+            "The functions, such as cl.kmeans, have no such limit."
+        )

@@ -1,56 +1,68 @@
-"""What a run left out, sampled or approximated, as sentences."""
+"""What a run left out, sampled or approximated, as sentences. Only results that are ready have a say."""
 
 from collections.abc import Iterator
 
-from clusterlab._analysis import limits
-from clusterlab._analysis.run import Run
-from clusterlab._methods.silhouette import SAMPLE_SIZE
-from clusterlab._methods.trees import splits_tie
+import numpy as np
 
-_EXACT = "Set exact=True to use every row."
+from clusterlab._analysis import limits, sweep
+from clusterlab._analysis.limits import FOR_EVERY_ROW
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import if_ready, stage
+from clusterlab._methods.distance_matrices import looks_like_distances
+from clusterlab._methods.silhouette import SAMPLE_SIZE
+from clusterlab._tables.wording import count
 
 
 def collect_notices(run: Run) -> list[str]:
-    """The notices of the results that the run has so far."""
-    return [*run.prepared.notices, *_doubts(run), *_approximations(run)]
+    return [*run.space.prepared.notices, *_doubts(run), *_approximations(run)]
 
 
 def collect_warnings(run: Run) -> list[str]:
     """The notices that could change what a user concludes, which the widget shows in full."""
-    return [*run.prepared.warnings, *_doubts(run)]
+    return [*run.space.prepared.warnings, *_doubts(run)]
 
 
 def _doubts(run: Run) -> Iterator[str]:
-    if run.has("projection") and run.looks_like_distances:
+    if if_ready(lambda: run.layout) and _holds_distances(run.space):
         yield (
             "The data looks like a matrix of distances, but its rows are clustered as points. "
             "Pass the measurements instead."
         )
-    if not run.has("clustering"):
+    outcome = if_ready(lambda: run.outcome)
+    if outcome is None or outcome.error:
         return
-    clustering, method = run.clustering, run.settings.method
-    if run.uses_suggestion and run.suggested == 1 and clustering.count > 1:
+    found, asked = outcome.clustering.count, run.clusterer.count
+    if run.state.clusterer.count == "auto" and sweep.suggested(run.space) == 1 and found > 1:
         yield "No clear cluster structure was found, so 2 clusters are shown as a starting point."
-    if method != "labels" and clustering.count < run.n_clusters:
-        yield f"The distinct rows allow only {clustering.count} of the {run.n_clusters} clusters asked for."
-    if method == "tree" and splits_tie(run.tree.merges, clustering.count):
-        yield f"The cut splits a tie: another choice of {clustering.count} clusters has the same height."
-    if clustering.kmeans and not clustering.kmeans.converged:
-        yield f"k-means stopped at max_iter={run.settings.max_iter} before it converged."
+    if not found:
+        yield f"{outcome.title} found no clusters: every row is noise. Try other values of its parameters."
+    elif isinstance(asked, int) and found < asked:
+        is_ours = outcome.clustering.trace or outcome.clustering.tree
+        cause = "The distinct rows allow" if is_ours else f"{outcome.title} found"
+        yield f"{cause} only {found} of the {asked} clusters asked for."
+    yield from outcome.clustering.doubts
 
 
 def _approximations(run: Run) -> Iterator[str]:
-    settings = run.settings
-    if run.prepared.n_rows > limits.DRAWN_ROWS:
+    if run.space.n_rows > limits.DRAWN_ROWS:
         yield f"The plots draw a sample of {limits.DRAWN_ROWS:,} rows. Labels and selections cover every row."
-    if settings.method == "kmeans" and settings.refine and run.is_sampled_past(limits.REFINE_ROWS):
-        yield f"Refinement searches a sample of {limits.REFINE_ROWS:,} rows, then k-means fits all. {_EXACT}"
-    if run.has("silhouettes") and run.silhouettes.error is not None:
+    if clustering := if_ready(lambda: run.clustering):
+        yield from clustering.notes
+        if clustering.count and (n_noise := int(np.count_nonzero(clustering.labels < 0))):
+            yield f"Noise: {count(n_noise, 'row')} in no cluster, in grey, with label -1 and no silhouette."
+    if (silhouettes := if_ready(lambda: run.silhouettes)) and silhouettes.error is not None:
         yield (
             f"Silhouettes are estimated for every row against a stratified sample of about "
-            f"{SAMPLE_SIZE:,}; the mean's standard error is {run.silhouettes.error:.1g}. {_EXACT}"
+            f"{SAMPLE_SIZE:,}; the mean's standard error is {silhouettes.error:.1g}. {FOR_EVERY_ROW}"
         )
-    if run.has("tree") and run.tree.micro_clusters:
-        yield f"The tree is built over {run.tree.n_leaves:,} weighted k-means micro-clusters. {_EXACT}"
-    if run.has("projection") and run.sweep_sample:
-        yield f"The measures by k come from a sample of {run.sweep_sample:,} rows. {_EXACT}"
+    if (tree := if_ready(lambda: run.tree)) and tree.micro_clusters:
+        yield f"The tree is built over {tree.n_leaves:,} weighted k-means micro-clusters. {FOR_EVERY_ROW}"
+    if if_ready(lambda: run.layout) and (size := sweep.sample_size(run.space)):
+        yield f"The measures by k come from a sample of {size:,} rows. {FOR_EVERY_ROW}"
+
+
+@stage(None)
+def _holds_distances(space: FittedSpace) -> bool:
+    is_square = space.n_rows == len(space.prepared.columns)
+    return is_square and looks_like_distances(space.prepared.original_rows(slice(None)))

@@ -3,49 +3,29 @@
 A stroke is geometry and not a list of rows, so it means the same whatever strokes came just before it.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from clusterlab._methods.inputs import as_matrix, check_choice, check_values
-
-NEW_ROW = -1
+StrokeMode: TypeAlias = Literal["add", "move", "erase"]
 
 
-@dataclass(frozen=True, eq=False)
-class Painted:
-    points: np.ndarray
-    earlier_rows: np.ndarray
-    """Where each point was before the stroke, or ``NEW_ROW``."""
+def apply_stroke(
+    points: np.ndarray, ids: np.ndarray, mode: StrokeMode, stops: np.ndarray, radii: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Add the stops as points, erase those near them, or move those near the first to the last.
 
-
-def apply_stroke(points: np.ndarray, mode: str, path: Any, radii: Any) -> Painted:
-    """Add the path's points, erase those near it, or move those near its start to its end."""
-    stops, (reach,) = _pairs(path, "path"), _pairs([radii], "radii")
-    rows = np.arange(len(points))
-    if check_choice(mode, "mode", ("add", "move", "erase")) == "add":
-        return Painted(np.vstack([points, stops]), np.append(rows, [NEW_ROW] * len(stops)))
-    if not (reach > 0).all():
-        raise ValueError("The brush's radii must be above 0.")
+    Returns the points and their ids, with -1 for the new ones.
+    """
+    if not (len(stops) and np.isfinite(stops).all() and (radii > 0).all()):
+        raise ValueError("A stroke needs a finite path, and a brush whose radii are above 0.")
+    if mode == "add":
+        return np.vstack([points, stops]), np.append(ids, [-1] * len(stops))
     is_touched = np.zeros(len(points), bool)
     for stop in stops if mode == "erase" else stops[:1]:
-        is_touched |= np.square((points - stop) / reach).sum(axis=1) <= 1
-    if mode == "erase":
-        return Painted(points[~is_touched], rows[~is_touched])
-    return Painted(points + is_touched[:, None] * (stops[-1] - stops[0]), rows)
-
-
-def reverse(earlier_rows: np.ndarray, n_earlier: int) -> np.ndarray:
-    """The ``earlier_rows`` of the stroke that undoes this one."""
-    later_rows, is_kept = np.full(n_earlier, NEW_ROW), earlier_rows != NEW_ROW
-    later_rows[earlier_rows[is_kept]] = np.flatnonzero(is_kept)
-    return later_rows
-
-
-def _pairs(values: Any, name: str) -> np.ndarray:
-    pairs = as_matrix(values, name)
-    check_values(pairs, name)
-    if pairs.shape[1] != 2:
-        raise ValueError(f"{name} must hold pairs of numbers.")
-    return pairs
+        is_touched |= np.square((points - stop) / radii).sum(axis=1) <= 1
+    if mode == "move":
+        return points + is_touched[:, None] * (stops[-1] - stops[0]), ids
+    if is_touched.all():
+        raise ValueError("That would erase every point. Leave some to cluster.")
+    return points[~is_touched], ids[~is_touched]

@@ -1,259 +1,228 @@
-"""The results of one set of settings. Each is computed when first read, or found in the cache."""
+"""A checked state and the way to its results, each of which is computed when first read."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import count
-from typing import Any, Generic, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis import limits
-from clusterlab._analysis.clustering import Clustering, from_kmeans, from_labels
-from clusterlab._analysis.profile import Profile, profile_clusters
-from clusterlab._analysis.projection import (
-    AxisChoice,
-    Projection,
-    build_projection,
-    count_components,
-    read_axes,
-)
-from clusterlab._analysis.sampling import sample_rows
-from clusterlab._analysis.settings import Settings, fingerprint
-from clusterlab._analysis.tree import MicroClusters, Tree, exact_tree_rows, find_micro_clusters, grow_tree
-from clusterlab._analysis.workspace import Workspace
-from clusterlab._methods.distance_matrices import looks_like_distances
-from clusterlab._methods.inputs import check_integer
-from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
-from clusterlab._methods.pca import PCAResult, fit_pca
+from clusterlab._analysis import limits, sweep
+from clusterlab._analysis.clusterers import CLUSTERERS
+from clusterlab._analysis.clusterers.base import Clusterer
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
+from clusterlab._analysis.maps.base import Layout, Map
+from clusterlab._analysis.maps.linear import read_axes
+from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import NotReady, identify, key_of, stage
+from clusterlab._analysis.state import State
+from clusterlab._analysis.tree import Tree, grow_tree
+from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
-from clusterlab._methods.sweep import SweepResult, sweep_sample_size, sweep_stages
-from clusterlab._methods.trace import Step
-
-Result = TypeVar("Result")
-
-SWEEP_STEP, SWEEP_MOST = 10, 50
-SWEEP_CENTER_VALUES = 200_000
-
-_serials = count()
+from clusterlab._methods.sweep import SweepResult
 
 
-class _Stage(Generic[Result]):
-    def __init__(self, compute: Callable[["Run"], Result], key: Callable[["Run"], Hashable]) -> None:
-        self._compute, self._key = compute, key
-
-    def __get__(self, run: "Run", _: Any = None) -> Result:
-        name = self._compute.__name__
-        result = run.workspace.cache.fetch((name, self._key(run)), lambda: self._compute(run))
-        vars(run)[name] = result  # Shadows this descriptor, and outlives the cache's copy.
-        return result
+@dataclass(frozen=True, eq=False)
+class Playhead:
+    outcome_key: object
+    step: int
+    origin: str | None = None
+    """The browser view that moved it, and so need not follow."""
 
 
-def _stage(key: Callable[["Run"], Hashable]) -> Callable[[Callable[["Run"], Result]], _Stage[Result]]:
-    """A result that runs with equal keys share. So a setting invalidates only the keys that hold it."""
-    return lambda compute: _Stage(compute, key)
-
-
+@dataclass(frozen=True, eq=False)
 class Run:
-    def __init__(self, workspace: Workspace, settings: Settings) -> None:
-        self.serial = next(_serials)
-        self.workspace = workspace
-        self.settings = settings
-        self.source = workspace.source
-        self.prepared = workspace.prepared(settings)
-        self.space_key = workspace.space_key(settings)
-        self.given_labels = None if settings.labels is None else workspace.given_labels(settings)
+    state: State
+    space: FittedSpace
+    committed: Outcome | None = None
+    """The worker's latest outcome, which lags behind the state while the worker computes."""
+    queries: Mapping[str, Any] = field(default_factory=dict)
+    """By view, where the user is in it: a page, a playhead, a hovered row. These are not undone."""
 
-    def has(self, stage: str) -> bool:
-        return stage in vars(self)
+    def at(self, state: State) -> "Run":
+        """The run of another state. Raises ValueError or TypeError if that cannot work."""
+        return replace(self, state=state, space=check(state))
 
-    def on_steps(self, steps: Sequence[Step]) -> None:
-        """Hears of k-means's steps so far. Subclasses show them."""
+    def changed(self, settings: Mapping[str, Any]) -> "Run":
+        state = self.state.changed(settings)
+        if state is self.state:
+            return self
+        if state.tool != self.state.tool:
+            state = _without_loans(state, keeping=settings)
+        run = self.at(state)
+        if "axes" in settings:  # Later they may lapse, as when their column is left out.
+            read_axes(settings["axes"], run.space)
+        return run.with_own_names() if state.clusterer.names(run.space) and run.id != self.id else run
 
-    def on_sweep(self, sweep: SweepResult) -> None:
-        """Hears of each partial sweep. Subclasses show them."""
+    def selecting(self, rows: RowSet, origin: str | None = None) -> "Run":
+        """``origin`` is the browser view that made the selection, and so need not follow."""
+        selection = rows if rows.mask.any() else None
+        if key_of(selection) == key_of(self.state.selection):
+            return self.querying("_selection", origin)
+        return self.having(selection=selection).querying("_selection", origin)
 
-    def with_method(self, method: str) -> "Run":
-        """Another method's run, with as many clusters as this one found."""
-        settings = replace(self.settings, method=method, n_clusters=self.clustering.count, init="k-means++")
-        return Run(self.workspace, settings)
+    def selecting_kept(self, mask: np.ndarray, origin: str | None = None) -> "Run":
+        return self.selecting(RowSet(self.space.for_input_rows(mask, False)), origin)
 
-    def for_input_rows(self, values: np.ndarray, fill: Any) -> np.ndarray:
-        """Spread one value per prepared row over the input's rows."""
-        spread = np.full(self.source.n_rows, fill)
-        spread[self.prepared.rows] = values
-        return spread
+    def renaming(self, texts: Mapping[int, str]) -> "Run":
+        """Name the clusters that the user sees."""
+        if texts == self.naming.texts and texts:
+            return self
+        names = rename(self.state.names, texts, self.shown.labels, self.shown.clustering.count)
+        return self if names == self.state.names else self.having(names=names)
 
-    def is_sampled_past(self, n_rows: int) -> bool:
-        return self.prepared.n_rows > n_rows and not self.settings.exact
+    def having(self, **choices: Any) -> "Run":
+        """With other names, another selection or the like, which need no check."""
+        return replace(self, state=replace(self.state, **choices))
 
-    @_stage(lambda run: run.space_key)
-    def drawn(self) -> np.ndarray | slice:
-        """The prepared rows that the browser gets."""
-        n_rows = self.prepared.n_rows
-        return sample_rows(n_rows, limits.DRAWN_ROWS) if n_rows > limits.DRAWN_ROWS else slice(None)
+    def querying(self, view: str, query: Any) -> "Run":
+        return replace(self, queries={**self.queries, view: query})
 
-    def drawn_row(self, row: int) -> int:
-        """The prepared row that the browser knows by this number."""
-        check_integer(row, "row", lowest=0)
-        return range(self.prepared.n_rows)[row] if isinstance(self.drawn, slice) else int(self.drawn[row])
-
-    @_stage(lambda run: run.space_key)
-    def pca(self) -> PCAResult:
-        n_components = count_components(self.prepared)
-        return fit_pca(self.prepared.matrix, n_components, n_scores=min(2, n_components))
-
-    @_stage(lambda run: run.space_key)
-    def looks_like_distances(self) -> bool:
-        prepared = self.prepared
-        is_square = prepared.n_rows == len(prepared.columns) and not self.source.is_sparse
-        return looks_like_distances(
-            np.column_stack([prepared.original_column(index) for index in range(prepared.n_rows)])
-            if is_square
-            else prepared.matrix
+    def with_own_names(self) -> "Run":
+        """Adopt the names that the method's clusters come with, where the user has given none."""
+        if not (texts := self.state.clusterer.names(self.space)):
+            return self
+        labels = self.space.for_input_rows(fit(self.space, self.clusterer).labels, np.int16(-1))
+        taken = place_names(self.state.names, labels, len(texts)).names
+        new = (
+            Name(text, RowSet(labels == at))
+            for at, text in enumerate(texts)
+            if at not in taken and text != str(at)
         )
-
-    @cached_property
-    def has_chosen_axes(self) -> bool:
-        """False once the columns have changed so that the chosen axes no longer exist."""
-        try:
-            read_axes(self.settings.axes, self.prepared)
-        except ValueError:
-            return False
-        return self.settings.axes is not None
-
-    @cached_property
-    def axes(self) -> tuple[AxisChoice, ...]:
-        return read_axes(self.settings.axes if self.has_chosen_axes else None, self.prepared)
-
-    @_stage(lambda run: (run.space_key, run.axes))
-    def projection(self) -> Projection:
-        return build_projection(self.prepared, self.pca, self.axes)
+        return self.having(names=(*self.state.names, *new))
 
     @property
-    def sweep_sample(self) -> int | None:
-        """How many rows the sweep samples, or None if it takes all."""
-        size = sweep_sample_size(self.prepared.matrix)
-        return size if self.is_sampled_past(size) else None
+    def id(self) -> str:
+        """Equal for runs that are sure to have the same clusters."""
+        return identify(self.space, self.state.clusterer)
 
     @property
-    def sweep_key(self) -> Hashable:
-        return self.space_key, self._sweep_range, self.sweep_sample
+    def clusterer(self) -> Clusterer:
+        """The method, with an automatic count resolved."""
+        clusterer: Any = self.state.clusterer
+        if clusterer.count != "auto":
+            return clusterer
+        return replace(clusterer, n_clusters=min(max(2, sweep.suggested(self.space)), self.space.n_rows))
 
     @property
-    def _sweep_range(self) -> range:
-        asked = 0 if self.settings.n_clusters == "auto" else self.settings.n_clusters
-        affordable = max(SWEEP_STEP, SWEEP_CENTER_VALUES // len(self.prepared.positions))
-        most = min((asked // SWEEP_STEP + 1) * SWEEP_STEP, SWEEP_MOST, affordable, self.prepared.n_rows)
-        return range(1, most + 1)
-
-    @_stage(lambda run: run.sweep_key)
-    def sweep(self) -> SweepResult:
-        return self._sweep_until(lambda _: False)
-
-    @_stage(lambda run: run.sweep_key)
-    def suggested(self) -> int:
-        return self._sweep_until(lambda sweep: sweep.suggested is not None).suggested or 1
-
-    def _sweep_until(self, is_enough: Callable[[SweepResult], bool]) -> SweepResult:
-        # One generator serves both callers, so the sweep goes on from where the suggestion left it.
-        if not self.has("_sweep_stages"):
-            self._sweep_stages = sweep_stages(
-                self.prepared.matrix, self._sweep_range, sample_size=self.sweep_sample
-            )
-        stages = vars(self).pop("_sweep_stages")  # A cancelled generator is spent, so it is not put back.
-        for self._latest_sweep in stages:
-            self.on_sweep(self._latest_sweep)
-            if is_enough(self._latest_sweep):
-                self._sweep_stages = stages
-                break
-        return self._latest_sweep
+    def outcome_id(self) -> str:
+        return identify(self.space, self.clusterer)
 
     @property
-    def uses_suggestion(self) -> bool:
-        settings = self.settings
-        is_fixed = settings.method == "labels" or (
-            settings.method == "kmeans" and settings.has_starting_centers
-        )
-        return settings.n_clusters == "auto" and not is_fixed
+    def shown(self) -> Outcome:
+        """The outcome that the user sees, which may be that of earlier settings."""
+        if self.committed is None or self.committed.space.data is not self.space.data:
+            raise NotReady
+        return self.committed
+
+    def showing(self, outcome_id: str) -> "Run":
+        """This run, if what the user sees is still the outcome that a request names."""
+        if self.shown.id != outcome_id:
+            raise NotReady
+        return self
 
     @property
-    def n_clusters(self) -> int:
-        """How many clusters k-means or the tree is asked for."""
-        if self.uses_suggestion:
-            return min(max(2, self.suggested), self.prepared.n_rows)
-        return len(self.settings.init) if self.settings.n_clusters == "auto" else self.settings.n_clusters
-
-    @_stage(lambda run: run.space_key)
-    def micro_clusters(self) -> MicroClusters:
-        return find_micro_clusters(self.prepared.matrix)
+    def outcome(self) -> Outcome:
+        """The outcome of these very settings."""
+        if self.shown.id != self.outcome_id:
+            raise NotReady
+        return self.shown
 
     @property
-    def tree_is_approximate(self) -> bool:
-        return self.is_sampled_past(exact_tree_rows(self.prepared.matrix))
-
-    @property
-    def tree_key(self) -> Hashable:
-        return self.space_key, self.settings.linkage, self.tree_is_approximate
-
-    @_stage(lambda run: run.tree_key)
-    def tree(self) -> Tree:
-        micro_clusters = self.micro_clusters if self.tree_is_approximate else None
-        return grow_tree(self.prepared.matrix, self.settings.linkage, micro_clusters)
-
-    @property
-    def clustering_key(self) -> Hashable:
-        if self.settings.method == "labels" and self.given_labels:
-            return self.space_key, fingerprint(self.given_labels[0])
-        if self.settings.method == "tree":
-            return self.tree_key, self.n_clusters
-        options = tuple(map(fingerprint, self.settings.for_kmeans().values()))
-        return self.space_key, self.n_clusters, options, self.is_sampled_past(limits.REFINE_ROWS)
-
-    @_stage(lambda run: run.clustering_key)
     def clustering(self) -> Clustering:
-        matrix, options = self.prepared.matrix, self.settings.for_kmeans()
-        if self.settings.method == "labels":
-            return from_labels(matrix, self.given_clusters()[0])
-        if self.settings.method == "tree":
-            return from_labels(matrix, self.tree.cut(self.n_clusters)).ordered_along(self.pca.components[0])
-        if self.settings.has_starting_centers:
-            options["init"] = self.prepared.from_original(self.settings.init)
-        result = fit_kmeans(
-            matrix,
-            self.n_clusters,
-            KMeansSettings(**options),
-            on_step=self.on_steps,
-            refine_sample=limits.REFINE_ROWS if self.is_sampled_past(limits.REFINE_ROWS) else None,
-        )
-        clustering = from_kmeans(result)
-        return (
-            clustering
-            if self.settings.has_starting_centers
-            else clustering.ordered_along(self.pca.components[0])
-        )
+        return self.outcome.clustering
 
     @property
-    def n_steps(self) -> int:
-        return len(self.clustering.kmeans.trace) if self.clustering.kmeans else 1
-
-    def given_clusters(self) -> tuple[np.ndarray, list[str]]:
-        """The given labels of the prepared rows, without the levels that only set-aside rows have."""
-        assert self.given_labels is not None
-        codes, levels = self.given_labels
-        codes = codes[self.prepared.rows]
-        used = np.unique(codes[codes >= 0])
-        return np.where(codes < 0, -1, np.searchsorted(used, codes)), [levels[code] for code in used]
+    def layout(self) -> Layout:
+        return _lay_out(self.space, self.state.chosen_map)
 
     @property
-    def silhouettes_key(self) -> Hashable:
-        return self.clustering_key, self.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS)
+    def plane_id(self) -> str:
+        return identify(self.space, self.state.chosen_map)
 
-    @_stage(lambda run: run.silhouettes_key)
+    @property
     def silhouettes(self) -> Silhouettes:
-        sample_size = SAMPLE_SIZE if self.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
-        return measure_silhouettes(self.prepared.matrix, self.clustering.labels, sample_size=sample_size)
+        return _measure(self.space, self.clustering)
 
-    @_stage(lambda run: run.silhouettes_key)
-    def profiles(self) -> list[Profile]:
-        return profile_clusters(self.source, self.prepared, self.clustering.labels, self.silhouettes.values)
+    @property
+    def tree(self) -> Tree:
+        return grow_tree(self.space, self.state.options["linkage"])
+
+    @property
+    def sweep(self) -> SweepResult:
+        asked = self.state.options["n_clusters"]
+        return sweep.measure(self.space, sweep.reach(self.space, 0 if asked == "auto" else asked))
+
+    @property
+    def naming(self) -> Naming:
+        """The names of the clusters that the user sees."""
+        return _place(self.shown.space, self.shown, self.state.names)
+
+    @property
+    def playhead(self) -> Playhead | None:
+        playhead = self.queries.get("_playhead")
+        return playhead if playhead and playhead.outcome_key is self.shown.key else None
+
+    @property
+    def step(self) -> int:
+        return self.playhead.step if self.playhead else self.shown.n_steps - 1
+
+
+def first_run(state: State) -> Run:
+    run = Run(state, check(state))
+    read_axes(state.options["axes"], run.space)
+    return run.with_own_names()
+
+
+def check(state: State) -> FittedSpace:
+    """Raises ValueError or TypeError if the state cannot work on its data."""
+    count = state.options["n_clusters"]
+    if isinstance(count, str) and count != "auto":
+        raise ValueError(f"n_clusters must be a whole number or 'auto', not {count!r}.")
+    if not isinstance(count, str):
+        limits.check_cluster_limit(check_integer(count, "n_clusters"))
+    check_choice(state.method, "method", CLUSTERERS)
+    for method in CLUSTERERS.values():
+        state.build(method)  # Checks its options, so that none is found wanting only at a later switch.
+    space = state.space.fit()
+    state.clusterer.check(space)
+    for asked in {count, state.clusterer.count} - {"auto", None}:
+        limits.check_cluster_limit(check_cluster_count(asked, space.n_rows))
+    return space
+
+
+def _without_loans(state: State, keeping: Mapping[str, Any]) -> State:
+    """Each setting that the tool borrowed goes back, unless later choices have ruled that out."""
+    for name, value in state.loans_to_return().items():
+        try:
+            if name not in keeping:
+                check(state.changed({name: value}))
+                state = state.changed({name: value})
+        except ValueError:
+            continue
+    return replace(state, borrowed={})
+
+
+@stage("Clustering")
+def fit(space: FittedSpace, clusterer: Clusterer) -> Clustering:
+    clustering = clusterer.fit(space)
+    return clustering if clusterer.keeps_numbers else clustering.numbered_along(space)
+
+
+@stage("Placing the points")
+def _lay_out(space: FittedSpace, chosen: Map) -> Layout:
+    return chosen.fit(space)
+
+
+@stage("Measuring silhouettes")
+def _measure(space: FittedSpace, clustering: Clustering) -> Silhouettes:
+    size = SAMPLE_SIZE if space.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
+    return measure_silhouettes(
+        space.matrix, clustering.labels, metric=space.distance.metric, sample_size=size
+    )
+
+
+@stage(None)
+def _place(space: FittedSpace, outcome: Outcome, names: tuple[Name, ...]) -> Naming:
+    return place_names(names, outcome.labels, outcome.clustering.count)

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._analysis import limits
-from clusterlab._analysis.clustering import group_means
-from clusterlab._analysis.sampling import sample_rows
+from clusterlab._analysis.space import FittedSpace, sample_rows
+from clusterlab._analysis.stages import identify, stage
+from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
-from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, nearest_centers
 from clusterlab._methods.trees import build_tree, cut_by_count
 
@@ -23,6 +23,8 @@ class MicroClusters:
 
 @dataclass(frozen=True, eq=False)
 class Tree:
+    id: str
+    linkage: str
     merges: np.ndarray
     """SciPy's linkage matrix."""
     micro_clusters: MicroClusters | None
@@ -45,6 +47,13 @@ class Tree:
 
     def for_rows(self, leaf_values: np.ndarray) -> np.ndarray:
         return leaf_values if self.micro_clusters is None else leaf_values[self.micro_clusters.labels]
+
+    def rows_below(self, node: int) -> np.ndarray:
+        is_below = np.arange(2 * self.n_leaves - 1) == node
+        for merge in reversed(range(len(self.merges))):
+            if is_below[self.n_leaves + merge]:
+                is_below[self.merges[merge, :2].astype(int)] = True
+        return self.for_rows(is_below[: self.n_leaves])
 
     def cut(self, n_clusters: int) -> np.ndarray:
         """Each row's *path*: clusters are numbered in the order that lowering the cut splits them off.
@@ -70,19 +79,20 @@ class Tree:
         return self.for_rows(path_of_group[groups])
 
 
-def exact_tree_rows(matrix: Matrix) -> int:
-    is_wide = sparse.issparse(matrix) or matrix.shape[1] > limits.WIDE_COLUMNS
-    return limits.EXACT_WIDE_TREE_ROWS if is_wide else limits.EXACT_TREE_ROWS
+@stage("Building the tree")
+def grow_tree(space: FittedSpace, linkage: str) -> Tree:
+    is_wide = sparse.issparse(space.matrix) or space.matrix.shape[1] > limits.WIDE_COLUMNS
+    is_large = space.is_sampled_past(limits.EXACT_WIDE_TREE_ROWS if is_wide else limits.EXACT_TREE_ROWS)
+    micro = _find_micro_clusters(space) if is_large else None
+    leaves, weights = (micro.centers, micro.sizes) if micro else (space.matrix, None)
+    merges = build_tree(leaves, linkage, metric=space.distance.metric, weights=weights)
+    return Tree(identify(space, linkage), linkage, merges, micro)
 
 
-def grow_tree(matrix: Matrix, linkage: str, micro_clusters: MicroClusters | None) -> Tree:
-    if micro_clusters is None:
-        return Tree(build_tree(matrix, linkage), None)
-    return Tree(build_tree(micro_clusters.centers, linkage, weights=micro_clusters.sizes), micro_clusters)
-
-
-def find_micro_clusters(matrix: Matrix) -> MicroClusters:
+@stage("Building the tree")
+def _find_micro_clusters(space: FittedSpace) -> MicroClusters:
     """A short k-means run on a sample places the centres; then every row joins its nearest."""
+    matrix = space.matrix
     affordable = max(limits.MAX_CLUSTERS, limits.MICRO_CLUSTER_VALUES // matrix.shape[1])
     count = min(limits.MICRO_CLUSTERS, affordable)
     sample = matrix[sample_rows(matrix.shape[0], 10 * count)]
@@ -92,4 +102,4 @@ def find_micro_clusters(matrix: Matrix) -> MicroClusters:
         nearest = nearest_centers(matrix, centers)
     sizes = np.bincount(nearest)
     labels = (np.cumsum(sizes > 0) - 1).astype(np.int16)[nearest]
-    return MicroClusters(labels, group_means(matrix, labels), sizes[sizes > 0])
+    return MicroClusters(labels, group_means(matrix, labels, len(sizes[sizes > 0])), sizes[sizes > 0])

@@ -6,10 +6,6 @@ from typing import Any
 
 from clusterlab._methods.inputs import check_choice
 
-PANELS = (
-    *("toolbar", "scatter", "silhouette", "steps", "dendrogram", "sweep"),
-    *("drawer", "clusters", "compare", "components"),
-)
 KINDS = ("explorer", "lab", "survey")
 
 
@@ -33,8 +29,6 @@ class Scene:
             raise TypeError(f"settings must be a dict such as {{'n_clusters': 3}}, not {self.settings!r}.")
         if not isinstance(self.panels, list | tuple):
             raise TypeError(f"panels must be a list such as ['scatter', 'steps'], not {self.panels!r}.")
-        for panel in self.panels:
-            check_choice(panel, "Each panel", PANELS)
         check_choice(self.kind, "kind", KINDS)
 
     def load(self) -> Any:
@@ -48,7 +42,7 @@ class Lesson:
     scenes: Sequence[Scene]
 
 
-def read_lesson(scenes: Any) -> Lesson:
+def read_lesson(scenes: Any, panels: Sequence[str]) -> Lesson:
     if not isinstance(scenes, list | tuple) or not scenes or not all(isinstance(s, Mapping) for s in scenes):
         raise TypeError("lesson must be a name from Walkthrough.lessons, or a list of scenes, each a dict.")
     read = []
@@ -57,6 +51,8 @@ def read_lesson(scenes: Any) -> Lesson:
             for key in scene:
                 check_choice(key, "A key", [each.name for each in fields(Scene)])
             read.append(Scene(**{"title": f"Scene {number + 1}", **scene}))
+            for panel in read[-1].panels:
+                check_choice(panel, "Each panel", panels)
         except (TypeError, ValueError) as error:
             raise type(error)(f"In scene {number + 1}: {error}") from None
     return Lesson("", read)

@@ -1,19 +1,34 @@
 """``Walkthrough``: a caption and navigation around one scene's widget at a time."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from contextlib import closing
+from typing import Any, ClassVar, Self, TypedDict
 
 from traitlets import Unicode
 
+from clusterlab._analysis.controls import Plain
 from clusterlab._lessons import LESSONS, Scene, read_lesson
 from clusterlab._methods.inputs import check_choice, check_integer
-from clusterlab._widgets.controls import assign_controls
-from clusterlab._widgets.explorer.widget import ClusterExplorer
+from clusterlab._widgets.explorer.widget import PANELS, ClusterExplorer, scene_panels
 from clusterlab._widgets.lab.widget import ConsistencyLab
-from clusterlab._widgets.live import LiveWidget
+from clusterlab._widgets.runtime.base import LiveWidget
+from clusterlab._widgets.runtime.requests import Handler, refusing
+from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
 from clusterlab._widgets.survey import Survey
-from clusterlab._widgets.traits import Setting, SnapshotTrait
-from clusterlab._widgets.wire import Snapshot
+
+
+class SceneText(TypedDict):
+    lesson: str
+    title: str
+    caption: str
+    task: str
+
+
+class Stage(TypedDict):
+    """``widget`` refers to the scene's own model. A saved page has none."""
+
+    scene: int
+    large_type: bool
+    widget: str | None
 
 
 class Walkthrough(LiveWidget):
@@ -29,7 +44,7 @@ class Walkthrough(LiveWidget):
         - ``data``: what ``ClusterExplorer`` takes, or a function that returns it.
         - ``settings``: the explorer's keywords.
         - ``panels``: some of ``"toolbar"``, ``"scatter"``, ``"silhouette"``, ``"steps"``, ``"dendrogram"``,
-          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"compare"`` and ``"components"``.
+          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"rows"``, ``"compare"`` and ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
     large_type
         Larger text, for a projector. It is also a trait.
@@ -44,35 +59,35 @@ class Walkthrough(LiveWidget):
 
     lessons: ClassVar[tuple[str, ...]] = tuple(LESSONS)
 
-    scene = Setting(0)
-    large_type = Setting(False)
+    scene = Setting()
+    large_type = Setting()
 
     _app = Unicode("walkthrough", read_only=True).tag(sync=True)
-    _outline = SnapshotTrait()
-    _stage = SnapshotTrait()
+    _outline = SnapshotTrait(list[SceneText])
+    _stage = SnapshotTrait(Stage)
 
     def __init__(self, lesson: Any = None, *, large_type: bool = False, background: bool = True) -> None:
         self._is_own = lesson is not None and not isinstance(lesson, str)
         if self._is_own:
-            lessons = [read_lesson(lesson)]
+            lessons = [read_lesson(lesson, PANELS)]
         elif lesson is not None:
             lessons = [LESSONS[check_choice(lesson, "lesson", LESSONS)]]
         else:
             lessons = [*LESSONS.values()]
         self._scenes = [scene for each in lessons for scene in each.scenes]
         self._background = background
-        self._trait_values["large_type"] = self._normalise("large_type", large_type)
+        values = self._checked({"scene": 0, "large_type": large_type})
         if self._is_own:  # A slip in a later scene should show now, and not in front of a class.
             for position in range(1, len(self._scenes)):
                 self._open(position).close()
         self._shown = self._open(0)
-        super().__init__(background=background)
+        super().__init__(values, background=background)
         texts = [
-            {"lesson": each.title, "title": scene.title, "caption": scene.caption, "task": scene.task}
+            SceneText(lesson=each.title, title=scene.title, caption=scene.caption, task=scene.task)
             for each in lessons
             for scene in each.scenes
         ]
-        self._publish("_outline", {"scenes": texts})
+        self._publish("_outline", texts)
         self._show_stage()
 
     @property
@@ -103,19 +118,24 @@ class Walkthrough(LiveWidget):
         except (TypeError, ValueError) as error:
             raise type(error)(f"In scene {position + 1}: {error}") from None
 
-    def _normalise(self, name: str, value: Any) -> Any:
-        if name == "large_type" and not isinstance(value, bool):
-            raise TypeError(f"large_type must be True or False, not {value!r}.")
-        if name == "scene" and check_integer(value, "scene", lowest=0) >= len(self._scenes):
-            raise ValueError(f"There is no scene {value}: they are numbered 0 to {len(self._scenes) - 1}.")
-        return value if name == "large_type" else int(value)
+    def _checked(self, values: dict[str, Any]) -> dict[str, Any]:
+        scene, large_type = values["scene"], values["large_type"]
+        if not isinstance(large_type, bool):
+            raise TypeError(f"large_type must be True or False, not {large_type!r}.")
+        if check_integer(scene, "scene", lowest=0) >= len(self._scenes):
+            raise ValueError(f"There is no scene {scene}: they are numbered 0 to {len(self._scenes) - 1}.")
+        return {"scene": int(scene), "large_type": large_type}
 
-    def notify_change(self, change: Any) -> None:
-        if self.comm is not None and change.name == "scene":
-            self.reset()
-        elif self.comm is not None and change.name == "large_type":
-            self._show_stage()
-        super().notify_change(change)
+    def _assign(self, changes: dict[str, Any], *, raises: bool = True) -> None:
+        with refusing():
+            changed = self._store(self._checked(self._values | changes))
+        self.reset() if any(change.name == "scene" for change in changed) else self._show_stage()
+        self._notify(changed, raises=raises)
+
+    def _set(self, *, values: dict[str, Plain | list[str]], gesture: str | None) -> None:
+        self._assign(values, raises=False)
+
+    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"set": _set, "reset": reset}
 
     def _replace(self, widget: LiveWidget) -> None:
         earlier, self._shown = self._shown, widget
@@ -124,31 +144,22 @@ class Walkthrough(LiveWidget):
         earlier.close()
 
     def _show_stage(self) -> None:
-        values = {"scene": self.scene, "large_type": self.large_type}
-        self._publish("_stage", {"values": values, "widget": f"anywidget:{self._shown.model_id}"})
-
-    def _handler(self, request_type: str) -> Callable[..., None]:
-        def change_settings(*, values: dict[str, Any]) -> None:
-            assign_controls(self, values, ("scene", "large_type"))
-
-        handlers: dict[str, Callable[..., None]] = {"set": change_settings, "reset": self.reset}
-        return handlers[request_type]
+        widget = f"anywidget:{self._shown.model_id}"
+        self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget))
 
     def _finish_cell(self) -> None:
+        self._ends_cell = False
         if self.comm is not None:
             self._shown._finish_cell()
 
-    def _saved_state(self) -> Snapshot:
-        states = []
+    def _saved_page(self, **changes: Any) -> dict[str, Any]:
+        pages = []
         for position in range(len(self._scenes)):
-            widget = self._open(position)
-            try:
+            with closing(self._open(position)) as widget:
                 # Only a teacher's own data needs the note on what the page embeds.
-                states.append(widget.wait()._saved_state() | ({} if self._is_own else {"_embedded": None}))
-            finally:
-                widget.close()
-        stage = {"values": {"scene": 0, "large_type": self.large_type}, "widget": None}
-        return super()._saved_state() | {"_stage": stage, "_saved_scenes": states}
+                pages.append(widget._saved_page() if self._is_own else widget._saved_page(_embedded=None))
+        stage = Stage(scene=0, large_type=self.large_type, widget=None)
+        return super()._saved_page(_stage=stage) | {"_saved_scenes": pages}
 
     def _release(self) -> None:
         self._shown.close()
@@ -161,8 +172,8 @@ def _stage_widget(scene: Scene, *, background: bool) -> LiveWidget:
     if scene.kind == "lab":
         distribution = "normal" if scene.data is None else scene.load()
         return ConsistencyLab(distribution, **scene.settings, background=background)
-    explorer = ClusterExplorer(scene.load(), **scene.settings, background=background)
-    explorer._publish("_panels", {"shown": list(scene.panels)})
-    if "compare" in scene.panels:
-        explorer._handler("compare")()
-    return explorer
+    token = scene_panels.set(list(scene.panels))
+    try:
+        return ClusterExplorer(scene.load(), **scene.settings, background=background)
+    finally:
+        scene_panels.reset(token)

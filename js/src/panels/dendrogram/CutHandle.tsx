@@ -8,13 +8,13 @@ const [GRIP_HEIGHT, LETTER_WIDTH] = [16, 6];
 
 /** The line that cuts the tree: a slider whose every step is one merge. */
 export function CutHandle({ scene }: { scene: TreeScene }) {
-  const { cut, settings } = scene.explorer;
+  const { cut, method } = scene.explorer;
   const draggedHeight = useSignal<number | null>(null);
   const [geometry, { width }, count] = [scene.geometry.value, scene.size.value, cut.count.value];
   if (!geometry || geometry.layout.nLeaves < 2) return null;
   const { layout, y } = geometry;
 
-  const isActive = cut.pending.value !== null || settings.values.value.method === "tree";
+  const isActive = cut.pending.value !== null || method.value.isCut;
   const text = isActive ? plural(count, "cluster") : "Drag to cut";
   const gripWidth = 14 + LETTER_WIDTH * text.length;
   const cutTo = (clusters: number) => {

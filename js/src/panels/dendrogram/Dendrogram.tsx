@@ -23,7 +23,8 @@ export function Dendrogram({ explorer }: PanelProps) {
   const scene = useMemo(() => new TreeScene(explorer), [explorer]);
   const [tree, geometry, { width, height }] = [explorer.tree.value, scene.geometry.value, scene.size.value];
   const hasRoom = geometry && !tree?.leafOfRow && geometry.x(1) - geometry.x(0) >= NAME_WIDTH;
-  const names = hasRoom ? explorer.rowValues.value?.names : undefined;
+  const known = explorer.rowValues.value?.names;
+  const names = hasRoom && known?.length === geometry.layout.nLeaves ? known : undefined;
   const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
   return (
     <Plot

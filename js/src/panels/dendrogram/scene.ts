@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
-import { NO_CLUSTER } from "../../bridge/snapshots";
+import { NO_CLUSTER } from "../../bridge/decode";
 import { countSelectedBy, gather, majorityLabels } from "../../compute/labels";
 import { branchesIn, foldUp, leavesOf, tallestIn } from "../../compute/tree";
 import type { Size } from "../../compute/viewport";
@@ -127,7 +127,11 @@ export class TreeScene {
     if (!layout) return;
     const leaves = new Uint8Array(layout.nLeaves);
     for (const leaf of leavesOf(layout, node)) leaves[leaf] = 1;
-    selection.select(leafOfRow ? gather(leaves, leafOfRow) : leaves, { kind: "branch", node }, adds);
+    selection.select(
+      leafOfRow ? gather(leaves, leafOfRow) : leaves,
+      { kind: "branch", of: tree.peek()?.tree ?? "", at: node },
+      adds,
+    );
   }
 
   #show(from: number, span: number): void {

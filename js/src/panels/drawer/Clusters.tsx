@@ -8,9 +8,10 @@ export function Clusters({ explorer }: PanelProps) {
   const { bridge } = explorer;
   const [profiles, names] = [bridge.watch("_profiles").value, explorer.names.value];
   if (!profiles || !names || profiles.run !== names.run)
-    return <p class="cl-note">Describing the clusters…</p>;
+    return <p class="cl-note">{bridge.offlineReason.value ?? "Describing the clusters…"}</p>;
+  if (!profiles.clusters.length) return <p class="cl-note">There are no clusters to describe.</p>;
   const rename = (cluster: number, name: string) =>
-    bridge.request("rename", { run: names.run, cluster, name }, { kind: `rename ${cluster}` });
+    bridge.request("rename", { run: names.run, cluster, name });
   return (
     <div class="cl-cards">
       {profiles.clusters.map((profile, cluster) => (

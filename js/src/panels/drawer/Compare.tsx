@@ -1,4 +1,3 @@
-import { useEffect } from "preact/hooks";
 import { formatCount, formatScore } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Select } from "../../controls/fields";
@@ -9,39 +8,40 @@ export function Compare({ explorer }: PanelProps) {
   const { bridge } = explorer;
   const comparison = bridge.watch("_comparison").value;
   const blockedBy = bridge.offlineReason.value;
-  useEffect(() => void bridge.request("compare"), [bridge]);
   if (!comparison || comparison.run !== explorer.trace.value?.run) {
     return <p class="cl-note">{blockedBy ?? "Comparing…"}</p>;
   }
 
-  const { levels, counts, matched, clusters, nDisputed, adjustedRandIndex } = comparison;
+  const { run, against, table } = comparison;
+  const { levels = [], counts = [], matched = [], clusters = [], n_disputed: nDisputed = 0 } = table ?? {};
+  const select = (cell: [number, number] | null) => bridge.request("select_compared", { run, against, cell });
   const most = Math.max(1, ...counts.map((row) => Math.max(...row)));
   return (
     <>
       <div class="cl-row">
         <Select
           label="Compare with"
-          choices={comparison.choices.map(({ value, label }) => [value, label])}
-          value={comparison.against}
+          choices={comparison.choices}
+          value={against}
           blockedBy={blockedBy}
-          onChange={(against) => bridge.request("compare", { against })}
+          onChange={(choice) => bridge.request("compare_with", { against: choice })}
         />
         <Button
           label="Pin this run"
           hint="Keep these clusters, to compare later ones with them"
           blockedBy={blockedBy}
-          onClick={() => bridge.request("pin")}
+          onClick={() => bridge.request("pin_run", { run })}
         />
-        {adjustedRandIndex !== null && (
+        {table && (
           <span title="1 means the same groups; 0, no more alike than chance">
-            Adjusted Rand index <strong>{formatScore(adjustedRandIndex)}</strong>
+            Adjusted Rand index <strong>{formatScore(table.adjusted_rand_index)}</strong>
           </span>
         )}
         <Button
           label={`Select ${formatCount(nDisputed)} disputed`}
           hint="The rows outside the best match between the two"
           blockedBy={blockedBy || (!nDisputed && "The two agree on every row.")}
-          onClick={() => bridge.request("select_compared")}
+          onClick={() => select(null)}
         />
       </div>
       {comparison.problem && <p class="cl-alert">{comparison.problem}</p>}
@@ -75,7 +75,7 @@ export function Compare({ explorer }: PanelProps) {
                         class="cl-quiet"
                         hint={`Select the rows in both ${explorer.nameOf(cluster)} and ${levels[column]}`}
                         blockedBy={blockedBy}
-                        onClick={() => bridge.request("select_compared", { cell: [row, column] })}
+                        onClick={() => select([row, column])}
                       />
                     )}
                   </td>

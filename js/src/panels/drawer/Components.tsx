@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { Components as ComponentsSnapshot } from "../../bridge/snapshots";
+import type { Components as ComponentsSnapshot } from "../../bridge/contract";
 import { formatCount, formatPercent, formatScore } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Select } from "../../controls/fields";
@@ -12,7 +12,7 @@ const LISTED_COMPONENTS = 4;
 
 export function Components({ explorer: { bridge, settings } }: PanelProps) {
   const components = bridge.watch("_components").value;
-  if (!components) return <p class="cl-note">Finding the components…</p>;
+  if (!components) return <p class="cl-note">{bridge.offlineReason.value ?? "Finding the components…"}</p>;
   const { axes, names, loadings, nColumns } = components;
   const blockedBy = bridge.offlineReason.value || (axes.length < 2 && "There is only one column.");
   const choose = (axis: number, name: string) => {
@@ -52,7 +52,7 @@ export function Components({ explorer: { bridge, settings } }: PanelProps) {
             </tr>
           </thead>
           <tbody>
-            {loadings.map(({ label, weights }) => (
+            {loadings.map(([label, weights]) => (
               <tr key={label}>
                 <td title={label}>{label}</td>
                 {weights.slice(0, LISTED_COMPONENTS).map((weight, component) => (
@@ -77,6 +77,7 @@ function Scree({ components: { names, ratios, axes } }: { components: Components
     <Plot
       name="scree"
       title="Variance by component"
+      savedAs="Variance"
       size={size}
       margin={{ top: 4, right: 4, bottom: 32, left: 52 }}
     >

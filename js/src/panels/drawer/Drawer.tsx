@@ -1,22 +1,20 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
-import { useRef } from "preact/hooks";
-import { plural } from "../../compute/format";
+import type { FunctionComponent } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { capitalise, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import type { PanelProps } from "../../state/explorer";
-import { Clusters } from "./Clusters";
-import { Compare } from "./Compare";
-import { Components } from "./Components";
-import { Rows } from "./Rows";
 
-const TABS = { Clusters, Rows, Compare, Components };
-type Tab = keyof typeof TABS;
+interface DrawerProps extends PanelProps {
+  tabs: Record<string, FunctionComponent<PanelProps>>;
+}
 
 /** The drawer, or for a lesson the contents of just the tabs that it names. */
-export function Drawer({ explorer }: PanelProps) {
-  if (explorer.shows("drawer")) return <Tabs explorer={explorer} />;
-  return Object.entries(TABS).map(
+export function Drawer({ explorer, tabs }: DrawerProps) {
+  if (explorer.shows("drawer")) return <Tabs explorer={explorer} tabs={tabs} />;
+  return Object.entries(tabs).map(
     ([tab, Content]) =>
-      explorer.shows(tab.toLowerCase()) && (
+      explorer.shows(tab) && (
         <div key={tab} class="cl-drawer">
           <Content explorer={explorer} />
         </div>
@@ -24,24 +22,30 @@ export function Drawer({ explorer }: PanelProps) {
   );
 }
 
-function Tabs({ explorer }: PanelProps) {
-  const open = useSignal<Tab | null>(null);
+function Tabs({ explorer, tabs }: DrawerProps) {
+  const open = useSignal<string | null>(null);
+  useEffect(() => (open.value ? explorer.open(open.value) : undefined), [explorer, open.value]);
   const hasBeenUsed = useRef(false);
   const nSelected = explorer.selection.count.value;
 
   // The first selection opens the rows. Once the user has worked the tabs, they stay as left.
   useSignalEffect(() => {
-    if (explorer.bridge.watch("_rows").value?.isSelection && !hasBeenUsed.current) open.value = "Rows";
+    if (
+      explorer.bridge.watch("_selection").value?.count &&
+      !hasBeenUsed.current &&
+      !explorer.bridge.offlineReason.value
+    )
+      open.value = "rows";
   });
 
-  const Content = open.value && TABS[open.value];
+  const Content = open.value && tabs[open.value];
   return (
     <>
       <div class="cl-tabs">
-        {(Object.keys(TABS) as Tab[]).map((tab) => (
+        {Object.keys(tabs).map((tab) => (
           <Button
             key={tab}
-            label={tab}
+            label={capitalise(tab)}
             class="cl-tab"
             expanded={open.value === tab}
             onClick={() => {

@@ -1,4 +1,4 @@
-import type { Profile } from "../../bridge/snapshots";
+import type { Profile } from "../../bridge/contract";
 import { formatNumber, formatPercent, formatScore, plural } from "../../compute/format";
 
 /** Effects of this many standard deviations fill a bar. */
@@ -25,7 +25,7 @@ export function ProfileView({ profile, color }: { profile: Profile; color: strin
             </tr>
           </thead>
           <tbody>
-            {distinctions.map(({ column, mean, rest, effect }) => (
+            {distinctions.map(({ column, mean, rest_mean, effect }) => (
               <tr key={column}>
                 <td class="cl-clip" title={column}>
                   {column}
@@ -34,7 +34,7 @@ export function ProfileView({ profile, color }: { profile: Profile; color: strin
                   <SignedBar share={effect / FULL_EFFECT} color={color} />
                 </td>
                 <td class="cl-number">{formatNumber(mean)}</td>
-                <td class="cl-number cl-note">{rest === null ? "" : formatNumber(rest)}</td>
+                <td class="cl-number cl-note">{formatNumber(rest_mean)}</td>
               </tr>
             ))}
           </tbody>
@@ -52,7 +52,7 @@ export function ProfileView({ profile, color }: { profile: Profile; color: strin
           </dd>,
         ])}
         <dt>Typical</dt>
-        <dd>{typical.join(", ")}</dd>
+        <dd>{typical.map(({ name }) => name).join(", ")}</dd>
       </dl>
     </div>
   );

@@ -1,4 +1,4 @@
-import type { RowsQuery, Rows as RowsSnapshot } from "../../bridge/snapshots";
+import type { RowsQuery, Rows as RowsSnapshot } from "../../bridge/contract";
 import { formatCount, formatScore } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Swatch } from "../../controls/Swatch";
@@ -21,9 +21,10 @@ export function Rows({ explorer }: PanelProps) {
     return <p class="cl-note">The table of rows comes from Python. Hover over a point to see its row.</p>;
   if (!rows) return <p class="cl-note">Waiting for the clusters…</p>;
 
-  const { query, total, pageSize } = rows;
-  const first = query.page * pageSize;
-  const turnTo = (page: number) => bridge.request("rows", { ...query, page });
+  const { query, pageSize } = rows;
+  const { page, total, n_pages } = rows.page;
+  const first = page * pageSize;
+  const turnTo = (to: number) => bridge.request("turn_rows", { query: { ...query, page: to } });
   return (
     <>
       {rows.isSelection && profile && (
@@ -39,23 +40,23 @@ export function Rows({ explorer }: PanelProps) {
           label={`Select ${formatCount(rows.nDoubtful)} doubtful`}
           hint={`Rows with a silhouette below ${rows.doubtfulBelow}: nearly as close to their runner-up cluster, or closer`}
           blockedBy={!rows.nDoubtful && `No row has a silhouette below ${rows.doubtfulBelow}.`}
-          onClick={() => bridge.request("select_doubtful")}
+          onClick={() => bridge.request("select_doubtful", {})}
         />
         <span class="cl-toolbar-end">
-          {formatCount(Math.min(total, first + 1))}–{formatCount(first + rows.rows.length)} of{" "}
+          {formatCount(Math.min(total, first + 1))}–{formatCount(first + rows.results.length)} of{" "}
           {formatCount(total)}
           {rows.isSelection ? " selected" : " rows"}
           <Button
             label="Previous page"
             icon="previous"
-            blockedBy={query.page === 0 && "This is the first page."}
-            onClick={() => turnTo(query.page - 1)}
+            blockedBy={page === 0 && "This is the first page."}
+            onClick={() => turnTo(page - 1)}
           />
           <Button
             label="Next page"
             icon="next"
-            blockedBy={first + pageSize >= total && "This is the last page."}
-            onClick={() => turnTo(query.page + 1)}
+            blockedBy={page + 1 >= n_pages && "This is the last page."}
+            onClick={() => turnTo(page + 1)}
           />
         </span>
       </div>
@@ -65,10 +66,10 @@ export function Rows({ explorer }: PanelProps) {
 }
 
 function Table({ explorer, rows }: PanelProps & { rows: RowsSnapshot }) {
-  const { query } = rows;
+  const { query, page } = rows;
   const headers = [
     ...RESULT_COLUMNS,
-    ...rows.header.map((label): [string, SortKey] => [label, ["column", label]]),
+    ...page.headers.map((label): [string, SortKey] => [label, ["column", label]]),
   ];
   const cluster = (number: number) => (
     <td>
@@ -93,7 +94,9 @@ function Table({ explorer, rows }: PanelProps & { rows: RowsSnapshot }) {
                     label={label}
                     class="cl-quiet"
                     hint={`Sort by ${label}`}
-                    onClick={() => explorer.bridge.request("rows", { page: 0, sort, descending })}
+                    onClick={() =>
+                      explorer.bridge.request("turn_rows", { query: { page: 0, sort, descending } })
+                    }
                   />
                 </th>
               );
@@ -101,13 +104,13 @@ function Table({ explorer, rows }: PanelProps & { rows: RowsSnapshot }) {
           </tr>
         </thead>
         <tbody>
-          {rows.rows.map((row, index) => (
+          {rows.results.map(([own, silhouette, runnerUp], index) => (
             <tr key={index}>
-              <th>{row.name}</th>
-              {cluster(row.cluster)}
-              <td>{row.silhouette === null ? "" : formatScore(row.silhouette)}</td>
-              {row.runnerUp < 0 ? <td /> : cluster(row.runnerUp)}
-              {row.cells.map((cell, column) => (
+              <th>{page.names[index]}</th>
+              {cluster(own)}
+              <td>{silhouette === null ? "" : formatScore(silhouette)}</td>
+              {runnerUp < 0 ? <td /> : cluster(runnerUp)}
+              {page.cells[index].map((cell, column) => (
                 <td key={column} title={cell}>
                   {cell}
                 </td>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { extent, quantile } from "d3-array";
 import { scaleLinear, scaleLog } from "d3-scale";
-import type { Series } from "../../bridge/lab";
+import type { Paths } from "../../bridge/contract";
 import { BottomAxis, LeftAxis } from "../../draw/Axes";
 import { Clipped, Plot } from "../../draw/Plot";
 import type { Lab } from "../../state/lab";
@@ -12,7 +12,7 @@ interface PathPlotProps {
   title: string;
   label: string;
   note?: string;
-  series: Series | undefined;
+  series: Paths["cost"] | undefined;
   isLog: boolean;
   /** A dashed line: a level, or the slope that the theory gives. */
   guide: { level: number; text: string } | "root-n" | null;

@@ -1,5 +1,5 @@
 import { sum } from "d3-array";
-import { NO_CLUSTER } from "../../bridge/snapshots";
+import { NO_CLUSTER } from "../../bridge/decode";
 import { formatCount } from "../../compute/format";
 import { countLabels } from "../../compute/labels";
 import { Button } from "../../controls/Button";
@@ -54,8 +54,12 @@ export function Legend({ scene }: { scene: ScatterScene }) {
   const select = (label: number, adds: boolean) => {
     const labels = scene.labels.peek();
     const hasLabel = (row: number) => labels[row] === label;
-    if (coloring) explorer.selection.selectWhere(hasLabel, { kind: "category", code: label }, adds);
-    else explorer.selection.selectWhere(hasLabel, { kind: "cluster", cluster: label }, adds);
+    const of = coloring?.space ?? explorer.trace.peek()?.run ?? "";
+    explorer.selection.selectWhere(
+      hasLabel,
+      { kind: coloring ? "category" : "cluster", of, at: label },
+      adds,
+    );
   };
   const ramp = coloring?.isContinuous ? groups.splice(0, 2) : null;
   return (

@@ -31,7 +31,8 @@ export function Scatter({ explorer, tool }: ToolProps) {
   return (
     <Plot
       name="scatter"
-      title={projection?.isPCA ? "Principal components" : "Rows"}
+      title={projection?.title ?? "Rows"}
+      savedAs="Scatter"
       note={
         projection && explorer.selection.isSampled
           ? `a sample of ${formatCount(projection.x.length)} of ${formatCount(projection.nRows)} rows`
@@ -115,7 +116,8 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
   };
   const selectRow = (row: number | null, adds: boolean) => {
     if (row !== null && tool?.pick) tool.pick(row);
-    else if (row !== null) selection.selectWhere((other) => other === row, { kind: "row", row }, adds);
+    else if (row !== null)
+      selection.selectWhere((other) => other === row, { kind: "row", of: "", at: row }, adds);
     else if (!adds) selection.clear();
   };
   const leave = () => {

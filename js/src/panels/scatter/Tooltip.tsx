@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { NO_CLUSTER } from "../../bridge/snapshots";
+import { NO_CLUSTER } from "../../bridge/decode";
 import { formatScore } from "../../compute/format";
 import type { Point } from "../../compute/polygon";
 import { Swatch } from "../../controls/Swatch";
@@ -20,24 +20,23 @@ export function HoverRing({ scene }: { scene: ScatterScene }) {
 
 export function Tooltip({ scene }: { scene: ScatterScene }) {
   const { explorer } = scene;
-  const [row, pixel, embedded] = [explorer.hovered.value, hoveredPixel(scene), explorer.rowValues.value];
+  const [row, pixel, known] = [explorer.hovered.value, hoveredPixel(scene), explorer.rowValues.value];
   const space = explorer.projection.value?.space;
+  const index = (row ?? 0) - (known?.first ?? 0);
+  const values = known?.names[index] === undefined ? null : known;
 
   // The values of a large table stay in Python, which sends one row at a time.
   useEffect(() => {
-    if (row === null || embedded) return;
-    const timer = setTimeout(() => explorer.bridge.request("hover", { space, row }), ASK_AFTER_MS);
+    if (row === null || values || !space) return;
+    const ask = () => explorer.bridge.request("hover", { space, row }, { series: "hover", isQuiet: true });
+    const timer = setTimeout(ask, ASK_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [explorer, row, embedded, space]);
+  }, [explorer, row, values, space]);
   if (row === null || !pixel) return null;
 
-  const asked = explorer.bridge.watch("_hovered").value;
-  const [values, index] = embedded
-    ? [embedded, row]
-    : [asked?.row === row && asked.space === space ? asked : null, 0];
   const cluster = explorer.cut.pending.value ? undefined : explorer.finalLabels.value?.[row];
   const [silhouettes, coloring] = [explorer.silhouettes.value, scene.coloring.value];
-  const fields = values?.columns.map(({ label, cells }) => [label, cells[index]]) ?? [];
+  const fields = values?.columns.map(([label, cells]) => [label, cells[index]]) ?? [];
   if (coloring && !coloring.isContinuous && !fields.some(([label]) => label === coloring.label)) {
     fields.push([coloring.label, coloring.levels[coloring.codes[row]] ?? "missing"]);
   }

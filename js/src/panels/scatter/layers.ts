@@ -23,7 +23,7 @@ export function scatterLayers(scene: ScatterScene) {
 
   const cells: Paint = (pen) => {
     const kind = explorer.projection.value?.kind;
-    if (kind === "projection" || scene.trace.value?.method !== "kmeans") return;
+    if (kind === "projection" || scene.trace.value?.caption !== null) return;
     paintCells(pen, scene.viewport.value, scene.centers.value, scene.clusterColors.value);
   };
 

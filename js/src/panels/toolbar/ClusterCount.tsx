@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { Button } from "../../controls/Button";
+import { useSliding } from "../../controls/fields";
 import type { PanelProps } from "../../state/explorer";
 
 const SLIDER_MOST = 20;
@@ -7,12 +8,23 @@ const SLIDER_MOST = 20;
 export function ClusterCount({ explorer }: PanelProps) {
   const count = explorer.cut.pending.value ?? explorer.count.value;
   const most = explorer.options.value.maxClusters;
-  const blockedBy = explorer.bridge.offlineReason.value;
-  const { n_clusters, method } = explorer.settings.values.value;
-  const isAuto = n_clusters === "auto" && method !== "labels" && !explorer.cut.pending.value;
+  const blockedBy = explorer.countObstacle.value;
+  const { hasCount, takesCount } = explorer.method.value;
+  const isAuto =
+    explorer.settings.values.value.n_clusters === "auto" && hasCount && !explorer.cut.pending.value;
   // The range only ever grows: shrinking it mid-drag would move the thumb under the pointer.
   const reach = useRef(SLIDER_MOST);
   reach.current = Math.max(reach.current, count);
+  const setCount = (n_clusters: number | "auto", gesture?: string) =>
+    explorer.settings.set({ n_clusters }, gesture);
+  const sliding = useSliding(setCount);
+  if (!takesCount) {
+    return (
+      <span class="cl-field cl-count" title={blockedBy || undefined}>
+        Clusters <strong>{explorer.trace.value ? count : "…"}</strong>
+      </span>
+    );
+  }
   return (
     <span class="cl-field cl-count">
       <span>Clusters</span>
@@ -20,31 +32,31 @@ export function ClusterCount({ explorer }: PanelProps) {
         label="Fewer clusters"
         icon="minus"
         blockedBy={blockedBy || (count <= 1 && "There cannot be fewer than one.")}
-        onClick={() => explorer.setCount(count - 1)}
+        onClick={() => setCount(count - 1)}
       />
       <strong>{isAuto && !explorer.trace.value ? "…" : count}</strong>
       <Button
         label="More clusters"
         icon="plus"
         blockedBy={blockedBy || (count >= most && `The most here is ${most}.`)}
-        onClick={() => explorer.setCount(count + 1)}
+        onClick={() => setCount(count + 1)}
       />
       <input
         type="range"
         aria-label="Clusters"
-        title={blockedBy ?? undefined}
+        title={blockedBy || undefined}
         min={1}
         max={Math.min(most, reach.current)}
         value={count}
         disabled={Boolean(blockedBy)}
-        onInput={(event) => explorer.setCount(event.currentTarget.valueAsNumber)}
+        {...sliding}
       />
       <Button
         label="Auto"
         hint="Take the number that the measures suggest"
         pressed={isAuto}
         blockedBy={blockedBy}
-        onClick={() => explorer.setCount(isAuto ? count : "auto")}
+        onClick={() => setCount(isAuto ? count : "auto")}
       />
     </span>
   );

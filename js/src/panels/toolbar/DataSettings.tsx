@@ -1,29 +1,17 @@
-import type { SettingValues } from "../../bridge/snapshots";
 import { formatCount } from "../../compute/format";
-import { Checkbox, type Choice, Select } from "../../controls/fields";
+import { Described } from "../../controls/Described";
+import { Checkbox } from "../../controls/fields";
 import type { PanelProps } from "../../state/explorer";
-
-const SCALES: Choice[] = [
-  ["standard", "Standardise"],
-  ["robust", "Median and quartiles"],
-  ["unit-rows", "Rows to unit length"],
-  ["none", "None"],
-];
-const GAPS: Choice[] = [
-  ["drop", "Set the row aside"],
-  ["median", "Fill with the median"],
-];
 
 export function DataSettings({ explorer }: PanelProps) {
   const { settings, bridge } = explorer;
-  const [values, { columns, nColumns }] = [settings.values.value, explorer.options.value];
+  const [values, { columns, nColumns, controls }] = [settings.values.value, explorer.options.value];
   const blockedBy = bridge.offlineReason.value;
   const toggle = (label: string, isUsed: boolean) => {
     const labels = columns.map((column) => column.label);
-    const changes: Partial<SettingValues> = {
+    void settings.set({
       columns: labels.filter((other) => (other === label ? isUsed : values.columns.includes(other))),
-    };
-    void settings.set(values.init === "custom" ? { ...changes, init: "k-means++" } : changes);
+    });
   };
   return (
     <>
@@ -47,20 +35,7 @@ export function DataSettings({ explorer }: PanelProps) {
         </p>
       )}
       <div class="cl-row">
-        <Select
-          label="Scaling"
-          choices={SCALES}
-          value={values.scale}
-          blockedBy={blockedBy}
-          onChange={(scale) => settings.set({ scale })}
-        />
-        <Select
-          label="Gaps"
-          choices={GAPS}
-          value={values.missing}
-          blockedBy={blockedBy}
-          onChange={(missing) => settings.set({ missing })}
-        />
+        <Described controls={controls.filter(({ place }) => place === "data")} settings={settings} />
       </div>
       <ul class="cl-notices">
         {bridge.watch("_notices").value?.all.map((notice) => (

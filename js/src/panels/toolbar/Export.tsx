@@ -4,19 +4,12 @@ import { Button } from "../../controls/Button";
 import { downloadFigure } from "../../draw/figure";
 import type { PanelProps } from "../../state/explorer";
 
-const PLOTS = {
-  scatter: "Scatter",
-  silhouette: "Silhouettes",
-  dendrogram: "Dendrogram",
-  sweep: "Choosing k",
-  scree: "Variance",
-};
-
-export function Export({ explorer: { page, bridge } }: PanelProps) {
-  const code = bridge.watch("_code").value?.text;
+export function Export({ explorer }: PanelProps) {
+  const { page, bridge } = explorer;
+  const code = bridge.watch("_code").value;
   const listing = useRef<HTMLTextAreaElement>(null);
   const copied = useSignal<string | null>(null);
-  useEffect(() => void bridge.request("watch_code"), [bridge]);
+  useEffect(() => explorer.open("export sheet"), [explorer]);
 
   const copy = async () => {
     // Pages served over plain HTTP have no clipboard API, so the text is selected too.
@@ -27,25 +20,20 @@ export function Export({ explorer: { page, bridge } }: PanelProps) {
   return (
     <>
       <div class="cl-row">
-        {Object.entries(PLOTS).map(([name, title]) => {
-          const figure = () => page.figures.get(name)?.();
-          return (
-            page.figures.has(name) && (
-              <fieldset key={name} class="cl-field" aria-label={`Save ${title}`}>
-                {title}
-                <span class="cl-group">
-                  {(["svg", "png"] as const).map((type) => (
-                    <Button
-                      key={type}
-                      label={type.toUpperCase()}
-                      onClick={(_, shown = figure()) => shown && downloadFigure(shown, name, type)}
-                    />
-                  ))}
-                </span>
-              </fieldset>
-            )
-          );
-        })}
+        {page.figures.value.map(({ name, label, figure }) => (
+          <fieldset key={name} class="cl-field" aria-label={`Save ${label}`}>
+            {label}
+            <span class="cl-group">
+              {(["svg", "png"] as const).map((type) => (
+                <Button
+                  key={type}
+                  label={type.toUpperCase()}
+                  onClick={() => downloadFigure(figure(), name, type)}
+                />
+              ))}
+            </span>
+          </fieldset>
+        ))}
       </div>
       {code && (
         <>

@@ -1,28 +1,17 @@
 import { useSignal } from "@preact/signals";
-import type { Method } from "../../bridge/snapshots";
-import { capitalise, plural } from "../../compute/format";
+import { capitalise, formatNumber, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
+import { Described } from "../../controls/Described";
 import { type Choice, Select } from "../../controls/fields";
 import { Problems, StatusLine } from "../../controls/StatusLine";
+import { UndoButton } from "../../controls/UndoButton";
 import type { PanelProps } from "../../state/explorer";
 import { ClusterCount } from "./ClusterCount";
 import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
-import { Linkage } from "./Linkage";
-import { MoreSettings } from "./MoreSettings";
-import { ToolChoice } from "./ToolChoice";
 
-const METHODS: [Method, string][] = [
-  ["kmeans", "k-means"],
-  ["tree", "Tree"],
-  ["labels", "Given"],
-];
-const STARTS: Choice[] = [
-  ["k-means++", "k-means++"],
-  ["random", "Random"],
-  ["farthest", "Farthest"],
-];
 const SHEETS = { data: DataSettings, more: MoreSettings, export: Export, tools: ToolChoice };
+const LISTED_RESTARTS = 12;
 /** Sets the column choices apart from the choice of clusters, whatever the columns are called. */
 const COLUMN = "column:";
 
@@ -39,11 +28,9 @@ export function Toolbar({ explorer }: PanelProps) {
       open.value = open.value === sheet ? null : sheet;
     },
   });
-  const chooseMethod = (method: Method) => {
-    // Centres that were given fit only their own count, and a cut may have changed it.
-    const count = values.init === "custom" && method === "kmeans" && { init: "k-means++" };
+  const chooseMethod = (method: string) => {
     explorer.cut.pending.value = null;
-    void settings.set({ method, ...count });
+    void settings.set({ method });
   };
 
   return (
@@ -59,18 +46,23 @@ export function Toolbar({ explorer }: PanelProps) {
           />
         )}
         <div class="cl-group">
-          {METHODS.filter(([method]) => method !== "labels" || values.labels).map(([method, label]) => (
+          {options.methods.map(({ name, label, isCut }) => (
             <Button
-              key={method}
+              key={name}
               label={label}
-              pressed={method === (explorer.cut.pending.value ? "tree" : values.method)}
-              blockedBy={method !== values.method && blockedBy}
-              onClick={() => chooseMethod(method)}
+              pressed={explorer.cut.pending.value ? isCut : name === values.method}
+              blockedBy={name !== values.method && blockedBy}
+              onClick={() => chooseMethod(name)}
             />
           ))}
         </div>
         <ClusterCount explorer={explorer} />
-        {values.method === "kmeans" ? <Start explorer={explorer} /> : <Linkage explorer={explorer} />}
+        <span class="cl-field">
+          <Described
+            controls={options.controls.filter(({ place }) => place === "toolbar")}
+            settings={settings}
+          />
+        </span>
         {options.columns.length > 0 && !options.example && (
           <Select
             label="Colour"
@@ -86,6 +78,7 @@ export function Toolbar({ explorer }: PanelProps) {
           />
         )}
         <span class="cl-toolbar-end">
+          <UndoButton bridge={bridge} />
           <Button label="More" class="cl-quiet cl-opens" {...toggles("more")} />
           <Button label="Export" class="cl-quiet cl-opens" {...toggles("export")} />
         </span>
@@ -118,28 +111,38 @@ export function Toolbar({ explorer }: PanelProps) {
   );
 }
 
-function Start({ explorer: { settings, bridge } }: PanelProps) {
-  const { init, random_state, algorithm } = settings.values.value;
-  const blockedBy =
-    bridge.offlineReason.value || (algorithm === "exact" && "The exact optimum has no start.");
+function MoreSettings({ explorer: { options, settings, trace } }: PanelProps) {
+  const restarts = trace.value?.restarts ?? [];
+  const controls = options.value.controls.filter(({ place }) => place === "more");
   return (
-    <span class="cl-field">
-      <Select
-        label="Start"
-        choices={init === "custom" ? [...STARTS, ["custom", "Given centres"]] : STARTS}
-        value={init}
-        blockedBy={blockedBy}
-        onChange={(start) => settings.set({ init: start })}
-      />
-      <Button
-        label="Reshuffle"
-        icon="shuffle"
-        hint={`Start again from another seed (now ${random_state})`}
-        blockedBy={blockedBy}
-        onClick={() =>
-          settings.set({ random_state: random_state + 1, ...(init === "custom" && { init: "k-means++" }) })
-        }
-      />
-    </span>
+    <>
+      <div class="cl-row">
+        <Described controls={controls} settings={settings} />
+        {!controls.length && <span class="cl-note">This method has no further settings.</span>}
+      </div>
+      {restarts.length > 1 && (
+        <p class="cl-note">
+          Costs of the restarts: {restarts.slice(0, LISTED_RESTARTS).map(formatNumber).join(" · ")}
+          {restarts.length > LISTED_RESTARTS && " …"}
+        </p>
+      )}
+    </>
+  );
+}
+
+function ToolChoice({ explorer: { options, settings, bridge } }: PanelProps) {
+  const { tool } = settings.values.value;
+  return (
+    <div class="cl-row">
+      {options.value.tools.map(([name, label]) => (
+        <Button
+          key={name}
+          label={label}
+          pressed={name === tool}
+          blockedBy={bridge.offlineReason.value}
+          onClick={() => settings.set({ tool: name === tool ? null : name })}
+        />
+      ))}
+    </div>
   );
 }

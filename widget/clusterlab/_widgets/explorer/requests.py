@@ -1,131 +1,63 @@
-"""What the browser may ask of an explorer. Each handler checks everything before it changes anything.
+"""The requests that change settings or the data. Those of a panel or a tool are in its own file."""
 
-Requests name the ``space`` or the ``run`` that the user was looking at, which may since have been replaced.
-"""
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-
-from clusterlab._analysis.gestures import rows_of_gesture
-from clusterlab._analysis.rivals import Pinned, list_rivals
+from clusterlab._analysis.controls import Plain
+from clusterlab._analysis.data import EXAMPLES, read_data
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings import SETTING_NAMES
-from clusterlab._methods.inputs import check_choice, check_integer
-from clusterlab._widgets.controls import assign_controls
-from clusterlab._widgets.explorer import snapshots, tools
-from clusterlab._widgets.explorer.details import RowsQuery, doubtful_rows
-from clusterlab._widgets.explorer.values import read_names, read_step
-from clusterlab._widgets.wire import STALE, decode_mask, identify
+from clusterlab._analysis.state import SETTINGS
+from clusterlab._methods.inputs import check_choice
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.settings import read_setting
+from clusterlab._widgets.explorer.toolbar import list_controls
+from clusterlab._widgets.explorer.tools import TOOLS
+from clusterlab._widgets.runtime.requests import Refusal, refusing
 
-if TYPE_CHECKING:
-    from clusterlab._widgets.explorer.session import Session
-
-
-def change_settings(session: "Session", *, values: dict[str, Any]) -> None:
-    assign_controls(session.widget, values, [name for name in SETTING_NAMES if name != "labels"])
+_SET_DIRECTLY = ("n_clusters", "method", "columns", "color_by", "axes", "tool")
+"""The settings that the browser has its own controls for, beside those that are described to it."""
 
 
-def step(session: "Session", *, run: str, step: int, origin: str) -> None:
-    if shown := session.shown_as(run):
-        session.move_playhead(read_step(step, shown.n_steps), str(origin))
+def change_settings(session: Session, *, values: dict[str, Plain | list[str]], gesture: str | None) -> None:
+    def edit(run: Run) -> Run:
+        labels = {control.name: control.label for control in list_controls(run)}
+        if unknown := values.keys() - {*labels, *_SET_DIRECTLY}:
+            raise Refusal(f"There is no control for {', '.join(sorted(unknown))} now.")
+        named = " and ".join(labels[name] for name in values if name in labels)
+        with refusing(named and f"{named} was not changed: "):
+            return _apply_controls(run, values)
+
+    session.change(edit, gesture=gesture)
 
 
-def rename(session: "Session", *, run: str, cluster: int, name: str) -> None:
-    shown = session.shown_as(run)
-    if shown is None:
-        raise ValueError(STALE)
-    session.rename(read_names(session.current_names() | {cluster: name}, shown.clustering.count))
+def _apply_controls(run: Run, values: dict[str, Plain | list[str]]) -> Run:
+    """Unlike an assignment in Python, a click makes the settings that are in its way give way."""
+    changes = {name: read_setting(name, value, run.space.source) for name, value in values.items()}
+    if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
+        return run
+    tool = changes.get("tool") and TOOLS[check_choice(changes["tool"], "tool", TOOLS)]
+    method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
+    run = run.changed(run.state.changed({"method": method}).clusterer.adjust(changes))
+    return run.at(run.state.borrowing(tool.needs(run))) if tool else run
 
 
-def select(session: "Session", packed: Any, *, space: str, origin: str) -> None:
-    run = _run_of_selection(session, space)
-    session.select(run, decode_mask(packed, run.prepared.n_rows), str(origin))
+def undo(session: Session) -> None:
+    if not session.undo():
+        raise Refusal("There is nothing to undo.")
 
 
-def select_by(session: "Session", *, space: str, origin: str, gesture: dict[str, Any], adds: bool) -> None:
-    run, fields = _run_of_selection(session, space), dict(gesture)
-    plane = identify((run.space_key, run.axes))
-    mask = rows_of_gesture(run, **fields) if fields.pop("plane", plane) == plane else None
-    if mask is None:
-        session.resend_selection()
-        raise ValueError(STALE)
-    session.select(run, mask | session.details.selected.mask(run) if adds else mask, str(origin))
+def load_example(session: Session, *, name: str) -> None:
+    def edit(run: Run) -> Run:
+        if run.space.data.example is None:
+            raise Refusal("This explorer is on your own data. Open one with no data for the examples.")
+        with refusing():
+            data = read_data(None, example=check_choice(name, "name", EXAMPLES))
+            assert data.truth is not None
+            state = run.state.on(data, pinned=data.truth)
+            count = {"n_clusters": max(2, len(data.truth.levels)), "columns": None, "labels": None}
+            state = state.changed(state.clusterer.adjust(count))
+            return run.at(
+                state if isinstance(state.options["init"], str) else state.changed({"init": "k-means++"})
+            )
+
+    session.change(edit)
 
 
-def _run_of_selection(session: "Session", space: str) -> Run:
-    if identify(session.run.space_key) != space:
-        raise ValueError(STALE)
-    return session.run
-
-
-def deselect(session: "Session", *, origin: str) -> None:
-    session.select(session.run, np.zeros(session.run.prepared.n_rows, bool), str(origin))
-
-
-def select_doubtful(session: "Session") -> None:
-    run = _current(session, "silhouettes")
-    session.details.query = RowsQuery(sort=("extra", "silhouette"))
-    session.select(run, doubtful_rows(run))
-
-
-def select_compared(session: "Session", *, cell: list[int] | None = None) -> None:
-    if session.comparing.shown is None:
-        raise ValueError(STALE)
-    run, comparison = session.comparing.shown
-    if cell is None:
-        session.select(run, comparison.disputed_mask())
-    else:
-        session.select(run, comparison.cell_mask(*(check_integer(at, "cell", lowest=0) for at in cell)))
-
-
-def rows(session: "Session", *, page: int, sort: list[str] | None, descending: bool) -> None:
-    key = None
-    if sort is not None:
-        kind, name = sort
-        shown = session.widget._rows["header"] if kind == "column" else ("cluster", "silhouette", "runner_up")
-        key = check_choice(kind, "sort", ("column", "extra")), check_choice(name, "sort", shown)
-    session.details.query = RowsQuery(check_integer(page, "page", lowest=0), key, bool(descending))
-    session.refresh_details()
-
-
-def hover(session: "Session", *, space: str, row: int) -> None:
-    run = session.run
-    if identify(run.space_key) == space:
-        positions = run.prepared.rows[[run.drawn_row(row)]]
-        session.widget._publish("_hovered", snapshots.row_values(run, positions) | {"row": row})
-
-
-def watch_code(session: "Session") -> None:
-    session.details.shows_code = True
-    session.refresh_details()
-
-
-def compare(session: "Session", *, against: str | None = None) -> None:
-    """Open the comparison, and perhaps change what it is with."""
-    comparing = session.comparing
-    if against is not None:
-        comparing.rival = check_choice(against, "against", list(list_rivals(session.run, comparing.pinned)))
-    if against is not None or not comparing.is_watched:
-        comparing.is_watched = True
-        session.widget._restart()  # Every other result is cached, so this only compares.
-
-
-def pin(session: "Session") -> None:
-    session.comparing.pinned = Pinned.of(_current(session, "clustering"), session.current_names())
-    compare(session, against="pinned")
-
-
-def _current(session: "Session", stage: str) -> Run:
-    if not session.has(stage):
-        raise ValueError(STALE)
-    return session.run
-
-
-_HANDLERS: list[Callable[..., None]] = [
-    *(step, rename, select, select_by, deselect, select_doubtful, select_compared),
-    *(rows, hover, watch_code, compare, pin),
-    *(tools.place_centers, tools.paint, tools.undo, tools.load_example),
-]
-REQUESTS = {"set": change_settings} | {handler.__name__: handler for handler in _HANDLERS}
+REQUESTS = {"set": change_settings, "undo": undo, "load_example": load_example}

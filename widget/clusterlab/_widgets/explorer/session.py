@@ -1,228 +1,199 @@
-"""An open explorer's state: the settings asked for, the run shown, and the job between the two."""
+"""An open explorer: its current ``Run``, the way back, and the worker's job of catching up with it."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from threading import RLock
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from clusterlab._analysis.notices import collect_notices
-from clusterlab._analysis.projection import read_axes
-from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings import SETTING_NAMES, Settings
-from clusterlab._analysis.workspace import Workspace
-from clusterlab._widgets.explorer import snapshots, tools, values
-from clusterlab._widgets.explorer.comparing import Comparing
-from clusterlab._widgets.explorer.details import Details, RowsQuery, Selected
-from clusterlab._widgets.explorer.identity import Identity
-from clusterlab._widgets.explorer.material import Material
-from clusterlab._widgets.explorer.publisher import Publisher, StreamingRun
-from clusterlab._widgets.wire import identify
+from clusterlab._analysis.clustering import from_labels
+from clusterlab._analysis.outcome import Outcome, choose_colors
+from clusterlab._analysis.run import Run, fit
+from clusterlab._analysis.stages import NotReady, if_ready, listening, peeking
+from clusterlab._analysis.state import State
+from clusterlab._widgets.explorer.publisher import Publisher
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.status import StatusLine
+from clusterlab._widgets.runtime.worker import Worker
 
-if TYPE_CHECKING:
-    from clusterlab._widgets.explorer.widget import ClusterExplorer
+Result = TypeVar("Result")
+
+MOST_UNDOS = 200
+
+
+class Host(Protocol):
+    """All that a session knows of its widget."""
+
+    _worker: Worker
+    _status_line: StatusLine
+
+    def _publish(self, name: str, snapshot: Any) -> None: ...
+    def _reflect(self, run: Run, earlier: Run, can_undo: bool) -> list[Any]: ...
+    def _notify(self, changes: list[Any], *, raises: bool) -> None: ...
+    def _open_panels(self, run: Run) -> Collection[str]: ...
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    state: State
+    colors: dict[str, list[int]]
+    """Of the outcome that was on screen, by its id, so that undo brings back the same picture."""
 
 
 class Session:
-    def __init__(self, widget: "ClusterExplorer", material: Material) -> None:
-        self.widget = widget
-        self.material = material
-        self.workspace = Workspace(material.source)
-        self.identity = Identity()
-        self.publisher = Publisher(widget._publish, self.identity)
-        self.details = Details(self.publisher)
-        self.comparing = Comparing(self.publisher)
-        self.comparing.start_over(material.truth)
-        self._selecting_view: str | None = None
-        self.run: Run
-        """The run of the latest settings."""
-        self.shown: Run | None = None
-        """The run whose clustering is on screen, which lags while the worker computes."""
+    """``run`` is one frozen value. Any thread may read it, and it is replaced only under the lock."""
 
-    def accept(self, arguments: dict[str, Any]) -> None:
-        """Check the constructor's arguments, before any widget is opened for them."""
-        settings = {name: self.normalise(name, value) for name, value in arguments.items()}
-        self._check(Settings(**settings), has_new_axes=True)
-        untouched = {"selection": self.normalise("selection", None), "names": values.Names()}
-        self.widget._trait_values.update(settings | untouched)
+    def __init__(self, run: Run, views: Sequence[View], host: Host) -> None:
+        self.run, self._views, self._host = run, views, host
+        self._worker, self._status = host._worker, host._status_line
+        self._publisher = Publisher(host._publish)
+        self._lock = RLock()
+        self._history: deque[_Earlier] = deque(maxlen=MOST_UNDOS)
+        self._restored_colors: dict[str, list[int]] = {}
+        self._gesture: str | None = None
 
-    def start(self) -> None:
-        """Send the settings, and set the worker on them."""
-        self.run = StreamingRun(self.workspace, self._read_settings(), self.publisher)
-        self.widget._publish("_settings", snapshots.settings(self.run, self.material))
-        self.widget._restart()
+    def change(self, edit: Callable[[Run], Run], *, gesture: str | None = None, raises: bool = False) -> None:
+        """Make an edit, which may raise to refuse. Those of one gesture, like a drag, are undone as one."""
+        with self._lock:
+            earlier, run = self.run, edit(self.run)
+            if run.state is not earlier.state:
+                if gesture is None or gesture != self._gesture:
+                    shown = earlier.committed
+                    self._history.append(_Earlier(earlier.state, {shown.id: shown.colors} if shown else {}))
+                self._gesture, self._restored_colors = gesture, {}
+            changes = self._move_to(run)
+        self._follow_up(changes, raises)
 
-    def replace_data(self, material: Material, earlier_rows: np.ndarray | None, **changes: Any) -> None:
-        """Go on with other rows. ``earlier_rows`` says where each was, so that colours and names follow."""
-        workspace = Workspace(material.source)
-        changes |= {"columns": list(workspace.default_columns), "color_by": None, "axes": None}
-        workspace.check(self._read_settings(**changes))
-        self.widget._worker.cancel()
-        self.widget._worker.wait()  # No job on the old rows may touch what changes below.
-        self.material, self.workspace, self.shown = material, workspace, None
-        self.identity.move_to(earlier_rows)
-        self.comparing.start_over(material.truth)
-        changes["selection"] = self.normalise("selection", None)
-        self.details.selected, self.details.query = Selected(changes["selection"]), RowsQuery()
-        previous = {name: self.widget._trait_values[name] for name in changes}
-        self.widget._trait_values.update(changes)
-        self.start()
-        for name, value in changes.items():
-            self.widget._announce(name, previous[name], value)
+    def undo(self, *, raises: bool = False) -> bool:
+        with self._lock:
+            if not self._history:
+                return False
+            run = self.run.at(self._history[-1].state).querying("_selection", None)
+            self._gesture, self._restored_colors = None, self._history.pop().colors
+            changes = self._move_to(run)
+        self._follow_up(changes, raises)
+        return True
 
-    def normalise(self, name: str, value: Any) -> Any:
-        if name == "selection":
-            return values.read_selection(value, self.workspace.source.n_rows)
-        if name == "names":
-            return values.read_names(value, self.widget.n_clusters_)
-        if name == "step":
-            return values.read_step(value, self.widget._result().n_steps)
-        return values.read_setting(name, value, self.workspace)
+    def _move_to(self, run: Run) -> list[Any]:
+        earlier, self.run = self.run, run
+        is_other_work = _work_of(run) != _work_of(earlier)
+        self._worker.request(cancels=is_other_work)
+        if run.state is not earlier.state:
+            outcome = if_ready(lambda: run.outcome)
+            self._status.show_error(outcome.error if outcome else None)
+            if is_other_work:
+                self._status.begin("Clustering")
+        return self._host._reflect(run, earlier, bool(self._history))
 
-    def check(self, name: str, value: Any) -> None:
-        changes = {name: value}
-        if name == "labels":
-            changes["method"] = self._method_for(value)
-        self._check(self._read_settings(**changes), has_new_axes=name == "axes")
+    def _follow_up(self, changes: list[Any], raises: bool) -> None:
+        try:
+            self._worker.start()
+        finally:
+            self._host._notify(changes, raises=raises)
 
-    def _check(self, settings: Settings, *, has_new_axes: bool) -> None:
-        self.workspace.check(settings)
-        if has_new_axes:
-            read_axes(settings.axes, self.workspace.prepared(settings))
+    def read(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
+        """Wait for the current settings' outcome, and read their run. Any computing is left to the worker."""
 
-    def _read_settings(self, **changes: Any) -> Settings:
-        return Settings(**{name: getattr(self.widget, name) for name in SETTING_NAMES} | changes)
+        def read_current() -> Result:
+            run = self.run
+            if run.outcome.error and needs_success:
+                raise run.outcome.error
+            return read(run)
 
-    def _method_for(self, labels: Any) -> str:
-        if labels is not None:
-            return "labels"
-        return "kmeans" if self.widget.method == "labels" else self.widget.method
-
-    def react(self, name: str, value: Any) -> None:
-        """Act on a trait that was assigned."""
-        if name == "labels":
-            self.widget.method = self._method_for(value)
-        if name in SETTING_NAMES:
-            # Settings that change together are announced one by one, but start one run.
-            if getattr(self.run.settings, name) is not value:
-                self.start()
-        elif name == "selection":
-            self.details.selected, self._selecting_view = Selected(value, self._selecting_view), None
-            self.details.query = replace(self.details.query, page=0)
-            self.refresh_details()
-        elif name == "names":
-            self.rename(value)
-        elif name == "step":
-            self.move_playhead(value)
-
-    def select(self, run: Run, mask: np.ndarray, view: str | None = None) -> None:
-        """Select among a run's prepared rows."""
-        self._selecting_view = view
-        self.widget.selection = run.prepared.rows[mask]
-        self._selecting_view = None
-
-    def resend_selection(self) -> None:
-        self.details.selected = Selected(self.widget.selection)
-        self.refresh_details()
-
-    def shown_as(self, run_id: str) -> Run | None:
-        """The run on screen, if the browser knows it by this id."""
-        shown = self.shown
-        return shown if shown and identify(shown.clustering_key) == run_id else None
-
-    def rename(self, names: dict[int, str]) -> None:
-        self.identity.rename(names)
-        self._show_names()
-        self.refresh_details()
-
-    def move_playhead(self, step: int, view: str | None = None) -> None:
-        assert self.shown is not None
-        run_id = identify(self.shown.clustering_key)
-        self.widget._publish("_playhead", {"run": run_id, "step": step, "origin": view})
-        self.widget._report("step", step)
-
-    def refresh_details(self) -> None:
-        self.widget._worker.interject("details", self._show_details)
-
-    def has(self, stage: str) -> bool:
-        return self.shown is self.run and self.run.has(stage)
-
-    def current_run(self) -> Run:
-        """The latest run, with its clustering. Only an observer on the worker's thread finds it missing."""
-        if self.shown is not self.run:
-            self._show_clustering(self.run)
-        return self.run
+        if self._worker.is_current_thread:  # An observer is asking, and the job is waiting for it.
+            while not if_ready(lambda: self.run.outcome):
+                self._commit()
+            return read_current()
+        with suppress(NotReady), peeking():
+            return read_current()
+        return self._worker.result_of(self._worker.ask(read_current))
 
     def compute(self) -> None:
-        """The worker's job. Results go out in the order in which people use them."""
-        run, publisher = self.run, self.publisher
-        self._begin("Placing the points", run)
-        publisher.show_points(run)
-        self._show_details()
-        if run.uses_suggestion:
-            self._begin("Choosing the number of clusters", run)
-            _ = run.suggested
-        self._begin("Clustering", run)
-        self._show_clustering(run)
-        self._begin("Measuring silhouettes", run)
-        publisher.show_silhouettes(run)
-        self._begin("Building the tree", run)
-        publisher.show_tree(run)
-        tools.show_tool(publisher, run)
-        tools.show_restarts(publisher, run)
-        self._begin("Describing the clusters", run)
-        self._show_details()
-        self.details.show_profiles(run)
-        self.comparing.show(run)
-        self._begin("Trying other numbers of clusters", run)
-        publisher.show_sweep(run)
-        publisher.show_notices(run)
+        """The worker's job. A view that fails does not hold up the others."""
+        errors: list[Exception] = []
+        with listening(self._hear):
+            self._show_views(errors)
+            self._commit()
+            self._show_views(errors)
+        self.show_ready()
+        if error := next(iter(errors), None) or (self.run.committed and self.run.committed.error):
+            self._worker.answer_readers()
+            raise error
 
-    def _begin(self, stage: str, run: Run) -> None:
-        self.publisher.show_notices(run)
-        self.widget._worker.step()
-        self.widget._status_line.begin(stage)
+    def _show_views(self, errors: list[Exception]) -> None:
+        """In order, up to the first that needs an outcome which is yet to be committed."""
+        for view in self._views:
+            self._worker.answer_readers()
+            try:
+                if self._is_open(view):
+                    self._publisher.show(view, self.run)
+            except NotReady:
+                return
+            except Exception as error:
+                errors.append(error)
 
-    def _show_clustering(self, run: Run) -> None:
-        is_new = self.shown is None or self.shown.clustering_key != run.clustering_key
-        if is_new:
-            self.identity.follow(run)
-        self.publisher.show_trace(run)
-        if run.has("tree") or self.publisher.shows_tree_of(run):
-            self.publisher.show_tree(run)
-        # Set before the run counts as shown, so that no reader on another thread sees older values.
-        stored, step = self.widget._trait_values, run.n_steps - 1
-        changes = {"names": self.current_names()} | ({"step": step} if is_new else {})
-        previous = {name: stored.get(name) for name in changes}
-        stored.update(changes)
-        self.shown = run
-        if is_new and self.widget._playhead is not None:
-            self.widget._publish("_playhead", None)
-        self.widget._publish("_names", snapshots.names(run, self.identity.naming))
-        for name, value in changes.items():
-            self.widget._announce(name, previous[name], value)
+    def show_ready(self) -> None:
+        """The worker's side task."""
+        for view in self._views:
+            with suppress(Exception), peeking():  # The job comes to the same view, and reports its error.
+                show = self._publisher.show if self._is_open(view) else self._publisher.withdraw_if_stale
+                show(view, self.run)
 
-    def current_names(self) -> values.Names:
-        return values.Names((cluster, name.text) for cluster, name in self.identity.naming.names.items())
+    def saved_snapshots(self, run: Run, panels: Collection[str]) -> dict[str, Any]:
+        """For an offline page, in which these panels can be opened."""
+        saved = {}
+        for view in self._views:
+            is_wanted = view.is_saved == "always" or (
+                view.is_saved == "if opened" and view.name in self._publisher.sent
+            )
+            is_wanted &= view.panel is None or view.panel in panels
+            saved[view.name] = view.build(*view.inputs(run)) if is_wanted else None
+        return saved
 
-    def _show_names(self) -> None:
-        assert self.shown is not None
-        self.widget._publish("_names", snapshots.names(self.shown, self.identity.naming))
-        self.widget._report("names", self.current_names())
+    def _is_open(self, view: View) -> bool:
+        return view.panel is None or view.panel in self._host._open_panels(self.run)
 
-    def _show_details(self) -> None:
+    def _hear(self, news: Any) -> None:
+        if isinstance(news, str):
+            self.show_ready()
+            self._publisher.begin_stage()
+            self._status.begin(news)
+            return
+        for view in filter(self._is_open, self._views):
+            with suppress(NotReady), peeking():
+                self._publisher.show_growing(view, self.run, news)
+
+    def _commit(self) -> None:
+        """The one point at which the worker changes the session."""
         run = self.run
-        if run.has("projection"):
-            self.details.show_selection(run)
-        if self.shown is run and run.has("silhouettes"):
-            self.details.show_descriptions(run, self.current_names(), self.material)
+        if run.committed and run.committed.id == run.outcome_id:
+            return
+        try:
+            clustering, error = fit(run.space, run.clusterer), None
+        except Exception as failure:
+            clustering, error = from_labels(run.space, np.full(run.space.n_rows, -1)), failure
+        colors, cut_colors = choose_colors(run.committed, run.space, clustering)
+        if (restored := self._restored_colors.get(run.outcome_id, colors)) != colors and len(restored) == len(
+            colors
+        ):
+            colors, cut_colors = restored, None
+        outcome = Outcome(
+            run.outcome_id, run.clusterer.title, run.space, clustering, colors, cut_colors, error
+        )
+        with self._lock:
+            if self.run.id != run.id:
+                return
+            earlier, self.run = self.run, replace(self.run, committed=outcome)
+            if error:
+                self._status.show_error(error)
+            changes = self._host._reflect(self.run, earlier, bool(self._history))
+        self.show_ready()
+        self._host._notify(changes, raises=False)
 
-    def describe(self) -> str:
-        """What stands in for the widget where it cannot be drawn."""
-        run = self.run
-        lines = [f"ClusterExplorer: {run.prepared.summary}"]
-        if self.has("clustering"):
-            sizes = np.array2string(run.clustering.sizes, separator=", ", threshold=20)[1:-1]
-            lines.append(f"{run.clustering.count} clusters by {run.settings.method}, with sizes {sizes}")
-        if self.has("silhouettes") and run.clustering.count > 1:
-            lines.append(f"Mean silhouette {run.silhouettes.mean:.3f}")
-        return "\n".join(lines + collect_notices(run))
+
+def _work_of(run: Run) -> tuple[Any, ...]:
+    """What a job in progress depends on. Other changes, such as a selection, let it go on."""
+    return run.id, run.plane_id, run.state.options["linkage"], run.state.tool

@@ -1,34 +1,43 @@
 """``ClusterExplorer``: traits and results, with the work delegated to a ``Session``."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Collection
+from contextvars import ContextVar
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 
 import numpy as np
-from traitlets import Unicode, validate
+from traitlets import Unicode
 
 from clusterlab._analysis import output
+from clusterlab._analysis.data import read_data
 from clusterlab._analysis.notices import collect_notices
-from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings import SETTING_NAMES
+from clusterlab._analysis.run import Playhead, Run, first_run
+from clusterlab._analysis.space import Space
+from clusterlab._analysis.stages import NotReady, if_ready
+from clusterlab._analysis.state import State
+from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
-from clusterlab._widgets.explorer.code import write_code
-from clusterlab._widgets.explorer.material import read_material
+from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.requests import REQUESTS
-from clusterlab._widgets.explorer.saved import for_offline_page
 from clusterlab._widgets.explorer.session import Session
-from clusterlab._widgets.explorer.values import split_columns
-from clusterlab._widgets.live import LiveWidget
-from clusterlab._widgets.traits import (
-    ResultTrait,
-    Setting,
-    SnapshotTrait,
-    refusals_as_raised,
-    refusals_as_trait_errors,
-)
-from clusterlab._widgets.wire import Snapshot
+from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
+from clusterlab._widgets.explorer.views import VIEWS
+from clusterlab._widgets.export.code import write_code
+from clusterlab._widgets.export.embedded import describe_embedded
+from clusterlab._widgets.runtime.base import LiveWidget
+from clusterlab._widgets.runtime.requests import Handler, Refusal, refusing
+from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
+
+Result = TypeVar("Result")
+
+# A name with a space, such as "seeding tool", is no panel of its own, but is opened by what it is part of.
+_IS_TAB = {view.panel: view.is_tab for view in VIEWS if view.panel and " " not in view.panel}
+PANELS = ("toolbar", "scatter", "steps", "drawer", *_IS_TAB)
+OPEN_AT_FIRST = [panel for panel in PANELS if not _IS_TAB.get(panel)]
+
+scene_panels: ContextVar[list[str] | None] = ContextVar("scene_panels", default=None)
+"""How a walkthrough opens only some panels, with no public keyword."""
 
 
 class ClusterExplorer(LiveWidget):
@@ -53,7 +62,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"`` or ``"tree"``. It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"tree"``, or any object with ``fit_predict``, which is copied and never changed.
+        It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -81,56 +91,17 @@ class ClusterExplorer(LiveWidget):
         The playhead's position in ``trace_``.
     """
 
-    n_clusters = Setting()
-    columns = Setting()
-    color_by = Setting()
-    scale = Setting()
-    missing = Setting()
-    method = Setting()
-    labels = Setting()
-    linkage = Setting()
-    axes = Setting()
-    exact = Setting()
-    init = Setting()
-    init_power = Setting()
-    init_trials = Setting()
-    n_init = Setting()
-    refine = Setting()
-    algorithm = Setting()
-    loss = Setting()
-    max_iter = Setting()
-    tol = Setting()
-    random_state = Setting()
-    tool = Setting()
-
-    selection = Setting()
-    names = ResultTrait()
-    step = ResultTrait(0)
+    vars().update({name: Setting() for name in (*settings.TRAITS, "selection", "names", "step")})
+    vars().update(
+        {
+            view.name: SnapshotTrait(get_type_hints(view.build, include_extras=True)["return"])
+            for view in VIEWS
+        }
+    )
 
     _app = Unicode("explorer", read_only=True).tag(sync=True)
-    _settings = SnapshotTrait()
-    _notices = SnapshotTrait()
-    _projection = SnapshotTrait()
-    _values = SnapshotTrait()
-    _coloring = SnapshotTrait()
-    _trace = SnapshotTrait()
-    _playhead = SnapshotTrait()
-    _names = SnapshotTrait()
-    _silhouettes = SnapshotTrait()
-    _tree = SnapshotTrait()
-    _cut_colors = SnapshotTrait()
-    _sweep = SnapshotTrait()
-    _selection = SnapshotTrait()
-    _components = SnapshotTrait()
-    _profiles = SnapshotTrait()
-    _selection_profile = SnapshotTrait()
-    _rows = SnapshotTrait()
-    _comparison = SnapshotTrait()
-    _hovered = SnapshotTrait()
-    _code = SnapshotTrait()
-    _tool = SnapshotTrait()
-    _restarts = SnapshotTrait()
-    _panels = SnapshotTrait()
+    _settings = SnapshotTrait(Settings)
+    _panels = SnapshotTrait(list[str])
     """A walkthrough lists here the parts that its scene needs."""
 
     def __init__(
@@ -142,7 +113,7 @@ class ClusterExplorer(LiveWidget):
         color_by: Any = None,
         scale: str = "auto",
         missing: str = "drop",
-        method: str = "kmeans",
+        method: Any = "kmeans",
         labels: Any = None,
         linkage: str = "ward",
         axes: tuple[Any, Any] | None = None,
@@ -160,57 +131,60 @@ class ClusterExplorer(LiveWidget):
         tool: str | None = None,
         background: bool = True,
     ) -> None:
-        column_names, columns = split_columns(data, columns)
-        if labels is not None and method == "kmeans":
-            method = "labels"
-        arguments = locals()
-        self._session = Session(self, read_material(data, column_names))
-        with refusals_as_raised():
-            self._session.accept({name: arguments[name] for name in SETTING_NAMES})
-        super().__init__(background=background)
-        self._session.start()
+        column_names, columns = settings.split_columns(data, columns)
+        given = {name: value for name, value in locals().items() if name in settings.TRAITS}
+        rows = read_data(data, column_names)
+        state = State(Space(rows)).on(rows, rows.truth)
+        run = first_run(state.changed(_read_settings(state, settings.without_default_method(given))))
+        values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
+        panels = scene_panels.get()
+        self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
+        super().__init__(values, background=background)
+        self._session = Session(run, VIEWS, self)
+        self._publish("_panels", panels)
+        self._publish("_settings", describe_settings(run, can_undo=False))
+        self._worker.request()
+        self._worker.start()
 
     @property
     def labels_(self) -> np.ndarray:
         """Each input row's cluster, with -1 for noise and rows set aside, whatever the playhead."""
-        return output.labels(self._result())
+        return self._result(lambda run: run.space.for_input_rows(run.clustering.labels, -1))
 
     @property
     def n_clusters_(self) -> int:
         """How many clusters there are."""
-        return self._result().clustering.count
+        return self._result(lambda run: run.clustering.count)
 
     @property
     def cluster_centers_(self) -> np.ndarray:
         """The centres, in the input's own units."""
-        run = self._result()
-        return np.array(run.prepared.to_original(run.clustering.centers))
+        return self._result(lambda run: run.space.prepared.to_original(run.clustering.centers))
 
     @property
     def inertia_(self) -> float:
         """The summed loss, in the clustered space."""
-        return self._result().clustering.inertia
+        return self._result(lambda run: run.clustering.inertia)
 
     @property
     def silhouette_samples_(self) -> np.ndarray:
         """Each input row's silhouette, with NaN where it has none."""
-        run = self._result("silhouettes")
-        return run.for_input_rows(run.silhouettes.values, np.nan)
+        return self._result(lambda run: run.space.for_input_rows(run.silhouettes.values, np.nan))
 
     @property
     def linkage_matrix_(self) -> np.ndarray:
         """The tree as SciPy's matrix. Its leaves are the kept rows, or micro-clusters of large data."""
-        return self._result("tree").tree.merges.copy()
+        return self._result(lambda run: run.tree.merges.copy())
 
     @property
     def trace_(self) -> Trace | None:
         """k-means's steps, over the kept rows and in the clustered space. None for other methods."""
-        return self._result().clustering.renumbered_trace()
+        return self._result(lambda run: run.clustering.renumbered_trace())
 
     @property
     def notices_(self) -> list[str]:
         """What was left out, sampled or approximated, as sentences."""
-        return collect_notices(self._result("sweep"))
+        return self.wait()._result(collect_notices)
 
     def to_frame(self) -> Any:
         """The table, with its index, order and dtypes, plus the results.
@@ -218,74 +192,143 @@ class ClusterExplorer(LiveWidget):
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
         ``cluster_name`` once a cluster has a name. One that the table already has gets a suffix.
         """
-        return output.to_frame(self._result("silhouettes"), self.names, self.selection)
+        return self._result(output.to_frame)
 
     def profile(self) -> Any:
         """A table with a row per cluster: its name, size, silhouette and means in the input's units."""
-        return output.profile(self._result("silhouettes"), self.names)
+        return self._result(output.profile)
 
     def predict(self, new: Any) -> Any:
-        """The nearest centre of each new row, prepared as the data was; -1 for rows set aside.
+        """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
 
-        A Dask collection gives a lazy Dask array.
+        That is its nearest centre's. Under an estimator it is what the estimator predicts, or else the
+        nearest row's. A Dask collection gives a lazy Dask array.
         """
-        return output.predict(self._result(), new)
+        return output.predict(self._result(lambda run: run), new)
 
     def to_code(self) -> str:
         """Python that rebuilds these settings, labels and names from a table named ``data``."""
-        return write_code(self._result(), self.names, self._session.material)
+        return self._result(write_code)
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
         """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"`` or ``"sweep"`` plot.
 
         The path's extension picks the format: ``.svg``, ``.png`` or ``.pdf``.
         """
-        from clusterlab._widgets.figures import save_figure  # Matplotlib takes half a second to import.
+        from clusterlab._widgets.export import figures  # Matplotlib takes half a second to import.
 
-        save_figure(
-            path, panel, self._result("sweep"), self._session.identity.colors, self.names, self.selection
-        )
+        figures.check_request(path, panel)
+        self._result(lambda run: figures.save(path, panel, run))
+
+    def undo(self) -> None:
+        """Take back the last choice, whether it was clicked or assigned. With none left, do nothing."""
+        self._check_open()
+        self._finish_if_unattended()
+        self._session.undo(raises=True)
 
     def __repr__(self) -> str:
-        return "ClusterExplorer(closed)" if self.comm is None else self._session.describe()
+        if self.comm is None:
+            return "ClusterExplorer(closed)"
+        run = self._session.run
+        lines = [f"ClusterExplorer: {run.space.prepared.summary}"]
+        if outcome := if_ready(lambda: run.outcome):
+            sizes = np.array2string(outcome.clustering.sizes, separator=", ", threshold=20)[1:-1]
+            found = f"{outcome.clustering.count} clusters by {outcome.title}" + (
+                sizes and f", with sizes {sizes}"
+            )
+            lines.append(str(outcome.error or found))
+        if (silhouettes := if_ready(lambda: run.silhouettes)) and not np.isnan(silhouettes.mean):
+            lines.append(f"Mean silhouette {silhouettes.mean:.3f}")
+        return "\n".join(lines + collect_notices(run))
 
-    @validate(*SETTING_NAMES)
-    def _check_setting(self, proposal: Any) -> Any:
-        with refusals_as_trait_errors():
-            self._session.check(proposal.trait.name, proposal.value)
-        return proposal.value
-
-    def notify_change(self, change: Any) -> None:
-        # Before the user's observers, so that results which they read are those of the new value.
-        if self.comm is not None:
-            self._session.react(change.name, change.new)
-        super().notify_change(change)
-
-    def _normalise(self, name: str, value: Any) -> Any:
+    def _result(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
         self._check_open()
-        return self._session.normalise(name, value)
+        return self._session.read(read, needs_success=needs_success)
 
-    def _result(self, stage: str = "clustering") -> Run:
-        self._wait_until(lambda: self._session.has(stage))
-        return self._session.current_run()
+    def _read(self, name: str) -> Any:
+        if name in ("names", "step") and self.comm is not None:  # They describe the current result.
+            self._result(lambda _: None, needs_success=False)
+        return super()._read(name)
 
-    def _catch_up(self) -> None:
-        if self.comm is not None:
-            self._result()
+    def _assign(self, changes: dict[str, Any]) -> None:
+        def edit(run: Run) -> Run:
+            with refusing():
+                run = run.changed(
+                    _read_settings(run.state, {n: changes[n] for n in changes if n in settings.TRAITS})
+                )
+                if "selection" in changes:
+                    run = run.selecting(
+                        settings.read_selection(changes["selection"], run.space.source.n_rows)
+                    )
+                if "names" in changes:
+                    run = run.renaming(settings.read_names(changes["names"], run.shown.clustering.count))
+                if "step" in changes:
+                    run = run.querying(
+                        "_playhead",
+                        Playhead(run.shown.key, settings.read_step(changes["step"], run.shown.n_steps)),
+                    )
+                return run
+
+        if {"names", "step"} & changes.keys():
+            self._result(lambda _: None, needs_success=False)
+        self._session.change(edit, raises=True)
+
+    def _open(self, *, origin: str, panels: list[str]) -> None:
+        """The panels that one browser view has open."""
+        self._opened = self._opened | {origin: panels}
+        self._session.change(lambda run: run)
+
+    _own_requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"open": _open}
+    _requests: ClassVar[dict[str, Any]] = (
+        _own_requests
+        | REQUESTS
+        | {
+            handler.__name__: handler
+            for owner in (*VIEWS, *tools.TOOLS.values())
+            for handler in owner.requests
+        }
+    )
+
+    def _serve(self, handler: Handler, fields: dict[str, Any]) -> None:
+        try:
+            handler(self if handler in self._own_requests.values() else self._session, **fields)
+        except NotReady:
+            raise Refusal("The plots changed before that arrived. Please try again.") from None
+
+    def _reflect(self, run: Run, earlier: Run, can_undo: bool) -> list[Any]:
+        if (described := describe_settings(run, can_undo)) != self._settings:
+            self._publish("_settings", described)
+        return self._store(settings.write_traits(run, earlier))
+
+    def _open_panels(self, run: Run) -> Collection[str]:
+        tool = tools.TOOLS.get(run.state.tool or "")
+        return {*(tool.panels if tool and not tool.find_obstacle(run) else ())}.union(*self._opened.values())
 
     def _compute(self) -> None:
         self._session.compute()
 
-    def _handler(self, request_type: str) -> Callable[..., None]:
-        handler = REQUESTS.get(request_type)
-        return partial(handler, self._session) if handler else super()._handler(request_type)
+    def _catch_up(self) -> None:
+        self._session.show_ready()
 
-    def _has_first_result(self) -> bool:
-        return self.comm is None or self._session.has("silhouettes")
+    def _wait_for_first_result(self) -> None:
+        self._result(lambda run: run.silhouettes if "silhouette" in self._open_panels(run) else None)
 
-    def _saved_state(self) -> Snapshot:
-        return for_offline_page(super()._saved_state())
+    def _saved_state(self) -> dict[str, Any]:
+        def snapshots(run: Run) -> dict[str, Any]:
+            panels = self._open_panels(run)
+            return self._session.saved_snapshots(
+                run.querying("_row_values", None), {*panels, *(PANELS if "drawer" in panels else ())}
+            )
+
+        state = super()._saved_state() | self._result(snapshots)
+        return state | {"_embedded": describe_embedded(state)}
 
     def _release(self) -> None:
         del self._session
-        self._trait_values["labels"] = None
+        self._values |= {"labels": None}
+
+
+def _read_settings(state: State, traits: dict[str, Any]) -> dict[str, Any]:
+    if traits.get("tool") is not None:
+        check_choice(traits["tool"], "tool, unless it is None,", tools.TOOLS)
+    return settings.read_traits(state, traits)

@@ -1,23 +1,46 @@
 """``ConsistencyLab``: traits, and the job that streams an experiment's paths."""
 
 import copy
-from collections.abc import Callable
-from typing import Any
+from numbers import Integral
+from typing import Any, ClassVar, TypedDict
 
-from traitlets import Unicode, validate
+from traitlets import Unicode
 
-from clusterlab._analysis.settings import check_cluster_limit
-from clusterlab._analysis.subject import Subject, read_subject
-from clusterlab._methods.consistency import PRESETS, ConsistencyResult, Experiment, describe_result
-from clusterlab._methods.inputs import check_integer
+from clusterlab._analysis.controls import Control, Plain, loss_controls, menu, read_loss_controls
+from clusterlab._analysis.lab_data import LabData, read_lab_data
+from clusterlab._analysis.limits import check_cluster_limit
+from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.consistency import ConsistencyResult, Experiment, describe_result
+from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._methods.loss import Loss
-from clusterlab._widgets.controls import assign_controls, loss_controls
 from clusterlab._widgets.lab import snapshots
-from clusterlab._widgets.live import LiveWidget
-from clusterlab._widgets.traits import Setting, SnapshotTrait, refusals_as_trait_errors
-from clusterlab._widgets.wire import Snapshot
+from clusterlab._widgets.runtime.base import LiveWidget
+from clusterlab._widgets.runtime.requests import Handler, refusing
+from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
 
 _SETTINGS = ("distribution", "n_clusters", "loss", "sizes", "n_paths", "random_state")
+_PRESETS = {
+    "normal": "Normal",
+    "uniform": "Uniform",
+    "exponential": "Exponential",
+    "mixture": "Mixture of 2",
+    "mixture-of-3": "Mixture of 3",
+    "cauchy": "Cauchy",
+    "mixture-2d": "2-D mixture",
+    "normal-2d": "Round 2-D normal",
+}
+_BREAKS: dict[str, dict[str, Plain]] = {
+    "Finite cost": {"distribution": "cauchy", "loss": "squared", "n_clusters": 2},
+    "Unique optimum": {"distribution": "normal-2d", "loss": "squared", "n_clusters": 2},
+}
+
+
+class LabSettings(TypedDict):
+    """``breaks`` holds, for each assumption of the theorem, settings under which it fails."""
+
+    controls: list[Control]
+    breaks: dict[str, dict[str, Plain]]
+    notes: list[str]
 
 
 class ConsistencyLab(LiveWidget):
@@ -39,17 +62,26 @@ class ConsistencyLab(LiveWidget):
         Compute on a thread, so that assignments return at once.
     """
 
-    distribution = Setting()
-    n_clusters = Setting()
-    loss = Setting()
-    sizes = Setting()
-    n_paths = Setting()
-    random_state = Setting()
+    vars().update({name: Setting() for name in _SETTINGS})
 
     _app = Unicode("lab", read_only=True).tag(sync=True)
-    _settings = SnapshotTrait()
-    _sample = SnapshotTrait()
-    _paths = SnapshotTrait()
+    _settings = SnapshotTrait(LabSettings)
+    _sample = SnapshotTrait(snapshots.Sample)
+    _paths = SnapshotTrait(snapshots.Paths)
+
+    def _set(self, *, values: dict[str, Plain | list[str]], gesture: str | None) -> None:
+        labels = {control.name: control.label for control in self._settings["controls"]}
+        with refusing(" and ".join(labels.get(name, name) for name in values) + " was not changed: "):
+            changes: Any = {check_choice(name, "A setting", labels): value for name, value in values.items()}
+            if "distribution" in changes:
+                name = check_choice(changes["distribution"], "distribution", [*_PRESETS, *self._own])
+                changes["distribution"] = self._own[name][0] if name in self._own else name
+            if isinstance(changes.get("n_clusters"), str):
+                changes["n_clusters"] = int(changes["n_clusters"])
+            plan = self._plan_for(changes := read_loss_controls(changes))
+        self._start(plan, changes, raises=False)
+
+    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"set": _set}
 
     def __init__(
         self,
@@ -64,26 +96,22 @@ class ConsistencyLab(LiveWidget):
         scale: str = "auto",
         background: bool = True,
     ) -> None:
-        arguments = locals()
+        settings = {name: value for name, value in locals().items() if name in _SETTINGS}
+        self._values = settings | {"sizes": copy.copy(sizes)}
         self._preparation = columns, scale
-        self._presets: dict[str, Subject] = {}
-        self._own: tuple[Any, Subject] | None = None
-        """The user's own distribution or table, which stays on offer beside the presets."""
+        self._presets: dict[str, LabData] = {}
+        self._own: dict[str, tuple[Any, LabData]] = {}
+        """Under "own", the user's distribution or table, which stays on offer beside the presets."""
         if isinstance(distribution, str):
-            self._presets[distribution] = read_subject(distribution, columns, scale)
-        settings = {name: arguments[name] for name in _SETTINGS} | {"sizes": copy.copy(sizes)}
-        self._plan = self._plan_for(settings)
-        self._finished: ConsistencyResult | None = None
-        self._trait_values.update(settings)
-        super().__init__(background=background)
-        self._start()
+            self._presets[distribution] = read_lab_data(distribution, columns, scale)
+        plan = self._plan_for({})
+        super().__init__(self._values, background=background)
+        self._start(plan, {})
 
     @property
     def result_(self) -> ConsistencyResult:
         """What ``consistency`` returns for these settings. For a table it is in the clustered space."""
-        self.wait()
-        assert self._finished is not None
-        return self._finished
+        return self.wait()._finished
 
     @property
     def verdict_(self) -> str:
@@ -97,85 +125,69 @@ class ConsistencyLab(LiveWidget):
         verdict = f"\n{self._paths['verdict']}" if self._paths else ""
         return f"ConsistencyLab: {self._plan[0].title}, {self.n_clusters} centres{verdict}"
 
-    def _subject_for(self, distribution: Any) -> Subject:
+    def _data_for(self, distribution: Any) -> LabData:
         if isinstance(distribution, str):
             if distribution not in self._presets:
-                self._presets[distribution] = read_subject(distribution, None, "auto")
+                self._presets[distribution] = read_lab_data(distribution, None, "auto")
             return self._presets[distribution]
-        if self._own is None or self._own[0] is not distribution:
-            is_table = not callable(getattr(distribution, "rvs", None))
-            self._own = (
-                distribution,
-                read_subject(distribution, *self._preparation if is_table else (None, "auto")),
+        if not self._own or self._own["own"][0] is not distribution:
+            preparation = (
+                (None, "auto") if callable(getattr(distribution, "rvs", None)) else self._preparation
             )
-        return self._own[1]
+            self._own["own"] = distribution, read_lab_data(distribution, *preparation)
+        return self._own["own"][1]
 
-    def _plan_for(self, settings: dict[str, Any]) -> tuple[Subject, Experiment]:
-        subject, count = self._subject_for(settings["distribution"]), settings["n_clusters"]
+    def _plan_for(self, changes: dict[str, Any]) -> tuple[LabData, Experiment]:
+        settings = self._values | changes
+        data, count = self._data_for(settings["distribution"]), settings["n_clusters"]
         check_cluster_limit(check_integer(count, "n_clusters"))
-        sizes = subject.default_sizes(count) if settings["sizes"] is None else settings["sizes"]
+        sizes = data.default_sizes(count) if settings["sizes"] is None else settings["sizes"]
         others = (settings[name] for name in ("n_paths", "loss", "random_state"))
-        return subject, Experiment(subject.population, count, sizes, *others)
+        return data, Experiment(data.population, count, sizes, *others)
 
-    def _read_settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _SETTINGS}
+    def _assign(self, changes: dict[str, Any]) -> None:
+        with refusing():
+            plan = self._plan_for(changes)
+        self._start(plan, changes)
 
-    @validate(*_SETTINGS)
-    def _check_setting(self, proposal: Any) -> Any:
-        with refusals_as_trait_errors():
-            self._check_open()
-            self._plan_for(self._read_settings() | {proposal.trait.name: proposal.value})
-        return proposal.value
-
-    def notify_change(self, change: Any) -> None:
-        if change.name in _SETTINGS and self.comm is not None:
-            self._plan = self._plan_for(self._read_settings())
-            self._start()
-        super().notify_change(change)
-
-    def _start(self) -> None:
-        subject = self._plan[0]
-        values = {
-            "distribution": self.distribution if isinstance(self.distribution, str) else "own",
-            "n_clusters": int(self.n_clusters),
-            "random_state": int(self.random_state),
-        }
-        settings = {
-            "values": values | loss_controls(self.loss),
-            "presets": list(PRESETS),
-            "own": self._own and ("Your table" if self._own[1].table else self._own[1].title),
-            "notes": [f"{subject.title}.", *subject.table.notices] if subject.table else [],
-        }
-        self._publish("_settings", settings)
-        self._restart()
+    def _start(
+        self, plan: tuple[LabData, Experiment], changes: dict[str, Any], *, raises: bool = True
+    ) -> None:
+        if changes and not (changed := self._store(changes)):
+            return
+        self._plan, data = plan, plan[0]
+        own = {key: "Your table" if each.table else each.title for key, (_, each) in self._own.items()}
+        chosen = self.distribution if isinstance(self.distribution, str) else "own"
+        counts = {str(count): str(count) for count in (*range(1, 11), self.n_clusters)}
+        seed = int(self.random_state) if isinstance(self.random_state, Integral) else 0
+        controls = [
+            menu("distribution", "Distribution", chosen, own | _PRESETS),
+            menu("n_clusters", "Clusters", str(self.n_clusters), counts),
+            *loss_controls(self.loss),
+            Control("random_state", "Reshuffle", seed, "Draw other samples", shuffles=True),
+        ]
+        notes = [f"{data.title}.", *data.table.prepared.notices] if data.table else []
+        self._publish("_settings", LabSettings(controls=controls, breaks=_BREAKS, notes=notes))
+        self._status_line.show_error(None)
+        self._worker.request(cancels=True)
+        self._worker.start()
+        self._notify(changed if changes else [], raises=raises)
 
     def _compute(self) -> None:
-        subject, experiment = self._plan
+        data, experiment = self._plan
         self._status_line.begin("Growing samples")
         for result in experiment.run():
             if len(result.cost) == 1:
-                self._publish("_sample", snapshots.sample(subject, experiment, result))
-            self._publish("_paths", snapshots.paths(subject, experiment, result))
-            self._worker.step()
+                self._publish("_sample", snapshots.sample(data, experiment, result))
+            self._publish("_paths", snapshots.paths(data, experiment, result))
+            checkpoint()
         self._finished = result
 
-    def _handler(self, request_type: str) -> Callable[..., None]:
-        return self._set if request_type == "set" else super()._handler(request_type)
-
-    def _set(self, *, values: dict[str, Any]) -> None:
-        if values.get("distribution") == "own" and self._own:
-            values = values | {"distribution": self._own[0]}
-        elif not isinstance(values.get("distribution", ""), str):
-            raise TypeError("A distribution is chosen by its name.")
-        assign_controls(self, values, ("distribution", "n_clusters", "loss", "random_state"))
-
-    def _has_first_result(self) -> bool:
-        return self.comm is None or self._paths is not None
-
-    def _saved_state(self) -> Snapshot:
+    def _saved_state(self) -> dict[str, Any]:
         embedded = "This page embeds the plotted position of each resampled row, and the notes on the data."
         return super()._saved_state() | {"_embedded": embedded if self._plan[0].table else None}
 
     def _release(self) -> None:
-        del self._plan, self._own, self._presets, self._finished
-        self._trait_values["distribution"] = None
+        for name in ("_plan", "_own", "_presets", "_finished"):
+            self.__dict__.pop(name, None)
+        self._values |= {"distribution": None}

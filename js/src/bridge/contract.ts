@@ -1,0 +1,586 @@
+// Written by scripts/contract.py. Do not edit.
+
+/** A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units. */
+export interface Axis {
+  label: string;
+  offset: number;
+  factor: number;
+}
+
+/** Each range is a cluster, and the lowest and highest silhouette. */
+export interface BarsGesture {
+  kind: "bars";
+  run: string;
+  ranges: Array<[number, number, number]>;
+}
+
+export interface ClusterNames {
+  run: string;
+  names: Array<string | null>;
+  flags: Array<string | null>;
+}
+
+export interface Coloring {
+  space: string;
+  label: string;
+  codes: Uint8Array;
+  levels: Array<string>;
+  sizes: Array<number>;
+  nMissing: number;
+  isContinuous: boolean;
+}
+
+export interface ColumnInfo {
+  label: string;
+  usable: boolean;
+  reason: string;
+}
+
+/** ``problem`` says why there is no table, or why it is not shown. */
+export interface Compared {
+  run: string;
+  against: string;
+  choices: Array<[string, string]>;
+  table: Comparison | null;
+  problem: string | null;
+}
+
+/** A cross-table of the rows that both sides label.
+
+Attributes
+----------
+clusters
+    The cluster of each table row. Noise, -1, comes last and matches only noise.
+levels, codes
+    The other side's level, and its code, for each table column: matched ones first, in their rows' order.
+counts
+    ``counts[row][column]``.
+matched
+    The (row, column) cells of the one-to-one match that covers most rows.
+n_disputed
+    How many of the ``n_compared`` rows are outside those cells. */
+export interface Comparison {
+  clusters: Array<number>;
+  levels: Array<string>;
+  codes: Array<number>;
+  counts: Array<Array<number>>;
+  matched: Array<[number, number]>;
+  adjusted_rand_index: number;
+  n_compared: number;
+  n_disputed: number;
+}
+
+/** Each loading is a column's label, and its weight in each component. */
+export interface Components {
+  names: Array<string>;
+  ratios: Array<number>;
+  loadings: Array<[string, Array<number>]>;
+  nColumns: number;
+  axes: Array<string>;
+  axisChoices: Array<string>;
+}
+
+/** A menu if it has choices, a checkbox for True or False, and otherwise a field to type in. */
+export interface Control {
+  name: string;
+  label: string;
+  value: boolean | number | string | null;
+  hint: string;
+  choices: Array<[string, string]>;
+  place: "toolbar" | "more" | "data";
+  blocked: string | null;
+  shuffles: boolean;
+}
+
+/** A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations. */
+export interface Distinction {
+  column: string;
+  mean: number;
+  rest_mean: number;
+  effect: number;
+}
+
+export interface Grid {
+  methods: Array<string>;
+  rows: Array<SurveyRow>;
+}
+
+/** ``breaks`` holds, for each assumption of the theorem, settings under which it fails. */
+export interface LabSettings {
+  controls: Array<Control>;
+  breaks: Record<string, Record<string, boolean | number | string | null>>;
+  notes: Array<string>;
+}
+
+/** New labels for the listed rows, or for every row when there is no list. */
+export interface LabelChange {
+  rows: Uint32Array | null;
+  labels: Uint8Array;
+}
+
+export interface LassoGesture {
+  kind: "lasso";
+  plane: string;
+  polygon: Array<[number, number]>;
+}
+
+/** For each merge of single or complete linkage, the two rows whose distance is its height. */
+export interface MergePairs {
+  tree: string;
+  pairs: Uint32Array;
+}
+
+/** With ``hasCount`` it is asked for a number of clusters. With ``takesCount`` the slider can move. */
+export interface MethodInfo {
+  name: string;
+  label: string;
+  isCut: boolean;
+  hasCount: boolean;
+  takesCount: boolean;
+}
+
+/** A category's commonest levels within a group, with the share of the group's rows that each has. */
+export interface Mix {
+  column: string;
+  levels: Array<string>;
+  shares: Array<number>;
+}
+
+export interface Notices {
+  all: Array<string>;
+  warnings: Array<string>;
+}
+
+/** ``positions`` are in the input and ``indices`` in the prepared rows. ``cells[i]`` follows ``headers``.
+
+``page`` counts from 0, and is the last page if a later one was asked for. ``total`` counts the rows of
+all pages. */
+export interface Page {
+  headers: Array<string>;
+  positions: Array<number>;
+  indices: Array<number>;
+  names: Array<string>;
+  cells: Array<Array<string>>;
+  total: number;
+  page: number;
+  n_pages: number;
+}
+
+/** Each series has a list for each path so far. ``measure`` is what ``distance`` is measured to. */
+export interface Paths {
+  sizes: Array<number>;
+  nPaths: number;
+  measure: "optimum" | "middle" | "paths";
+  distance: Array<Array<number | null>>;
+  cost: Array<Array<number | null>>;
+  gap: Array<Array<number | null>>;
+  nCandidates: number;
+  populationCost: number | null;
+  verdict: string;
+  method: string;
+}
+
+/** ``at`` counts in the result that ``of`` names: the run, the tree, or else the space. */
+export interface PickGesture {
+  kind: "branch" | "cluster" | "category" | "row";
+  of: string;
+  at: number;
+}
+
+export interface Position {
+  run: string;
+  step: number;
+  origin: string | null;
+}
+
+export interface Profile {
+  size: number;
+  share: number;
+  silhouette: number | null;
+  distinctions: Array<Distinction>;
+  typical: Array<TypicalRow>;
+  mixes: Array<Mix>;
+}
+
+export interface Profiles {
+  run: string;
+  clusters: Array<Profile>;
+}
+
+/** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
+export interface Projection {
+  space: string;
+  plane: string;
+  kind: "strip" | "plane" | "projection";
+  title: string;
+  x: Float32Array;
+  y: Float32Array;
+  axes: [Axis, Axis];
+  nRows: number;
+}
+
+/** For each power, the final costs of many runs that seed with it and are not refined. */
+export interface Restarts {
+  space: string;
+  rows: Array<[number | "inf", Float64Array]>;
+}
+
+/** The names and first values of the drawn rows from ``first`` on: all of few rows, or the hovered one. */
+export interface RowValues {
+  space: string;
+  first: number;
+  names: Array<string>;
+  columns: Array<[string, Array<string>]>;
+}
+
+/** ``results`` has the cluster, silhouette and runner-up of each row of the page. */
+export interface Rows {
+  query: RowsQuery;
+  page: Page;
+  results: Array<[number, number | null, number]>;
+  pageSize: number;
+  isSelection: boolean;
+  nDoubtful: number;
+  doubtfulBelow: number;
+}
+
+export interface RowsQuery {
+  page: number;
+  sort: ["extra" | "column", string] | null;
+  descending: boolean;
+}
+
+/** The first path: its draws in order, and its best centres at each size. */
+export interface Sample {
+  kind: "strip" | "plane" | "projection";
+  axes: [Axis, Axis];
+  x: Float32Array;
+  y: Float32Array;
+  sizes: Array<number>;
+  centers: Array<Array<[number, number]>>;
+  optimum: Array<[number, number]> | null;
+}
+
+export interface SceneText {
+  lesson: string;
+  title: string;
+  caption: string;
+  task: string;
+}
+
+/** ``gaps`` is picks x rows: the distance to the nearest pick so far, as a share of the largest. */
+export interface Seeding {
+  run: string;
+  gaps: Float32Array;
+  isTextbook: boolean;
+}
+
+/** ``mask`` has a bit for each drawn row, and ``count`` covers all rows. */
+export interface Selected {
+  space: string;
+  mask: Uint8Array | null;
+  count: number;
+  origin: string | null;
+}
+
+/** The settings that have controls of their own. */
+export interface SettingValues {
+  n_clusters: number | "auto";
+  method: string;
+  linkage: string;
+  columns: Array<string>;
+  color_by: string | null;
+  tool: string | null;
+}
+
+/** ``columns`` is empty when there are too many to list. With ``example``, the picker shows. */
+export interface Settings {
+  values: SettingValues;
+  controls: Array<Control>;
+  methods: Array<MethodInfo>;
+  tools: Array<[string, string]>;
+  summary: string;
+  maxClusters: number;
+  example: string | null;
+  examples: Array<string>;
+  canUndo: boolean;
+  nColumns: number;
+  columns: Array<ColumnInfo>;
+}
+
+export interface SilhouetteParts {
+  run: string;
+  within: Float64Array;
+  nearest: Float64Array;
+  runnerUp: Uint8Array;
+}
+
+/** ``values`` are the silhouettes times ``steps``. With fewer than two clusters there is no ``mean``. */
+export interface Silhouettes {
+  space: string;
+  run: string;
+  values: Int16Array;
+  steps: number;
+  labels: Uint8Array;
+  colors: Array<number>;
+  clusterMeans: Array<number>;
+  mean: number | null;
+  error: number | null;
+}
+
+/** ``widget`` refers to the scene's own model. A saved page has none. */
+export interface Stage {
+  scene: number;
+  large_type: boolean;
+  widget: string | null;
+}
+
+export interface Status {
+  stage: string | null;
+  progress: number | null;
+  compiling: boolean;
+  stopped: boolean;
+  error: string | null;
+}
+
+export interface SurveyCell {
+  labels: Uint8Array;
+  colors: Array<number>;
+  score: number;
+}
+
+export interface SurveyRow {
+  name: string;
+  x: Float32Array;
+  y: Float32Array;
+  cells: Array<SurveyCell>;
+}
+
+export interface Sweep {
+  space: string;
+  counts: Array<number>;
+  inertia: Array<number | null>;
+  silhouette: Array<number | null>;
+  gap: Array<number | null>;
+  stability: Array<number | null>;
+  suggested: number | null;
+  candidates: Array<number>;
+  verdict: string;
+  sampleSize: number | null;
+  complete: boolean;
+}
+
+export interface ToolInUse {
+  name: string;
+  space: string;
+  obstacle: string | null;
+}
+
+/** ``centers`` is steps x clusters x 2, with NaN for one not yet picked.
+
+A result with no steps to play comes as one step, and has a ``caption``. A run that is still going has no
+``sizes``. */
+export interface Trace {
+  space: string;
+  plane: string;
+  run: string;
+  steps: Array<TraceStep>;
+  centers: Float32Array;
+  colors: Array<number>;
+  caption: string | null;
+  isCut: boolean;
+  converged: boolean;
+  sizes: Array<number> | null;
+  restarts: Array<number>;
+}
+
+/** ``moved`` counts the rows that changed cluster, drawn or not. */
+export interface TraceStep {
+  kind: "seed" | "assign" | "update" | "relocate" | "transfer" | "arrive" | "solve";
+  cost: number | null;
+  moved: number;
+  skipped: number;
+  change: LabelChange | null;
+}
+
+/** ``children`` is merges x 2, numbered as in SciPy.
+
+There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
+``leafSizes`` unless the leaves are micro-clusters. */
+export interface Tree {
+  space: string;
+  tree: string;
+  linkage: string;
+  children: Uint32Array;
+  heights: Float64Array;
+  leafOfRow: Uint16Array | Uint32Array | null;
+  leafSizes: Uint32Array | null;
+}
+
+export interface TypicalRow {
+  position: number;
+  name: string;
+}
+
+export interface LiveWidgetContract {
+  snapshots: {
+    _embedded: string;
+    _receipts: Record<string, string | null>;
+    _status: Status;
+  };
+  requests: {
+    stop: Record<string, never>;
+    resume: Record<string, never>;
+  };
+}
+
+export interface ClusterExplorerContract {
+  snapshots: {
+    _code: string;
+    _coloring: Coloring | null;
+    _comparison: Compared;
+    _components: Components;
+    _cut_colors: Array<number>;
+    _embedded: string;
+    _merge_pairs: MergePairs | null;
+    _names: ClusterNames;
+    _notices: Notices;
+    _panels: Array<string>;
+    _playhead: Position | null;
+    _profiles: Profiles;
+    _projection: Projection;
+    _receipts: Record<string, string | null>;
+    _restarts: Restarts;
+    _row_values: RowValues | null;
+    _rows: Rows;
+    _seeding: Seeding;
+    _selection: Selected;
+    _selection_profile: Profile | null;
+    _settings: Settings;
+    _silhouette_parts: SilhouetteParts;
+    _silhouettes: Silhouettes;
+    _status: Status;
+    _sweep: Sweep;
+    _tool: ToolInUse | null;
+    _trace: Trace;
+    _tree: Tree;
+  };
+  requests: {
+    stop: Record<string, never>;
+    resume: Record<string, never>;
+    open: {
+      origin: string;
+      panels: Array<string>;
+    };
+    set: {
+      values: Record<string, boolean | number | string | null | Array<string>>;
+      gesture: string | null;
+    };
+    undo: Record<string, never>;
+    load_example: {
+      name: string;
+    };
+    hover: {
+      space: string;
+      row: number;
+    };
+    select: {
+      space: string;
+      origin: string;
+      mask: ArrayBuffer;
+    };
+    select_by: {
+      space: string;
+      origin: string;
+      gesture: LassoGesture | BarsGesture | PickGesture;
+      adds: boolean;
+    };
+    step: {
+      run: string;
+      step: number;
+      origin: string;
+    };
+    rename: {
+      run: string;
+      cluster: number;
+      name: string;
+    };
+    turn_rows: {
+      query: RowsQuery;
+    };
+    select_doubtful: Record<string, never>;
+    compare_with: {
+      against: string;
+    };
+    pin_run: {
+      run: string;
+    };
+    select_compared: {
+      run: string;
+      against: string;
+      cell: [number, number] | null;
+    };
+    place_centers: {
+      run: string;
+      step: number;
+      centers: Array<[number, number, number]>;
+    };
+    paint: {
+      mode: "add" | "move" | "erase";
+      path: Array<[number, number]>;
+      radii: [number, number];
+    };
+  };
+}
+
+export interface ConsistencyLabContract {
+  snapshots: {
+    _embedded: string;
+    _paths: Paths;
+    _receipts: Record<string, string | null>;
+    _sample: Sample;
+    _settings: LabSettings;
+    _status: Status;
+  };
+  requests: {
+    stop: Record<string, never>;
+    resume: Record<string, never>;
+    set: {
+      values: Record<string, boolean | number | string | null | Array<string>>;
+      gesture: string | null;
+    };
+  };
+}
+
+export interface SurveyContract {
+  snapshots: {
+    _embedded: string;
+    _grid: Grid;
+    _receipts: Record<string, string | null>;
+    _status: Status;
+  };
+  requests: {
+    stop: Record<string, never>;
+    resume: Record<string, never>;
+    reshuffle: Record<string, never>;
+  };
+}
+
+export interface WalkthroughContract {
+  snapshots: {
+    _embedded: string;
+    _outline: Array<SceneText>;
+    _receipts: Record<string, string | null>;
+    _stage: Stage;
+    _status: Status;
+  };
+  requests: {
+    stop: Record<string, never>;
+    resume: Record<string, never>;
+    set: {
+      values: Record<string, boolean | number | string | null | Array<string>>;
+      gesture: string | null;
+    };
+    reset: Record<string, never>;
+  };
+}

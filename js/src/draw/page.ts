@@ -1,0 +1,71 @@
+import { effect, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Figure } from "./figure";
+
+/** What one view knows of the page around it, and what it must undo when it is removed. */
+export class Page {
+  readonly isDark = signal(false);
+  readonly isVisible = signal(false);
+  readonly pixelRatio = signal(window.devicePixelRatio);
+  /** The plots on show, for export. */
+  readonly figures = signal<{ name: string; label: string; figure: () => Figure }[]>([]);
+  readonly #cleanups: (() => void)[] = [];
+
+  constructor(root: HTMLElement) {
+    const systemTheme = matchMedia("(prefers-color-scheme: dark)");
+    const readTheme = () => {
+      this.isDark.value = hostIsDark() ?? systemTheme.matches;
+      root.dataset.theme = this.isDark.peek() ? "dark" : "light";
+    };
+    readTheme();
+    const themes = new MutationObserver(readTheme);
+    themes.observe(document.body, { attributes: true });
+
+    const visibility = new IntersectionObserver((entries) => {
+      this.isVisible.value = entries[entries.length - 1].isIntersecting;
+    });
+    visibility.observe(root);
+
+    const listeners = new AbortController();
+    const readRatio = () => {
+      this.pixelRatio.value = window.devicePixelRatio;
+    };
+    systemTheme.addEventListener("change", readTheme, { signal: listeners.signal });
+    window.addEventListener("resize", readRatio, { signal: listeners.signal });
+    this.onDispose(() => {
+      themes.disconnect();
+      visibility.disconnect();
+      listeners.abort();
+    });
+  }
+
+  get prefersStill(): boolean {
+    return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  }
+
+  /** An effect that ends with the view. */
+  effect(run: () => void): void {
+    this.onDispose(effect(run));
+  }
+
+  onDispose(cleanup: () => void): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  dispose(): void {
+    for (const cleanup of this.#cleanups.splice(0)) cleanup();
+  }
+}
+
+// Notebook hosts have themes of their own, which prefers-color-scheme does not follow.
+function hostIsDark(): boolean | null {
+  const { jpThemeLight, vscodeThemeKind, theme } = document.body.dataset;
+  if (jpThemeLight) return jpThemeLight === "false";
+  if (vscodeThemeKind) return !vscodeThemeKind.includes("light");
+  return theme ? theme === "dark" : null;
+}
+
+export const PageContext = createContext<Page>(undefined as never);
+
+export const usePage = (): Page => useContext(PageContext);

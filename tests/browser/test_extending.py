@@ -1,0 +1,93 @@
+"""The recipes of docs/architecture.md, followed to the letter on a copy of the project."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.acts import button
+from tests.browser.jupyter import WatchedPage
+
+ROOT = Path(__file__).parents[2]
+
+USE = """
+import numpy as np
+import clusterlab as cl
+from tests.widgets.requests import click, open_panels, send
+
+data = cl.datasets.penguins()
+w = cl.ClusterExplorer(data, 3, method="slices").wait()
+assert w._sizes is None
+assert click(w, reach=2.5) is None
+assert "Reach was not changed" in click(w, reach=-1)
+scores = w.to_frame().pc1
+assert ((w.labels_ < 0) == ~(scores.abs() < 2.5)).all()
+assert w.n_clusters_ == 3
+
+w.names = {2: "Large"}
+open_panels(w, "compare", "sizes")
+assert w._sizes == np.bincount(w.labels_ + 1)[1:].tolist()
+send(w, "pin_run", run=w._trace["run"])
+assert w._comparison["table"].n_disputed == 0
+assert w._comparison["table"].levels == ("Pinned 0", "Pinned 1", "Large", "Noise")
+w.method = "kmeans"
+assert set(w.to_frame().query("cluster_name == 'Large'").species) == {"Gentoo"}
+send(w, "compare_with", against="slices")
+assert "Slices 2" in w._comparison["table"].levels
+w.undo(), w.undo()
+
+rebuilt = {"data": data}
+exec(w.to_code(), rebuilt)
+assert rebuilt["w"].to_frame().equals(w.to_frame())
+assert w.profile().name.tolist() == ["Cluster 0", "Cluster 1", "Large"]
+assert len(w.predict(data)) == len(data)
+for panel in ("scatter", "silhouette", "dendrogram", "sweep"):
+    w.save_figure(f"{panel}.svg", panel)
+assert "Large" in open("scatter.svg").read()
+w.save_html("page.html")
+print(w._sizes[2])
+"""
+
+
+def follow_recipes(copy):
+    """A block starts with its file's path. In a diff, each new line goes before the line that follows it."""
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    blocks = re.findall(r"^```(py|tsx|diff)\n ?(?:#|//) (\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    for language, path, content in blocks:
+        if language == "diff":
+            additions = re.findall(r"^\+(.*\n) (.*\n)", content, re.MULTILINE)
+            content = (copy / path).read_text("utf-8")
+            for new, following in additions:
+                assert content.count(following) == 1
+                content = content.replace(following, new + following)
+        (copy / path).write_text(content, "utf-8")
+    return [language for language, _, _ in blocks]
+
+
+def test_a_new_method_and_a_new_panel_work_with_everything(tmp_path, browser):
+    for folder in ("widget", "js", "scripts"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("node_modules"))
+    (tmp_path / "js/node_modules").symlink_to(ROOT / "js/node_modules")
+    assert follow_recipes(tmp_path) == ["py", "diff", "py", "diff", "tsx", "diff"]
+
+    def run(*command, folder=tmp_path):
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "widget"), str(ROOT)])}
+        return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+
+    run(sys.executable, "scripts/contract.py")
+    run(shutil.which("npx"), "tsc", folder=tmp_path / "js")
+    run(shutil.which("npm"), "run", "build", folder=tmp_path / "js")
+    n_large = int(run(sys.executable, "-c", USE))
+
+    saved = WatchedPage(browser, (tmp_path / "page.html").as_uri(), offline=True)
+    saved.page.goto((tmp_path / "page.html").as_uri())
+    expect(button(saved.page, "Slices")).to_have_attribute("aria-pressed", "true")
+    expect(saved.page.get_by_label("Reach")).to_have_value("2.5")
+    button(saved.page, "Sizes").click()
+    expect(saved.page.locator(".cl-drawer")).to_contain_text(f"Large: {n_large}")
+    assert not saved.errors
+    saved.close()

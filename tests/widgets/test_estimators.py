@@ -1,0 +1,209 @@
+"""Other libraries' methods in the explorer, against the same objects used directly."""
+
+import pickle
+import threading
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import cluster
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score, silhouette_samples
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from traitlets import TraitError
+
+import clusterlab as cl
+from tests.widgets.gates import PATIENCE
+from tests.widgets.requests import click, open_panels, post, send
+
+X = cl.datasets.outliers(200).data
+TABS = "clusters", "rows", "compare", "components", "export sheet"
+
+
+class Threshold:
+    """No scikit-learn object, and careless with its input."""
+
+    def __init__(self, cut=0.0, answer=None):
+        self.cut, self._answer = cut, answer
+
+    def fit_predict(self, rows):
+        labels = 7 * (rows[:, 0] > self.cut)
+        rows[:] = 0
+        return labels if self._answer is None else self._answer(rows)
+
+
+def controls(w):
+    return {each.label: each.value for each in w._settings["controls"] if each.name.startswith("estimator.")}
+
+
+def export_everything(w, folder):
+    open_panels(w, *TABS)
+    for panel in ("scatter", "dendrogram", "sweep"):
+        w.save_figure(folder / f"{panel}.svg", panel)
+    w.save_html(folder / "page.html")
+    rebuilt = {"data": X}
+    exec(w.to_code(), rebuilt)
+    assert rebuilt["w"].to_frame().equals(w.to_frame())
+    assert len(w.profile()) == len(w.cluster_centers_) == len(w._profiles["clusters"]) == w.n_clusters_
+
+
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        cluster.DBSCAN(0.8),
+        cluster.OPTICS(min_samples=20),
+        cluster.SpectralClustering(3, affinity="nearest_neighbors", random_state=1),
+        cluster.MeanShift(bandwidth=2, bin_seeding=True),
+        cluster.AgglomerativeClustering(None, distance_threshold=20),
+        GaussianMixture(4, random_state=0),
+        make_pipeline(MinMaxScaler(), cluster.KMeans(5, random_state=0)),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_an_estimator_gives_its_own_labels_everywhere_and_is_never_changed(estimator, tmp_path):
+    before, expected = pickle.dumps(estimator), clone(estimator).fit_predict(X)
+    w = cl.ClusterExplorer(X, method=estimator)
+    labels, is_clustered = w.labels_, expected >= 0
+    assert adjusted_rand_score(labels, expected) == 1
+    np.testing.assert_array_equal(labels >= 0, is_clustered)
+    np.testing.assert_array_equal(w.predict(X), labels)
+    np.testing.assert_array_equal(np.isnan(w.silhouette_samples_), ~is_clustered)
+    silhouettes = silhouette_samples(X[is_clustered], expected[is_clustered])
+    np.testing.assert_allclose(w.silhouette_samples_[is_clustered], silhouettes, atol=1e-5)
+    w.names = {0: "First"}
+    export_everything(w, tmp_path)
+    assert pickle.dumps(estimator) == before
+
+
+def test_noise_is_grey_counted_and_comparable(tmp_path):
+    w = cl.ClusterExplorer(X, method=cluster.DBSCAN(0.8))
+    w.names = {0: "First"}
+    is_noise = w.labels_ < 0
+    assert w.to_frame().cluster_name.isna().tolist() == is_noise.tolist()
+    assert f"Noise: {is_noise.sum()} rows" in " ".join(w.notices_)
+    w.save_figure(tmp_path / "plot.svg")
+    assert f"Noise ({is_noise.sum()})" in (tmp_path / "plot.svg").read_text("utf-8")
+
+    open_panels(w, "compare")
+    send(w, "pin_run", run=w._trace["run"])
+    table = w._comparison["table"]
+    assert (table.n_disputed, table.adjusted_rand_index, table.counts[-1][-1]) == (0, 1, is_noise.sum())
+    send(w, "select_compared", run=w._trace["run"], against="pinned", cell=[w.n_clusters_] * 2)
+    assert w.selection.tolist() == np.flatnonzero(is_noise).tolist()
+
+
+def test_simple_parameters_are_controls():
+    mine = cluster.DBSCAN(1.0)
+    w = cl.ClusterExplorer(X, method=mine)
+    mine.eps = 99
+    assert list(controls(w).items())[:3] == [("eps", 1.0), ("min_samples", 5), ("metric", "euclidean")]
+    assert "n_jobs" not in controls(w)
+    assert click(w, **{"estimator.eps": 2, "estimator.metric": "manhattan"}) is None
+    assert repr(w.method) == "DBSCAN(eps=2.0, metric='manhattan')"
+    assert adjusted_rand_score(w.labels_, clone(w.method).fit_predict(X)) == 1
+    click(w, method="tree", n_clusters=3)
+    click(w, method="estimator")
+    assert controls(w)["eps"] == 2
+
+
+def test_n_clusters_follows_the_slider_and_the_seed_is_the_explorers():
+    w = cl.ClusterExplorer(X, method=cluster.KMeans(4, n_init=1, init="random"))
+    assert (w.n_clusters, w.n_clusters_) == (4, 4)
+    click(w, n_clusters=9, random_state=3)
+    assert (
+        adjusted_rand_score(
+            w.labels_, cluster.KMeans(9, n_init=1, init="random", random_state=3).fit_predict(X)
+        )
+        == 1
+    )
+    assert w.method.n_clusters == 9
+    w.n_clusters = "auto"
+    assert w.n_clusters_ == cl.ClusterExplorer(X).n_clusters_
+    assert cl.ClusterExplorer(X, 2, method=cluster.KMeans(4)).n_clusters_ == 2
+
+
+def test_any_object_with_fit_predict_works_and_cannot_harm_the_data():
+    w = cl.ClusterExplorer(X, method=Threshold())
+    assert controls(w) == {"cut": 0}
+    click(w, **{"estimator.cut": 2.5})
+    assert adjusted_rand_score(w.labels_, X[:, 0] > 2.5) == 1
+    rebuilt = {"data": X, "estimator": Threshold()}
+    exec(w.to_code(), rebuilt)
+    np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
+
+
+def test_sparse_rows_stay_sparse():
+    rows = sparse.csr_array(X)
+    w = cl.ClusterExplorer(rows, method=cluster.DBSCAN(0.8))
+    np.testing.assert_array_equal(w.labels_, cl.ClusterExplorer(X, method=w.method).labels_)
+    np.testing.assert_array_equal(w.predict(rows), w.labels_)
+
+
+def test_no_clusters_is_an_ordinary_result(tmp_path):
+    w = cl.ClusterExplorer(X, 3)
+    w.names = {0: "First"}
+    w.method = cluster.DBSCAN(1e-9)
+    assert (w.n_clusters_, w.names, set(w.labels_), set(w.predict(X))) == (0, {}, {-1}, {-1})
+    assert "DBSCAN found no clusters" in w.wait()._notices["warnings"][0]
+    export_everything(w, tmp_path)
+    w.selection = [1, 2]
+    assert w.wait()._selection_profile.size == 2
+    with pytest.raises(ValueError, match="fewer than two clusters"):
+        w.save_figure(tmp_path / "plot.svg", "silhouette")
+    w.method = "kmeans"
+    assert w.names == {0: "First"}
+
+
+@pytest.mark.parametrize(
+    ("estimator", "cause"),
+    [
+        (cluster.DBSCAN(-1), "DBSCAN failed: The 'eps' parameter"),
+        (
+            cluster.DBSCAN(1e-9, min_samples=1),
+            "DBSCAN found 300 clusters, and the explorer shows at most 250",
+        ),
+        (Threshold(answer=lambda rows: None), "must give a whole number for each of the 300 rows"),
+        (Threshold(answer=lambda rows: rows[:, 0] + 0.5), "must give a whole number"),
+        (Threshold(answer=lambda rows: rows[:, 0] + np.nan), "must give a whole number"),
+        (Threshold(answer=lambda rows: [0, 1]), r"in the shape \(2,\)"),
+    ],
+)
+def test_a_failure_shows_no_older_clusters_and_can_be_undone(estimator, cause):
+    w = cl.ClusterExplorer(cl.datasets.blobs(300).data, 3)
+    w.names = {0: "First"}
+    w.method = estimator
+    for read in (lambda: w.labels_, w.to_frame, w.wait):
+        with pytest.raises(ValueError, match=cause) as raised:
+            read()
+    w.selection = [1]
+    assert (w._status.error, w._trace["colors"], w._silhouettes["mean"]) == (str(raised.value), [], None)
+    assert str(raised.value) in repr(w)
+    w.undo()
+    w.undo()
+    assert (w.wait().names, w._status.error) == ({0: "First"}, None)
+
+
+@pytest.mark.parametrize(
+    ("method", "cause"),
+    [
+        (cluster.DBSCAN, r"Call it: DBSCAN\(\)"),
+        (object(), "unless it has fit_predict"),
+        ("estimator", "one of"),
+    ],
+)
+def test_what_is_no_estimator_is_refused(method, cause):
+    with pytest.raises(TraitError, match=cause):
+        cl.ClusterExplorer(X, 2).method = method
+
+
+def test_a_slow_estimator_can_be_stopped_and_left_behind():
+    began, may_end = threading.Event(), threading.Event()
+    w = cl.ClusterExplorer(X, method=Threshold(answer=lambda rows: (began.set(), may_end.wait())))
+    assert began.wait(PATIENCE)
+    post(w, "stop")
+    assert w._status.stopped
+    assert (click(w, method="tree", n_clusters=4), w.n_clusters_) == (None, 4)
+    may_end.set()

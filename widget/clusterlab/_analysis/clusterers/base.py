@@ -1,0 +1,75 @@
+"""What a method is to the explorer. Only ``label`` and ``fit`` must be written."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Literal, TypeAlias
+
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.controls import Control, Plain
+from clusterlab._analysis.space import FittedSpace
+
+DEFAULT_METHOD = "kmeans"
+
+Count: TypeAlias = int | Literal["auto"]
+
+
+@dataclass(frozen=True)
+class Clusterer(ABC):
+    """Its fields are its options: traits, controls, cache key and saved code all follow from them.
+
+    Methods share the options that they name alike. ``n_clusters`` follows the slider, and is a number by
+    the time that ``fit`` is called. ``__post_init__`` refuses bad values with ValueError or TypeError.
+    """
+
+    label: ClassVar[str]
+    """The text of its button."""
+    has_keywords: ClassVar[bool] = False
+    """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
+    cuts_tree: ClassVar[bool] = False
+    """Whether dragging the dendrogram's cut switches to it."""
+
+    @abstractmethod
+    def fit(self, space: FittedSpace) -> Clustering: ...
+
+    @property
+    def title(self) -> str:
+        """What its result is called in sentences."""
+        return self.label
+
+    @property
+    def is_offered(self) -> bool:
+        return True
+
+    @property
+    def count(self) -> Count | None:
+        """How many clusters it is asked for, or None if it finds its own number."""
+        return getattr(self, "n_clusters", None)
+
+    @property
+    def takes_count(self) -> bool:
+        """Whether the slider can be moved."""
+        return self.count is not None
+
+    @property
+    def keeps_numbers(self) -> bool:
+        """Whether its clusters' numbers are the user's own, which must not be put in order."""
+        return False
+
+    def check(self, space: FittedSpace) -> None:  # noqa: B027
+        """Raise ValueError if it cannot work in this space."""
+
+    def names(self, space: FittedSpace) -> list[str]:
+        """The names that its clusters come with. A method that has some must be quick to fit."""
+        return []
+
+    def controls(self, space: FittedSpace) -> list[Control]:
+        options = {field.name: getattr(self, field.name) for field in fields(self)}
+        return [
+            Control(name, name.replace("_", " ").capitalize(), value, place="toolbar")
+            for name, value in options.items()
+            if name != "n_clusters" and value is not None and isinstance(value, Plain)
+        ]
+
+    def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """The settings that a change of controls stands for, with whatever must give way to it."""
+        return changes

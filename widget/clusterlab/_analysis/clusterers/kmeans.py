@@ -1,0 +1,118 @@
+"""k-means. Its options are those of ``KMeansSettings``, with starting centres in the input's units."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from clusterlab._analysis import limits
+from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.controls import Control, loss_controls, menu, read_loss_controls
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import report
+from clusterlab._methods.inputs import check_integer
+from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
+from clusterlab._methods.loss import SQUARED
+
+_STARTS = {"k-means++": "k-means++", "random": "Random", "farthest": "Farthest"}
+_ALGORITHMS = {
+    "lloyd": "Lloyd",
+    "hartigan-wong": "Hartigan-Wong",
+    "macqueen": "MacQueen",
+    "exact": "Exact (one column)",
+}
+_SEARCH_OPTIONS = {
+    "random_state": ("Seed", "Equal seeds give equal runs"),
+    "n_init": ("Restarts", "How many starts to try, keeping the best"),
+    "init_power": ("Seeding power", "The a of D(x)^a: 0 is random, 2 is k-means++, inf is farthest-first"),
+    "init_trials": ("Candidates a pick", "1 is the textbook rule; empty is 2 + ln k"),
+    "max_iter": ("Most iterations", "Stop after this many, converged or not"),
+    "tol": ("Tolerance", "Stop when the centres move less than this, relative to the variance"),
+    "refine": ("Escape local optima", "Move the least useful centres, and keep what lowers the cost"),
+}
+
+
+@dataclass(frozen=True)
+class KMeans(KMeansSettings, Clusterer):
+    n_clusters: Count = "auto"
+
+    label, has_keywords = "k-means", True
+
+    def __post_init__(self) -> None:
+        # Only a whole-number seed lets results be cached, and rebuilt by to_code().
+        check_integer(self.random_state, "random_state", lowest=0)
+        super().__post_init__()
+
+    @property
+    def has_centers(self) -> bool:
+        return not isinstance(self.init, str)
+
+    @property
+    def keeps_numbers(self) -> bool:
+        return self.has_centers
+
+    @property
+    def count(self) -> Count:
+        return len(self.init) if self.has_centers else self.n_clusters
+
+    def check(self, space: FittedSpace) -> None:
+        width, remedy = len(space.prepared.columns), "Give centres that match, or set init='k-means++'."
+        self.check_width(width)
+        if self.has_centers and self.init.shape[1] != width:
+            raise ValueError(f"init has {self.init.shape[1]} columns, but {width} are clustered. {remedy}")
+        if self.n_clusters not in ("auto", self.count):
+            raise ValueError(f"init has {self.count} centres, but n_clusters is {self.n_clusters}. {remedy}")
+
+    def fit(self, space: FittedSpace) -> Clustering:
+        settings = replace(self, init=space.prepared.from_original(self.init)) if self.has_centers else self
+        sample = limits.REFINE_ROWS if self.refine and space.is_sampled_past(limits.REFINE_ROWS) else None
+        result = fit_kmeans(space.matrix, int(self.count), settings, on_step=report, refine_sample=sample)
+        unfinished = f"k-means stopped at max_iter={self.max_iter} before it converged."
+        sampled = f"Refinement searches a sample of {limits.REFINE_ROWS:,} rows, then k-means fits all."
+        return Clustering(
+            *(result.labels.astype(np.int16), result.centers, result.inertia),
+            numbers=np.arange(len(result.centers), dtype=np.int16),
+            trace=result.trace,
+            converged=bool(result.converged),
+            restart_costs=result.restart_costs.tolist(),
+            doubts=[] if result.converged else [unfinished],
+            notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
+        )
+
+    def controls(self, space: FittedSpace) -> list[Control]:
+        solved = "The exact optimum needs no search." if self.algorithm == "exact" else None
+        needs_means = self.algorithm in ("hartigan-wong", "macqueen")
+        start = "custom" if self.has_centers else self.init
+        starts = _STARTS | ({"custom": "Given centres"} if self.has_centers else {})
+        obstacles = {} if start == "k-means++" else {"init_power": "Set Start to k-means++ first."}
+        if self.algorithm != "lloyd" or self.loss != SQUARED:
+            obstacles["tol"] = "Only Lloyd's algorithm under the squared loss has one."
+        values = vars(self) | {"init_power": self.init_power if self.has_centers else self.power}
+        seed, again = values["random_state"], f"Start again from another seed (now {self.random_state})"
+        return [
+            menu("init", "Start", start, starts, place="toolbar", blocked=solved),
+            Control("reshuffle", "Reshuffle", seed, again, place="toolbar", blocked=solved, shuffles=True),
+            menu("algorithm", "Algorithm", self.algorithm, _ALGORITHMS),
+            *loss_controls(
+                self.loss, blocked="This algorithm needs the squared loss." if needs_means else None
+            ),
+            *(
+                Control(name, label, values[name], hint, blocked=solved or obstacles.get(name))
+                for name, (label, hint) in _SEARCH_OPTIONS.items()
+            ),
+        ]
+
+    def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
+        # Given centres fit only their own number and columns, and leave nothing to reshuffle.
+        is_outgrown = changes.get("n_clusters", self.n_clusters) not in ("auto", self.count)
+        ends_centers = (
+            is_outgrown or changes.get("n_clusters") == "auto" or {"columns", "reshuffle"} & {*changes}
+        )
+        seeds_afresh = (self.has_centers and ends_centers) or "init_power" in changes
+        changes = read_loss_controls(({"init": "k-means++"} if seeds_afresh else {}) | changes)
+        if "reshuffle" in changes:
+            changes["random_state"] = changes.pop("reshuffle")
+        if changes.get("init_power") == "inf":
+            changes["init_power"] = np.inf
+        return changes

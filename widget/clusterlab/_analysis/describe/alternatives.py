@@ -1,0 +1,82 @@
+"""The other labellings that a clustering can be compared with: methods, a pinned run and columns."""
+
+import numpy as np
+
+from clusterlab._analysis.clusterers.base import Clusterer
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.data import Labelling
+from clusterlab._analysis.describe.compare import Comparison, compare
+from clusterlab._analysis.run import Run, fit
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import listening, stage
+
+PINNED, _COLUMN = "pinned", "column:"
+MOST_OFFERED_COLUMNS = 200
+
+
+def list_alternatives(run: Run) -> dict[str, str]:
+    """Each one's title by its key, with the default first."""
+    state, source = run.state, run.space.source
+    titles = {name: clusterer.title for name, clusterer in state.offered_methods.items()}
+    del titles[state.method]
+    if state.pinned:
+        titles[PINNED] = state.pinned.title
+    if len(source.columns) <= MOST_OFFERED_COLUMNS:
+        used = set(run.space.prepared.columns)
+        # Known classes are often stored as whole numbers, so any number that is left out is offered too.
+        titles |= {
+            _COLUMN + column.label: column.label
+            for column in source.columns
+            if column.role == "category" or (column.role == "measurement" and column not in used)
+        }
+    return titles
+
+
+def cross_table(run: Run, key: str) -> Comparison | str:
+    """The comparison with an alternative, or why there can be none."""
+    try:
+        return _compare(run.space, run.clustering, find_alternative(run, key))
+    except ValueError as problem:
+        return str(problem)
+
+
+def find_alternative(run: Run, key: str) -> Labelling:
+    """Another method is asked for as many clusters as this one found."""
+    if key == PINNED and run.state.pinned:
+        return run.state.pinned
+    if key.startswith(_COLUMN):
+        return _of_column(run.space, key.removeprefix(_COLUMN))
+    count = run.clustering.count or min(2, run.space.n_rows)
+    other = run.at(run.state.changed({"method": key, "n_clusters": count, "init": "k-means++"}))
+    return _of_method(run.space, other.clusterer)
+
+
+@stage("Comparing")
+def _compare(space: FittedSpace, clustering: Clustering, other: Labelling) -> Comparison:
+    return compare(clustering.labels, other.codes[space.prepared.rows], other.levels, other.noise)
+
+
+@stage("Comparing")
+def _of_column(space: FittedSpace, label: str) -> Labelling:
+    return Labelling(label, *space.source.groups(label))
+
+
+@stage("Comparing")
+def _of_method(space: FittedSpace, clusterer: Clusterer) -> Labelling:
+    with listening(lambda _: None):  # Its steps are not the ones to play.
+        clustering = fit(space, clusterer)
+    levels = clusterer.names(space) or [f"{clusterer.title} {at}" for at in range(clustering.count)]
+    return _with_noise(clusterer.title, space, clustering.labels, levels)
+
+
+def pin(run: Run) -> Labelling:
+    shown, names = run.shown, run.naming.texts
+    levels = [names.get(cluster, f"Pinned {cluster}") for cluster in range(shown.clustering.count)]
+    return _with_noise(
+        f"Pinned: {shown.title}, k = {len(levels)}", shown.space, shown.clustering.labels, levels
+    )
+
+
+def _with_noise(title: str, space: FittedSpace, labels: np.ndarray, levels: list[str]) -> Labelling:
+    codes = space.for_input_rows(np.where(labels < 0, len(levels), labels), np.int16(-1))
+    return Labelling(title, codes, [*levels, "Noise"], noise=len(levels))

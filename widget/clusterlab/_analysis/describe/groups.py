@@ -1,0 +1,86 @@
+"""Sizes, means and central rows of groups of prepared rows, in a few passes with small temporaries."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._arrays import group_means, group_sums, row_spans
+from clusterlab._tables import Prepared
+
+MOST_SHOWN_COLUMNS = 30
+
+
+class Groups:
+    """Rows labelled -1 belong to no group. Their code is ``n_groups``, so that sums cover all rows."""
+
+    def __init__(self, prepared: Prepared, labels: np.ndarray, n_groups: int) -> None:
+        self.prepared = prepared
+        self.n_groups = n_groups
+        self.codes = np.where(labels < 0, n_groups, labels).astype(np.intp, copy=False)
+        self.sizes = np.bincount(self.codes, minlength=n_groups + 1)[:-1]
+
+    def mean_of(self, values: np.ndarray | None) -> np.ndarray:
+        """Each group's mean of one value for each row, leaving out NaN. It is NaN where there are none."""
+        if values is None:
+            return np.full(self.n_groups, np.nan)
+        return group_means(values[:, None], np.where(np.isnan(values), -1, self.codes), self.n_groups + 1)[
+            :-1, 0
+        ]
+
+    @cached_property
+    def original_means(self) -> np.ndarray:
+        return self._original_sums[:-1] / np.where(self.sizes, self.sizes, np.nan)[:, None]
+
+    def original_mean_of_rest(self, group: int) -> np.ndarray:
+        return (self._original_total - self._original_sums[group]) / (len(self.codes) - self.sizes[group])
+
+    def central_rows(self, limit: int) -> list[np.ndarray]:
+        """For each group, the rows nearest to its mean in the clustered space, nearest first."""
+        distances = self._distances_to_means()
+        # Stable sorts of 16-bit integers are radix sorts.
+        by_group = np.argsort(self.codes.astype(np.min_scalar_type(self.n_groups)), kind="stable")
+        members = np.split(by_group, np.cumsum(self.sizes))[:-1]
+        return [rows[_smallest(distances[rows], limit)] for rows in members]
+
+    @cached_property
+    def _original_sums(self) -> np.ndarray:
+        # Undoing the scaling of a mean would leave rounding error where a column is exactly 0 in a group.
+        n_rows, width = self.prepared.matrix.shape
+        spans = (
+            [slice(None)] if sparse.issparse(self.prepared.matrix) else row_spans(n_rows, width, 1 << 17, 256)
+        )
+        rows_of = self.prepared.original_rows
+        return np.asarray(sum(group_sums(rows_of(at), self.codes[at], self.n_groups + 1) for at in spans))
+
+    @cached_property
+    def _original_total(self) -> np.ndarray:
+        return self._original_sums.sum(axis=0)
+
+    def _distances_to_means(self) -> np.ndarray:
+        """Squared distances, or for sparse rows those less a constant for each group."""
+        matrix = self.prepared.matrix
+        means = group_means(matrix, self.codes, self.n_groups + 1)
+        if sparse.issparse(matrix):
+            rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+            terms = matrix.data * (matrix.data - 2 * means[self.codes[rows], matrix.indices])
+            return np.bincount(rows, terms, matrix.shape[0])
+        offsets = (matrix[span] - means[self.codes[span]] for span in row_spans(*matrix.shape))
+        return np.concatenate([np.vecdot(each, each) for each in offsets])
+
+
+def is_wide_sparse(prepared: Prepared) -> bool:
+    """Whether rows are better described by their heaviest terms than by every column."""
+    return sparse.issparse(prepared.matrix) and len(prepared.columns) > MOST_SHOWN_COLUMNS
+
+
+def largest(scores: np.ndarray, limit: int) -> list[int]:
+    """The places of the largest positive scores, largest first."""
+    return [place for place in _smallest(-scores, limit).tolist() if scores[place] > 0]
+
+
+def _smallest(scores: np.ndarray, limit: int) -> np.ndarray:
+    """Ties go to the earlier place."""
+    bound = np.partition(scores, limit)[limit] if len(scores) > limit else np.inf
+    candidates = np.flatnonzero(scores <= bound)
+    return candidates[np.argsort(scores[candidates], kind="stable")[:limit]]

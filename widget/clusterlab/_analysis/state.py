@@ -1,0 +1,106 @@
+"""All that the user chose, as one frozen value. Undo and generated code read only this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
+
+from clusterlab._analysis.clusterers import CLUSTERERS
+from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
+from clusterlab._analysis.data import Data, Labelling
+from clusterlab._analysis.identity import Name, RowSet
+from clusterlab._analysis.maps import MAPS
+from clusterlab._analysis.maps.base import Map
+from clusterlab._analysis.space import Space
+from clusterlab._analysis.stages import key_of
+
+Owner = TypeVar("Owner")
+
+
+def defaults_of(*owners: Any) -> dict[str, Any]:
+    return {each.name: each.default for owner in owners for each in fields(owner) if each.name != "data"}
+
+
+OPTIONS = defaults_of(*CLUSTERERS.values(), *MAPS.values())
+_OF_SPACE = defaults_of(Space)
+_OWN = {"method": DEFAULT_METHOD, "color_by": None, "tool": None}
+SETTINGS = _OF_SPACE | _OWN | OPTIONS
+"""Every setting's default, by the one flat name under which traits and controls know it."""
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    space: Space
+    method: str = DEFAULT_METHOD
+    map: str = "pca"
+    options: Mapping[str, Any] = field(default_factory=OPTIONS.copy)
+    """Those of every method and map, so that a visit to another method loses none."""
+    color_by: Any = None
+    tool: str | None = None
+    borrowed: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
+    """The settings that the tool changed for its own sake: what each was, and what the tool made it."""
+    names: tuple[Name, ...] = ()
+    selection: RowSet | None = None
+    pinned: Labelling | None = None
+    compared_with: str | None = None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        of_space = {name: getattr(self.space, name) for name in _OF_SPACE}
+        return of_space | {name: getattr(self, name) for name in _OWN} | dict(self.options)
+
+    @property
+    def clusterer(self) -> Clusterer:
+        return self.build(CLUSTERERS[self.method])
+
+    @property
+    def offered_methods(self) -> dict[str, Clusterer]:
+        built = {name: self.build(method) for name, method in CLUSTERERS.items()}
+        return {name: clusterer for name, clusterer in built.items() if clusterer.is_offered}
+
+    @property
+    def chosen_map(self) -> Map:
+        return self.build(MAPS[self.map])
+
+    def build(self, owner: type[Owner]) -> Owner:
+        """A method or a map, with the options that are its fields."""
+        return owner(**{name: self.options[name] for name in defaults_of(owner)})
+
+    def differences(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of these settings that would be a change. True is no stand-in for 1, nor 3.0 for 3."""
+        own = self.settings
+        return {
+            name: value
+            for name, value in settings.items()
+            if type(value) is not type(own[name]) or key_of(value) != key_of(own[name])
+        }
+
+    def changed(self, settings: Mapping[str, Any]) -> "State":
+        if not (settings := self.differences(settings)):
+            return self
+
+        def part(names: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in settings.items() if name in names}
+
+        space, options = replace(self.space, **part(_OF_SPACE)), {**self.options, **part(OPTIONS)}
+        return replace(self, space=space, options=options, **part(_OWN))
+
+    def on(self, data: Data, pinned: Labelling | None = None) -> "State":
+        """The same settings on other rows. Names follow those that are the same rows, as in painting."""
+        moved = [
+            (name.text, data.take_over(name.members.mask, self.space.data, False)) for name in self.names
+        ]
+        names = tuple(Name(text, RowSet(mask)) for text, mask in moved if mask.any())
+        state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
+        state = replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
+        return state.changed({"color_by": None, "axes": None})
+
+    def borrowing(self, settings: Mapping[str, Any]) -> "State":
+        """Change settings until the tool is put away."""
+        own = self.settings
+        loans = {name: (own[name], value) for name, value in self.differences(settings).items()}
+        return replace(self.changed(settings), borrowed={**self.borrowed, **loans})
+
+    def loans_to_return(self) -> dict[str, Any]:
+        """A borrowed setting that the user has changed since is theirs, and stays."""
+        loans = self.borrowed.items()
+        return {name: before for name, (before, lent) in loans if not self.differences({name: lent})}

@@ -1,0 +1,176 @@
+"""Between the public traits and the ``State``: what users assign, and what they read back."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._analysis.clusterers import CLUSTERERS
+from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
+from clusterlab._analysis.clusterers.estimator import Estimator, Template
+from clusterlab._analysis.clusterers.given import GivenLabels, read_labels
+from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.state import SETTINGS, State
+from clusterlab._methods.inputs import as_matrix, check_choice, check_integer, check_values
+from clusterlab._tables import Source
+
+TRAITS = [name for name in SETTINGS if name != "estimator"]
+"""An estimator is assigned to ``method``."""
+
+
+class LinkableArray(np.ndarray):
+    """An array that ``ipywidgets.link`` accepts: a link asks ``value != value``, and needs one bool."""
+
+    def __ne__(self, other: Any) -> Any:
+        return False if other is self else super().__ne__(other)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = array.view(np.ndarray)
+        return plain[()] if return_scalar else plain
+
+    def __repr__(self) -> str:
+        return repr(self.view(np.ndarray))
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """A read-only copy: editing a trait's array in place would change nothing on screen."""
+    kept = np.array(array).view(LinkableArray)
+    kept.flags.writeable = False
+    return kept
+
+
+class Names(dict[int, str]):
+    """The clusters' names. Editing them in place would change nothing on screen, so it is refused."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Assign names as a whole, as in: w.names = w.names | {0: 'Gentoo'}")
+
+    __setitem__ = __delitem__ = update = setdefault = pop = popitem = clear = _refuse
+
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
+        return self | other
+
+    def __reduce__(self) -> Any:
+        return dict, (dict(self),)
+
+
+def read_names(names: Any, n_clusters: int) -> dict[int, str]:
+    if not isinstance(names, Mapping):
+        raise TypeError(f"names must be a dict such as {{0: 'Gentoo'}}, not {type(names).__name__}.")
+    for cluster, name in names.items():
+        if check_integer(cluster, "A key of names", lowest=0) >= n_clusters:
+            raise ValueError(f"There is no cluster {cluster}: they are numbered 0 to {n_clusters - 1}.")
+        if not isinstance(name, str):
+            raise TypeError(f"The name of cluster {cluster} must be text, not {name!r}.")
+    return {int(cluster): str(name) for cluster, name in sorted(names.items()) if name.strip()}
+
+
+def read_step(step: Any, n_steps: int) -> int:
+    if check_integer(step, "step", lowest=-n_steps) >= n_steps:
+        raise ValueError(f"There is no step {step}: this run has steps 0 to {n_steps - 1}.")
+    return int(step) % n_steps
+
+
+def read_selection(selection: Any, n_rows: int) -> RowSet:
+    """From positions or a mask."""
+    if selection is None:
+        selection = []
+    array = np.atleast_1d(
+        np.asarray(sorted(selection) if isinstance(selection, set | frozenset) else selection)
+    )
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "biu"):
+        raise TypeError(
+            "selection must be row positions (whole numbers), or a mask of True and False with no gaps."
+        )
+    if array.dtype.kind == "b":
+        if len(array) != n_rows:
+            raise ValueError(
+                f"A selection mask needs one value per input row: {n_rows:,}, not {len(array):,}."
+            )
+        return RowSet(array)
+    outside = array[(array < 0) | (array >= n_rows)]
+    if outside.size:
+        raise ValueError(f"selection takes row positions from 0 to {n_rows - 1:,}, not {outside[0]}.")
+    mask = np.zeros(n_rows, bool)
+    mask[array.astype(np.intp)] = True
+    return RowSet(mask)
+
+
+def split_columns(data: Any, columns: Any) -> tuple[list[str] | None, Any]:
+    """An array has no column names, so text in ``columns`` names its columns rather than picking some."""
+    is_array = sparse.issparse(data) or isinstance(data, list | tuple) or hasattr(data, "__array_function__")
+    has_own_names = getattr(getattr(data, "dtype", None), "names", None)
+    if is_array and not has_own_names and isinstance(columns, Iterable) and not isinstance(columns, str):
+        columns = list(columns)
+        if columns and all(isinstance(name, str) for name in columns):
+            return [str(name) for name in columns], None
+    return None, columns
+
+
+def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that these assignments stand for, in forms that later edits by the user cannot reach."""
+    settings = {name: read_setting(name, value, state.space.data.source) for name, value in traits.items()}
+    if hasattr(settings.get("method"), "fit_predict"):
+        settings |= {"method": "estimator", "estimator": Template.of(settings["method"])}
+        if (
+            isinstance(count := settings.get("n_clusters", state.options["n_clusters"]), str)
+            and count == "auto"
+        ):
+            settings["n_clusters"] = next(iter(Estimator(settings["estimator"]).own_counts.values()), count)
+    elif "method" in settings:
+        by_name = [name for name in CLUSTERERS if name != "estimator"]
+        check_choice(settings["method"], "method, unless it has fit_predict,", by_name)
+    elif settings.get("labels"):
+        settings["method"] = "labels"
+    elif "labels" in settings and state.method == "labels":
+        settings["method"] = DEFAULT_METHOD
+    return settings
+
+
+def without_default_method(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """So that labels which are given to the constructor, with no method, are what is shown."""
+    is_default = isinstance(method := arguments["method"], str) and method == DEFAULT_METHOD
+    return {name: value for name, value in arguments.items() if name != "method" or not is_default}
+
+
+def read_setting(name: str, value: Any, source: Source) -> Any:
+    if name == "columns" and value is not None:
+        chosen = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        keys = [source.column(column).key for column in chosen]
+        return None if keys == default_columns(source) else tuple(keys)
+    if name == "color_by" and value is not None:
+        return source.column(value).key
+    if name == "init" and not isinstance(value, str):
+        centers = as_matrix(value.toarray() if sparse.issparse(value) else value, "init")
+        check_values(centers, "init")
+        return frozen(centers)
+    if name == "labels" and value is not None:
+        return GivenLabels(copy.deepcopy(value), *read_labels(value, source))
+    if isinstance(value, list):
+        return tuple(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def default_columns(source: Source) -> list[Any]:
+    return [column.key for column in source.columns if column.role == "measurement"]
+
+
+def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
+    """The public traits that may have changed since an earlier run."""
+    state, settings = run.state, run.state.settings
+    before = earlier.state if earlier and earlier.space.data is run.space.data else None
+    traits = before.differences(settings) if before else settings.copy()
+    if "columns" in traits:
+        traits["columns"] = list(traits["columns"] or default_columns(run.space.source))
+    if traits.get("labels"):
+        traits["labels"] = traits["labels"].original
+    if state.method == "estimator" and {"method", "estimator", "n_clusters"} & {*traits}:
+        traits["method"] = state.build(Estimator).build(is_seeded=False)
+    if not before or before.selection is not state.selection:
+        traits["selection"] = frozen(np.flatnonzero(state.selection.mask if state.selection else []))
+    if run.committed and run.committed.space.data is run.space.data:
+        traits |= {"names": Names(run.naming.texts), "step": run.step}
+    return {name: value for name, value in traits.items() if name != "estimator"}

@@ -1,0 +1,112 @@
+"""The settings as the browser shows them. They are sent at once, before the receipt of a change."""
+
+from dataclasses import replace
+from typing import Literal, TypedDict
+
+from clusterlab._analysis import limits, sweep
+from clusterlab._analysis.controls import Control, menu
+from clusterlab._analysis.data import EXAMPLES
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import if_ready
+from clusterlab._tables import SCALINGS
+from clusterlab._widgets.explorer.tools import TOOLS
+
+LISTED_COLUMNS = 200
+_GAPS = {"drop": "Set the row aside", "median": "Fill with the median"}
+
+
+class SettingValues(TypedDict):
+    """The settings that have controls of their own."""
+
+    n_clusters: int | Literal["auto"]
+    method: str
+    linkage: str
+    columns: list[str]
+    color_by: str | None
+    tool: str | None
+
+
+class MethodInfo(TypedDict):
+    """With ``hasCount`` it is asked for a number of clusters. With ``takesCount`` the slider can move."""
+
+    name: str
+    label: str
+    isCut: bool
+    hasCount: bool
+    takesCount: bool
+
+
+class ColumnInfo(TypedDict):
+    label: str
+    usable: bool
+    reason: str
+
+
+class Settings(TypedDict):
+    """``columns`` is empty when there are too many to list. With ``example``, the picker shows."""
+
+    values: SettingValues
+    controls: list[Control]
+    methods: list[MethodInfo]
+    tools: list[tuple[str, str]]
+    summary: str
+    maxClusters: int
+    example: str | None
+    examples: list[str]
+    canUndo: bool
+    nColumns: int
+    columns: list[ColumnInfo]
+
+
+def describe_settings(run: Run, can_undo: bool) -> Settings:
+    state, source, prepared = run.state, run.space.source, run.space.prepared
+    columns = source.columns if len(source.columns) <= LISTED_COLUMNS else []
+    return Settings(
+        values=SettingValues(
+            n_clusters=state.options["n_clusters"],
+            method=state.method,
+            linkage=state.options["linkage"],
+            columns=[column.label for column in prepared.columns] if columns else [],
+            color_by=None if state.color_by is None else source.column(state.color_by).label,
+            tool=state.tool,
+        ),
+        controls=list_controls(run),
+        methods=[
+            MethodInfo(
+                name=name,
+                label=m.label,
+                isCut=m.cuts_tree,
+                hasCount=m.count is not None,
+                takesCount=m.takes_count,
+            )
+            for name, m in state.offered_methods.items()
+        ],
+        tools=[(name, tool.label) for name, tool in TOOLS.items()],
+        summary=prepared.summary,
+        maxClusters=min(limits.MAX_CLUSTERS, prepared.n_rows),
+        example=run.space.data.example,
+        examples=list(EXAMPLES),
+        canUndo=can_undo,
+        nColumns=len(source.columns),
+        columns=[
+            ColumnInfo(label=each.label, usable=bool(each.usable), reason=each.reason) for each in columns
+        ],
+    )
+
+
+def list_controls(run: Run) -> list[Control]:
+    state, space = run.state, run.space
+    controls = state.clusterer.controls(space)
+    if not state.clusterer.cuts_tree:  # The dendrogram is there under any method.
+        cutter = next(method for method in state.offered_methods.values() if method.cuts_tree)
+        controls += [replace(control, place="more") for control in cutter.controls(space)]
+    has_matrix = if_ready(lambda: run.layout) is not None
+    if state.space.exact or (has_matrix and sweep.sample_size(space)):
+        hint = "Use every row for everything, however long it takes"
+        controls.append(Control("exact", "No sampling", state.space.exact, hint))
+    scales = {name: scaling.label for name, scaling in SCALINGS.items()}
+    return [
+        *controls,
+        menu("scale", "Scaling", space.prepared.scale, scales, place="data"),
+        menu("missing", "Gaps", state.space.missing, _GAPS, place="data"),
+    ]

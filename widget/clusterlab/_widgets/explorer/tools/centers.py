@@ -1,0 +1,42 @@
+"""Start k-means from centres that were placed on the scatter."""
+
+import math
+
+import numpy as np
+
+from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.settings import read_setting, read_step
+from clusterlab._widgets.explorer.tools.base import Tool
+from clusterlab._widgets.runtime.requests import refusing
+
+
+def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[int, float, float]]) -> None:
+    """A centre is the cluster that it was, or -1 if it is new, and its place. It moves within the map."""
+
+    def edit(now: Run) -> Run:
+        with peeking():
+            shown, layout = now.showing(run).outcome, now.layout
+        if layout.lift is None:
+            raise NotReady
+        with refusing():
+            clustering, existing = shown.clustering, dict(enumerate(shown.clustering.centers))
+            if clustering.trace:
+                at_step = clustering.trace[read_step(step, shown.n_steps)].centers
+                existing = dict(zip(clustering.numbers_in(clustering.trace).tolist(), at_step, strict=False))
+            placed = np.array([existing.get(cluster, now.space.pca.mean) for cluster, _, _ in centers])
+            moves = np.array([place for _, *place in centers]) - layout.project(placed)
+            init = read_setting(
+                "init", now.space.prepared.to_original(placed + layout.lift(moves.T).T), now.space.source
+            )
+            state = now.state.changed({"init": init, "n_clusters": len(centers), "method": DEFAULT_METHOD})
+            # Refinement would leave the optimum that these centres lead to, and the solver ignores them.
+            solver = {"algorithm": "lloyd"} if state.options["algorithm"] == "exact" else {}
+            return now.at(state.borrowing({"refine": False} | solver))
+
+    session.change(edit)
+
+
+TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf)

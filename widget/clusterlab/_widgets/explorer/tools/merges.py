@@ -1,0 +1,47 @@
+"""The tree, merge by merge."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.tree import Tree
+from clusterlab._methods.metrics import distances, prepare_rows
+from clusterlab._widgets.explorer.tools.base import Tool
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.wire import Uint32, encode
+
+
+class MergePairs(TypedDict):
+    """For each merge of single or complete linkage, the two rows whose distance is its height."""
+
+    tree: str
+    pairs: Uint32
+
+
+def merge_pairs(space: FittedSpace, tree: Tree) -> MergePairs | None:
+    choose = {"single": np.argmin, "complete": np.argmax}.get(tree.linkage)
+    if choose is None:
+        return None
+    rows = prepare_rows(space.matrix, space.distance.metric)
+    between, members, pairs = (
+        distances(rows, rows, space.distance.metric),
+        [[row] for row in range(space.n_rows)],
+        [],
+    )
+    for left, right in tree.merges[:, :2].astype(int):
+        first, second = divmod(
+            int(choose(between[np.ix_(members[left], members[right])])), len(members[right])
+        )
+        pairs.append((members[left][first], members[right][second]))
+        members.append(members[left] + members[right])
+    return MergePairs(tree=tree.id, pairs=encode(pairs, "uint32"))
+
+
+def obstacle(run: Run) -> str | None:
+    return "One row has nothing to merge with." if run.space.n_rows < 2 else None
+
+
+VIEW = View("_merge_pairs", lambda run: (run.space, run.tree), merge_pairs, "merges tool")
+TOOL = Tool("Merge by merge", obstacle, panels=["dendrogram", "merges tool"], views=[VIEW], most_rows=1_000)

@@ -1,0 +1,56 @@
+"""Paint, move and erase points. Each stroke makes new data."""
+
+from typing import Any
+
+import numpy as np
+
+from clusterlab._analysis.data import Data
+from clusterlab._analysis.maps.linear import AxisChoice, LinearMap
+from clusterlab._analysis.painting import StrokeMode, apply_stroke
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import NotReady
+from clusterlab._tables import read_source
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.tools.base import Tool
+from clusterlab._widgets.runtime.requests import Refusal, refusing
+
+_OWN_AXES = AxisChoice("column", 0), AxisChoice("column", 1)
+
+
+def paint(
+    session: Session, *, mode: StrokeMode, path: list[tuple[float, float]], radii: tuple[float, float]
+) -> None:
+    def edit(run: Run) -> Run:
+        if run.state.tool != "paint":
+            raise NotReady
+        if problem := TOOL.find_obstacle(run):
+            raise Refusal(problem)
+        data, prepared = run.space.data, run.space.prepared
+        order = [column.position for column in prepared.columns]  # The axes may be the other way round.
+        with refusing():
+            stops = np.reshape(path, (-1, 2))[:, order]
+            points, ids = apply_stroke(data.points, data.row_ids, mode, stops, np.array(radii)[order])
+            source = read_source(points, [column.label for column in data.source.columns])
+            state = run.state.on(Data(source, example=data.example, painted_ids=ids))
+            return run.at(
+                state.changed({"scale": prepared.scale, "columns": tuple(c.label for c in prepared.columns)})
+            )
+
+    session.change(edit)
+
+
+def obstacle(run: Run) -> str | None:
+    if len(run.space.source.columns) != 2 or run.state.build(LinearMap).choices(run.space) != _OWN_AXES:
+        return "Painting needs data of just two columns, drawn on their own axes."
+    if run.state.options["labels"] or not run.space.prepared.is_reversible:
+        return "Painting cannot go with given labels, or with rows of unit length."
+    return None
+
+
+def needs(run: Run) -> dict[str, Any]:
+    """An automatic number of clusters would change under the brush."""
+    shown = run.committed if run.state.clusterer.count == "auto" else None
+    return {"axes": None} | ({"n_clusters": max(1, shown.clustering.count)} if shown else {})
+
+
+TOOL = Tool("Paint points", obstacle, needs, requests=[paint])

@@ -1,0 +1,29 @@
+"""A *view* is the Python side of something on screen: one snapshot, and the requests that go with it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVarTuple
+
+from clusterlab._analysis.run import Run
+
+Inputs = TypeVarTuple("Inputs")
+
+
+@dataclass(frozen=True)
+class View(Generic[*Inputs]):
+    name: str
+    """Its trait. It starts with an underscore."""
+    inputs: Callable[[Run], tuple[*Inputs]]
+    """Picks the arguments of ``build``, which is called again only when one of them changes."""
+    build: Callable[[*Inputs], Any]
+    """Its return annotation is the snapshot's type in the browser."""
+    panel: str | None = None
+    """It is computed only while this panel is open. With None it always is."""
+    requests: Sequence[Callable[..., None]] = ()
+    """Each takes the session, then the request's fields as keywords. Its name is the request's."""
+    is_tab: bool = False
+    """Whether its panel is a tab of the drawer, and so is closed at first."""
+    is_saved: Literal["always", "if opened", "never"] = "always"
+    """Whether an offline page holds it."""
+    growing: tuple[type, Callable[[Run, Any], Any]] | None = None
+    """The type of a partial result that a stage reports, and what builds a snapshot of it."""

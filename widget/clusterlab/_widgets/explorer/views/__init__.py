@@ -1,0 +1,35 @@
+"""The explorer's views. They are computed in this order, which is that in which people use them."""
+
+from typing import Any
+
+from clusterlab._widgets.explorer import tools
+from clusterlab._widgets.explorer.views import (
+    clusters,
+    compare,
+    components,
+    dendrogram,
+    export,
+    notices,
+    rows,
+    scatter,
+    selection,
+    silhouettes,
+    steps,
+    sweep,
+)
+
+VIEWS: list[Any] = [
+    *scatter.VIEWS,
+    *selection.VIEWS,
+    *notices.VIEWS,
+    *steps.VIEWS,
+    *clusters.VIEWS,
+    *silhouettes.VIEWS,
+    *dendrogram.VIEWS,
+    *tools.VIEWS,
+    *rows.VIEWS,
+    *components.VIEWS,
+    *export.VIEWS,
+    *compare.VIEWS,
+    *sweep.VIEWS,
+]

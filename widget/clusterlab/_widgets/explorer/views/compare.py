@@ -1,0 +1,86 @@
+"""The cross-table of the clustering and another labelling."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from clusterlab._analysis.describe.alternatives import (
+    PINNED,
+    cross_table,
+    find_alternative,
+    list_alternatives,
+    pin,
+)
+from clusterlab._analysis.describe.compare import Comparison
+from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import refusing
+
+MOST_CELLS = 5_000
+"""A larger table cannot be read, and would stall the page."""
+
+
+class Compared(TypedDict):
+    """``problem`` says why there is no table, or why it is not shown."""
+
+    run: str
+    against: str
+    choices: list[tuple[str, str]]
+    table: Comparison | None
+    problem: str | None
+
+
+def compared(outcome: Outcome, against: str, choices: dict[str, str], table: Comparison | str) -> Compared:
+    snapshot = Compared(run=outcome.id, against=against, choices=[*choices.items()], table=None, problem=None)
+    if isinstance(table, str):
+        return snapshot | {"problem": table}
+    if len(table.clusters) * len(table.levels) > MOST_CELLS:
+        problem = f"The cross-table has over {MOST_CELLS:,} cells, too many to show."
+        return snapshot | {"table": replace(table, clusters=(), levels=(), counts=()), "problem": problem}
+    return snapshot | {"table": table}
+
+
+def compare_with(session: Session, *, against: str) -> None:
+    session.change(
+        lambda run: run.having(compared_with=against) if against in list_alternatives(run) else run
+    )
+
+
+def pin_run(session: Session, *, run: str) -> None:
+    session.change(lambda now: now.having(pinned=pin(now.showing(run)), compared_with=PINNED))
+
+
+def select_compared(session: Session, *, run: str, against: str, cell: tuple[int, int] | None) -> None:
+    """The rows in a cell, or with none the disputed rows."""
+
+    def edit(now: Run) -> Run:
+        with peeking():
+            outcome, current, _, table = _inputs(now)
+            if (outcome.id, current) != (run, against) or isinstance(table, str):
+                raise NotReady
+            other = find_alternative(now, against).codes[now.space.prepared.rows]
+        with refusing():
+            return now.selecting_kept(table.rows_in(cell, outcome.clustering.labels, other))
+
+    session.change(edit)
+
+
+def _inputs(run: Run) -> tuple[Outcome, str, dict[str, str], Comparison | str]:
+    choices = list_alternatives(run)
+    against = run.state.compared_with if run.state.compared_with in choices else next(iter(choices))
+    return run.outcome, against, choices, cross_table(run, against)
+
+
+VIEWS = [
+    View(
+        "_comparison",
+        _inputs,
+        compared,
+        "compare",
+        [compare_with, pin_run, select_compared],
+        is_tab=True,
+        is_saved="if opened",
+    )
+]

@@ -1,0 +1,53 @@
+"""The principal components, and the choice of the scatter's axes."""
+
+from typing import Any, TypedDict
+
+import numpy as np
+
+from clusterlab._analysis.maps.linear import LinearMap
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.wire import number
+
+LOADINGS, OFFERED_COLUMNS = 12, 200
+
+
+class Components(TypedDict):
+    """Each loading is a column's label, and its weight in each component."""
+
+    names: list[str]
+    ratios: list[float]
+    loadings: list[tuple[str, list[float]]]
+    nColumns: int
+    axes: list[str]
+    axisChoices: list[str]
+
+
+def components(space: FittedSpace, axes: Any) -> Components:
+    pca, labels = space.pca, [column.label for column in space.prepared.columns]
+    listed = np.sort(np.argsort(-np.abs(pca.components[:3]).max(axis=0), kind="stable")[:LOADINGS])
+    # A column may itself be called "PC1". Components answer to either case.
+    names = [f"PC{i}" if f"PC{i}" not in labels else f"pc{i}" for i in range(1, len(pca.components) + 1)]
+    chosen = [
+        (names if axis.kind == "component" else labels)[axis.index] for axis in LinearMap(axes).choices(space)
+    ]
+    offered = [labels[index] for index in listed] if len(labels) > OFFERED_COLUMNS else labels
+    return Components(
+        names=names,
+        ratios=[number(ratio) or 0.0 for ratio in pca.explained_variance_ratio],
+        loadings=[(labels[index], pca.components[:, index].tolist()) for index in listed],
+        nColumns=len(labels),
+        axes=chosen,
+        axisChoices=list(dict.fromkeys([*names, *offered, *chosen])),
+    )
+
+
+VIEWS = [
+    View(
+        "_components",
+        lambda run: (run.space, run.state.options["axes"]),
+        components,
+        "components",
+        is_tab=True,
+    )
+]

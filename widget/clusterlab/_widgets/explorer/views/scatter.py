@@ -1,0 +1,99 @@
+"""The points. Arrays cover the drawn rows, and ``space`` ties together the snapshots that share those."""
+
+from typing import Any, TypedDict
+
+import numpy as np
+
+from clusterlab._analysis.describe.color_by import color_by_column
+from clusterlab._analysis.maps.base import Axis, Layout, LayoutKind
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import refusing
+from clusterlab._widgets.runtime.wire import Float32, Uint8, encode
+
+HOVER_ROWS, HOVER_COLUMNS = 5_000, 8
+"""Up to this many rows, hovering needs no kernel."""
+
+
+class Projection(TypedDict):
+    """``nRows`` are clustered, which is more than are drawn when the data is sampled."""
+
+    space: str
+    plane: str
+    kind: LayoutKind
+    title: str
+    x: Float32
+    y: Float32
+    axes: tuple[Axis, Axis]
+    nRows: int
+
+
+class RowValues(TypedDict):
+    """The names and first values of the drawn rows from ``first`` on: all of few rows, or the hovered one."""
+
+    space: str
+    first: int
+    names: list[str]
+    columns: list[tuple[str, list[str]]]
+
+
+class Coloring(TypedDict):
+    space: str
+    label: str
+    codes: Uint8
+    levels: list[str]
+    sizes: list[int]
+    nMissing: int
+    isContinuous: bool
+
+
+def projection(space: FittedSpace, layout: Layout, plane: str) -> Projection:
+    x, y = (encode(axis[space.drawn], "float32") for axis in layout.points)
+    kind, title, axes = layout.kind, layout.title, layout.axes
+    return Projection(
+        space=space.id, plane=plane, kind=kind, title=title, x=x, y=y, axes=axes, nRows=space.n_rows
+    )
+
+
+def row_values(space: FittedSpace, hovered: tuple[str, int] | None) -> RowValues | None:
+    source, first, positions = space.source, 0, space.prepared.rows
+    if space.n_rows > HOVER_ROWS:
+        if not hovered or hovered[0] != space.id:
+            return None
+        first, positions = hovered[1], positions[[space.drawn_row(hovered[1])]]
+    columns = [] if source.is_sparse else space.prepared.columns[:HOVER_COLUMNS]
+    cells = [(column.label, source.cells(column, positions)) for column in columns]
+    return RowValues(space=space.id, first=first, names=source.row_names(positions), columns=cells)
+
+
+def hover(session: Session, *, space: str, row: int) -> None:
+    if (fitted := session.run.space).id == space and fitted.n_rows > HOVER_ROWS:
+        with refusing():
+            fitted.drawn_row(row)
+        session.change(lambda run: run.querying("_row_values", (space, row)))
+
+
+def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
+    if color_by is None:
+        return None
+    colors = color_by_column(space.source, space.source.column(color_by), space.prepared.rows)
+    n_missing, *sizes = np.bincount(colors.codes + 1, minlength=len(colors.levels) + 1).tolist()
+    return Coloring(
+        space=space.id,
+        label=colors.label,
+        codes=encode(colors.codes[space.drawn], "uint8"),
+        levels=colors.levels,
+        sizes=sizes,
+        nMissing=n_missing,
+        isContinuous=colors.is_continuous,
+    )
+
+
+VIEWS = [
+    View("_projection", lambda run: (run.space, run.layout, run.plane_id), projection),
+    View(
+        "_row_values", lambda run: (run.space, run.queries.get("_row_values")), row_values, requests=[hover]
+    ),
+    View("_coloring", lambda run: (run.space, run.state.color_by), coloring),
+]

@@ -1,0 +1,172 @@
+"""A clustering as the browser plays it: each step's centres, and the labels that it changes."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+
+from clusterlab._analysis.maps.base import Layout
+from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.run import Playhead, Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._methods.trace import Step, StepKind, replay
+from clusterlab._tables.wording import count
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.wire import Float32, Uint8, Uint32, encode, number
+
+LABEL_BYTES = 3_000_000
+"""The budget for label changes, besides the first and the final labels."""
+
+
+class LabelChange(TypedDict):
+    """New labels for the listed rows, or for every row when there is no list."""
+
+    rows: Uint32 | None
+    labels: Uint8
+
+
+class TraceStep(TypedDict):
+    """``moved`` counts the rows that changed cluster, drawn or not."""
+
+    kind: StepKind
+    cost: float | None
+    moved: int
+    skipped: int
+    change: LabelChange | None
+
+
+class Trace(TypedDict):
+    """``centers`` is steps x clusters x 2, with NaN for one not yet picked.
+
+    A result with no steps to play comes as one step, and has a ``caption``. A run that is still going has no
+    ``sizes``.
+    """
+
+    space: str
+    plane: str
+    run: str
+    steps: list[TraceStep]
+    centers: Float32
+    colors: list[int]
+    caption: str | None
+    isCut: bool
+    converged: bool
+    sizes: list[int] | None
+    restarts: list[float]
+
+
+class Position(TypedDict):
+    run: str
+    step: int
+    origin: str | None
+
+
+def trace(outcome: Outcome, layout: Layout, plane: str) -> Trace:
+    space, clustering = outcome.space, outcome.clustering
+    if clustering.trace:
+        steps, numbers, caption = list(clustering.trace), clustering.numbers_in(clustering.trace), None
+    else:
+        cost = clustering.inertia if clustering.count else np.nan
+        steps = [Step("assign", clustering.centers, cost, np.arange(space.n_rows), clustering.labels)]
+        numbers = np.arange(clustering.count)
+        caption = (
+            f"{outcome.title}{', cut into' if clustering.tree else ':'} {count(clustering.count, 'cluster')}"
+        )
+    return _play(space, layout, plane, outcome.id, steps, numbers, outcome.colors) | {
+        "caption": caption,
+        "isCut": clustering.tree is not None,
+        "converged": clustering.converged,
+        "sizes": clustering.sizes.tolist(),
+        "restarts": list(clustering.restart_costs),
+    }
+
+
+def growing_trace(run: Run, steps: list[Step]) -> Trace:
+    space, numbers = run.space, np.arange(max(len(step.centers) for step in steps))
+    colors = numbers.tolist()
+    if run.committed:
+        colors = run.committed.colors_for(space, replay(steps, space.n_rows), len(numbers))
+    return _play(space, run.layout, run.plane_id, run.outcome_id, steps, numbers, colors)
+
+
+def position(run_id: str, playhead: Playhead | None) -> Position | None:
+    return Position(run=run_id, step=playhead.step, origin=playhead.origin) if playhead else None
+
+
+def step(session: Session, *, run: str, step: int, origin: str) -> None:
+    def edit(now: Run) -> Run:
+        shown = now.committed
+        is_current = shown and shown.id == run and 0 <= step < shown.n_steps
+        return now.querying("_playhead", Playhead(shown.key, step, origin)) if shown and is_current else now
+
+    session.change(edit)
+
+
+def _play(
+    space: FittedSpace,
+    layout: Layout,
+    plane: str,
+    run_id: str,
+    steps: list[Step],
+    numbers: np.ndarray,
+    colors: list[int],
+) -> Trace:
+    # A centre that the run dropped at its end has a number, but no colour and no place.
+    centers = np.full((len(steps), len(numbers), 2), np.nan)
+    for each, placed in zip(steps, centers, strict=True):
+        placed[numbers[: len(each.centers)]] = layout.project(each.centers)
+    changes = _label_changes(space, steps, numbers.astype(np.uint8))
+    return Trace(
+        space=space.id,
+        plane=plane,
+        run=run_id,
+        steps=[
+            TraceStep(
+                kind=s.kind, cost=number(s.cost), moved=len(s.rows), skipped=int(s.skipped), change=change
+            )
+            for s, change in zip(steps, changes, strict=True)
+        ],
+        centers=encode(centers[:, : len(colors)], "float32"),
+        colors=colors,
+        caption=None,
+        isCut=False,
+        converged=False,
+        sizes=None,
+        restarts=[],
+    )
+
+
+def _label_changes(
+    space: FittedSpace, steps: Sequence[Step], numbers: np.ndarray
+) -> list[LabelChange | None]:
+    """Each step's change to the drawn rows. One past the budget is None, and joins a later step's."""
+    numbers = np.append(numbers, np.uint8(255))  # The last entry serves label -1.
+    labels = np.full(space.n_rows, 255, np.uint8)
+    sent = labels[space.drawn].copy()
+    assigning = [index for index, step in enumerate(steps) if len(step.rows)]
+    changes: list[LabelChange | None] = [None] * len(steps)
+    spent, unsent = 0, 0
+    for turn, index in enumerate(assigning):
+        step = steps[index]
+        labels[step.rows] = numbers[step.labels]
+        unsent += len(step.rows)
+        allowance = len(sent) + LABEL_BYTES * turn / len(assigning)
+        likely_bytes = min(len(sent), 5 * unsent * len(sent) // len(labels))
+        if index != assigning[-1] and spent + likely_bytes > allowance:
+            continue
+        drawn = labels[space.drawn]
+        rows = np.flatnonzero(drawn != sent)
+        if 5 * len(rows) < len(sent):  # A listed row takes 4 bytes for its position and 1 for its label.
+            changes[index] = {"rows": encode(rows, "uint32"), "labels": encode(drawn[rows], "uint8")}
+        else:
+            changes[index] = {"rows": None, "labels": encode(drawn, "uint8")}
+        sent[:] = drawn
+        spent, unsent = spent + min(len(sent), 5 * len(rows)), 0
+    return changes
+
+
+VIEWS = [
+    View("_trace", lambda run: (run.outcome, run.layout, run.plane_id), trace, growing=(list, growing_trace)),
+    View("_playhead", lambda run: (run.shown.id, run.playhead), position, requests=[step]),
+]

@@ -1,0 +1,1 @@
+"""What leaves a widget as a file or as text."""

@@ -1,0 +1,1 @@
+"""What every widget stands on: traits, requests, the worker and the wire."""

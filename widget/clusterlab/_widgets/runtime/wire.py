@@ -1,0 +1,53 @@
+"""How results travel to the browser.
+
+A *snapshot* is one whole result: a ``TypedDict`` of JSON values, dataclasses and ``encode``d arrays.
+scripts/contract.py writes the browser's types from these declarations.
+"""
+
+import json
+import math
+from dataclasses import is_dataclass
+from typing import Annotated, Any, TypeAlias, TypedDict
+
+import numpy as np
+
+
+class Array(TypedDict):
+    dtype: str
+    data: bytes
+
+
+Uint8: TypeAlias = Annotated[Array, "Uint8Array"]
+Int16: TypeAlias = Annotated[Array, "Int16Array"]
+Uint32: TypeAlias = Annotated[Array, "Uint32Array"]
+Float32: TypeAlias = Annotated[Array, "Float32Array"]
+Float64: TypeAlias = Annotated[Array, "Float64Array"]
+Indices: TypeAlias = Annotated[Array, "Uint16Array | Uint32Array"]
+
+
+def encode(values: Any, dtype: str) -> Array:
+    """A flat copy, because messages are sent later. As "uint8", label -1 becomes 255."""
+    return {"dtype": dtype, "data": np.asarray(values).astype(np.dtype(dtype).newbyteorder("<")).tobytes()}
+
+
+def pack(snapshot: Any, _widget: Any = None) -> dict[str, Any]:
+    """A snapshot, or None, as JSON text and one buffer.
+
+    nbclient keeps the paths of a trait's earlier buffers, and one that no longer exists stops every widget
+    of the saved notebook from loading. So each trait always has exactly this one.
+    """
+    buffer = bytearray()
+
+    def set_aside(value: Any) -> Any:
+        if is_dataclass(value):
+            return vars(value)
+        buffer.extend(value)
+        return len(buffer) - len(value), len(buffer)
+
+    text = json.dumps(snapshot, default=set_aside, allow_nan=False, separators=(",", ":"))
+    return {"json": text, "bytes": buffer}
+
+
+def number(value: Any) -> float | None:
+    """A float for JSON, which has no NaN or infinity."""
+    return float(value) if value is not None and math.isfinite(value) else None
