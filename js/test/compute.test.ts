@@ -145,7 +145,6 @@ test("labels by nearness and by majority", () => {
 
 test("an array that starts at an odd byte is decoded", () => {
   const message = new Uint8Array([9, ...new Uint8Array(Float32Array.of(1.5).buffer), 9]);
-  expect(decode({ dtype: "float32", data: new DataView(message.buffer, 1, 4) })).toEqual(
-    Float32Array.of(1.5),
-  );
+  const json = JSON.stringify({ dtype: "float32", data: [0, 4] });
+  expect(decode({ json, bytes: new DataView(message.buffer, 1, 4) })).toEqual(Float32Array.of(1.5));
 });

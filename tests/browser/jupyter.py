@@ -122,7 +122,7 @@ class WatchedPage:
 
 class Notebook(WatchedPage):
     def __init__(self, browser, server, saved=None, **options):
-        """An empty notebook with a kernel, or else a saved and trusted one with none."""
+        """An empty notebook, or else a saved and trusted one. Either gets a new kernel."""
         super().__init__(browser, server.url, **options)
         name = f"{uuid4().hex}.ipynb"
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
@@ -133,14 +133,11 @@ class Notebook(WatchedPage):
             notary = NotebookNotary(data_dir=str(server.folder / "data"))
             notary.sign(nbformat.read(server.folder / name, 4))
             notary.store.close()
-            self.page.goto(f"{server.url}/lab/workspaces/{name[:8]}?token={server.token}")
-            self.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
-            self.command("docmanager:open", path=name, kernelPreference={"shouldStart": False})
-            return
         self.page.goto(f"{server.url}/lab/workspaces/{name[:8]}/tree/{name}?token={server.token}")
         self._wait_until_ready()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
-        self.do("import clusterlab as cl, ipywidgets, json, numpy as np, pandas as pd")
+        if not saved:
+            self.do("import clusterlab as cl, ipywidgets, json, numpy as np, pandas as pd")
 
     def js(self, body, argument=None):
         """Run JavaScript that can use `panel`, the notebook's panel, and `argument`."""

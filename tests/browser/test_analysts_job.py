@@ -145,7 +145,8 @@ def test_every_plot_downloads(notebook):
 
 def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
     widget = notebook.show(
-        "from sklearn.cluster import DBSCAN\nw = cl.ClusterExplorer(cl.datasets.penguins(), method=DBSCAN(0.6))\nw"
+        "from sklearn.cluster import DBSCAN\n"
+        "w = cl.ClusterExplorer(cl.datasets.penguins(), method=DBSCAN(0.6))\nw"
     )
     expect(widget.locator(".cl-legend")).to_contain_text(
         f"Noise({notebook.ask('(w.labels_ < 0).sum() - 2')})"

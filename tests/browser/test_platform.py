@@ -101,7 +101,9 @@ def test_a_cell_that_is_moved_after_a_restart_knows_that_the_kernel_has_gone(own
     expect(button(moved, "More clusters")).to_be_disabled()
 
 
-def test_an_executed_notebook_draws_with_no_kernel_and_says_what_needs_python(browser, server, monkeypatch):
+def test_an_executed_notebook_draws_without_its_kernel_and_says_what_needs_python(
+    browser, server, monkeypatch
+):
     monkeypatch.setenv("PYTHONPATH", str(SOURCE))
     executed = nbformat.read(SOURCE.parent / "notebooks/explore.ipynb", 4)
     executed.cells += [nbformat.v4.new_code_cell(code) for code in ("w.selection = None", "w.n_clusters = 5")]
@@ -135,9 +137,7 @@ def test_a_browser_that_stalls_while_the_widget_loads_says_what_to_do(own_notebo
 def test_of_changes_made_while_a_cell_sleeps_only_the_bad_one_is_refused(notebook):
     widget = notebook.show(PENGUINS)
     button(widget, "More").click()
-    notebook.run(
-        "import pathlib, time\nwhile not pathlib.Path('wake').exists(): time.sleep(0.05)", waits=False
-    )
+    notebook.run("import os, time\nwhile not os.path.exists('wake'): time.sleep(0.05)", waits=False)
     widget.get_by_label("Seed", exact=True).fill("-1")
     notebook.page.keyboard.press("Enter")
     expect(widget.get_by_role("status")).to_contain_text("Waiting for the kernel")
