@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 from sklearn import metrics
 
 from benchmarks import harness
@@ -10,6 +11,12 @@ from benchmarks.harness import Case, Race
 from clusterlab._methods.silhouette import SAMPLE_SIZE, measure_silhouettes, silhouette_samples
 
 PEER = "scikit-learn"
+BESIDE_EUCLIDEAN = {
+    "20,000 x 16": partial(harness.blobs, 20_000, 16, 16),
+    "10,000 x 128": partial(harness.blobs, 10_000, 128, 16),
+    "5,000 x 128, k 250": partial(harness.blobs, 5000, 128, 250),
+    "Sparse 1,781 x 9,409": harness.documents,
+}
 
 
 def race(X, labels, metric="euclidean", tolerance=1e-5, **arithmetic):
@@ -33,16 +40,35 @@ def on_awkward(make):
     return race(X, ranks * 8 // (ranks.max() + 1))
 
 
+def beside_euclidean(make, metric):
+    """The two sides give different silhouettes, so ours is checked against scikit-learn's."""
+    X, labels = make()
+
+    def check(ours, _):
+        dense = X.toarray() if sparse.issparse(X) else X
+        centered = dense - dense.mean(axis=1, keepdims=True) if metric == "correlation" else dense
+        expected = metrics.silhouette_samples(centered, labels, metric="cosine")
+        np.testing.assert_allclose(ours, expected, rtol=0, atol=1e-8)
+
+    euclidean = partial(silhouette_samples, X, labels)
+    return Race(partial(euclidean, metric=metric), euclidean, check)
+
+
 def cases(data):
     for n_rows, n_columns, must, goal in (20_000, 2, 24, 70), (20_000, 16, 11, 30), (10_000, 128, 3.3, 9):
         yield Case(f"{n_rows:,} x {n_columns}", PEER, partial(on_blobs, n_rows, n_columns), must, goal)
     yield Case("Sparse 1,781 x 9,409", PEER, lambda: race(*harness.documents()), must=3, goal=6)
     for name, make in harness.AWKWARD.items():
         yield Case(name.capitalize(), PEER, partial(on_awkward, make), must=1)
-    for metric in "manhattan", "chebyshev", "cosine":
+    for metric in "manhattan", "chebyshev", "cosine", "correlation":
         yield Case(
             f"5,000 x 16, {metric}", PEER, lambda m=metric: race(*harness.blobs(5000, 16, 16), m), must=1
         )
+    for name, make in BESIDE_EUCLIDEAN.items():
+        for metric in "cosine", "correlation":
+            prepare = partial(beside_euclidean, make, metric)
+            # At most 1.3 times the Euclidean time.
+            yield Case(f"{name}, {metric}", "Our Euclidean silhouettes", prepare, must=0.77)
 
 
 def report(data):

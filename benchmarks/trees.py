@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 from benchmarks import harness
 from clusterlab._methods.trees import cut_by_count, linkage
@@ -56,6 +57,14 @@ def against_scipy(method, make):
     return harness.Race(lambda: linkage(X, method), lambda: hierarchy.linkage(X, method), same_heights)
 
 
+def under_metric(method, metric):
+    X, _ = harness.blobs(5000, 16, 16)
+    if metric == "precomputed":
+        X = pdist(X)
+    theirs = partial(hierarchy.linkage, X, method, metric.replace("precomputed", "euclidean"))
+    return harness.Race(partial(linkage, X, method, metric=metric), theirs, same_merges)
+
+
 def on_documents(method):
     from sklearn.metrics import pairwise_distances
 
@@ -97,6 +106,11 @@ def cases(data):
     yield harness.Case(
         "Divisive linkage, 20,000 x 16, whole tree", "scikit-learn, first 1,000 clusters", against_bisecting
     )
+    for method in "single", "complete", "average":
+        for metric in "cosine", "correlation", "precomputed":
+            work = f"{method.title()} linkage, 5,000 x 16, {metric}"
+            must = None if metric == "precomputed" else 1
+            yield harness.Case(work, "SciPy", partial(under_metric, method, metric), must)
     for method in TARGETS:
         work = f"{method.title()} linkage"
         yield harness.Case(

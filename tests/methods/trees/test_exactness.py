@@ -101,7 +101,7 @@ def test_tied_sparse_rows_merge_a_cheapest_pair_each_time(method):
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
-@pytest.mark.parametrize("metric", ["manhattan", "cityblock", "chebyshev", "cosine"])
+@pytest.mark.parametrize("metric", ["manhattan", "cityblock", "chebyshev", "cosine", "correlation"])
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
 def test_other_metrics_give_scipys_tree(method, metric, layout):
     rows = np.random.default_rng(8).normal(size=(300, 5))

@@ -23,9 +23,7 @@ def as_matrix(data: Any, name: str = "X") -> Matrix:
     The result may share memory with the input, so nothing may write to it. Its values are not read:
     call ``check_values``, at once or when a pass over them gives a suspect result.
     """
-    if np.ma.is_masked(data):
-        raise ValueError(f"{name} has masked values. Drop or fill them first.")
-    matrix = data if sparse.issparse(data) else _as_array(data, name)
+    matrix = data if sparse.issparse(data) else as_array(data, name)
     if matrix.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers, not values of type {matrix.dtype}.")
     if matrix.ndim == 1:
@@ -43,7 +41,9 @@ def as_matrix(data: Any, name: str = "X") -> Matrix:
     return matrix
 
 
-def _as_array(data: Any, name: str) -> np.ndarray:
+def as_array(data: Any, name: str) -> np.ndarray:
+    if np.ma.is_masked(data):
+        raise ValueError(f"{name} has masked values. Drop or fill them first.")
     try:
         array = np.asarray(data)
         return array.astype(np.float64) if array.dtype == object else array

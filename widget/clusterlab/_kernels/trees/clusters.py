@@ -8,7 +8,8 @@ import numpy as np
 from clusterlab._kernels.jit import helper, summing_helper
 from clusterlab._kernels.tile import squared_distance
 
-SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)
+SINGLE, COMPLETE, AVERAGE, CENTROID, WARD, MEAN_SQUARE = range(6)
+"""The last is average linkage on squared distances, whose mean follows from centroids and variances."""
 
 END = -1
 """Follows a cluster's last member."""
@@ -76,6 +77,8 @@ def merge_cost(clusters: Clusters, a: int, b: int, limit: float) -> tuple[float,
     cost = _squared_centroid_distance(clusters, a, b)
     if clusters.method == WARD:
         cost *= ward_factor(clusters.sizes[a], clusters.sizes[b])
+    elif clusters.method == MEAN_SQUARE:
+        cost += clusters.variances[a] + clusters.variances[b]
     return cost, pair_work
 
 

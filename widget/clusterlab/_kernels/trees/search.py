@@ -1,4 +1,4 @@
-"""Each cluster's exact nearest neighbour: the one search that all five linkages share."""
+"""Each cluster's exact nearest neighbour: the one search that all linkages share."""
 
 from typing import NamedTuple, Self
 

@@ -19,7 +19,7 @@ import numpy as np
 from clusterlab._kernels import simd
 from clusterlab._kernels.jit import helper, kernel
 from clusterlab._kernels.tile import aligned_empty, block_width
-from clusterlab._kernels.trees.clusters import COMPLETE, WARD, Clusters
+from clusterlab._kernels.trees.clusters import COMPLETE, MEAN_SQUARE, WARD, Clusters
 
 # Clipping brings no two points further apart, and keeps every squared distance finite in float32.
 _LARGEST_COORDINATE = 1e15
@@ -128,7 +128,7 @@ def place(sieve: Sieve, clusters: Clusters, slot: int) -> None:
     term = 0.0
     if clusters.method == WARD:
         term = 0.5 / clusters.sizes[name]
-    elif clusters.method == COMPLETE:
+    elif clusters.method in (COMPLETE, MEAN_SQUARE):
         term = -min(clusters.variances[name] * scale**2, _LARGEST_COORDINATE**2)
     sieve.terms[slot] = term
     node, widened = sieve.first_leaf + block, True

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._methods.inputs import Matrix, as_matrix, check_integer, check_memory
+from clusterlab._methods.pca.decomposition import largest_loading_positive
 from clusterlab._methods.pca.tall import decompose_tall
 from clusterlab._methods.pca.wide import decompose_wide
 
@@ -89,7 +90,7 @@ def fit_pca(
     storage = np.sqrt(n_rows) * (abs(found.axes) @ abs(found.mean))
     squares = np.where(np.sqrt(found.squares) > _EPSILON * (arithmetic + storage), found.squares, 0)
     order = np.argsort(-squares, kind="stable")
-    squares, components = squares[order], _largest_loading_positive(found.axes[order])
+    squares, components = squares[order], largest_loading_positive(found.axes[order])
 
     total = found.total - (found.squares.sum() - squares.sum())
     return PCAResult(
@@ -99,10 +100,3 @@ def fit_pca(
         explained_variance_ratio=squares / max(total, squares.sum()) if squares.any() else squares,
         mean=found.mean,
     )
-
-
-def _largest_loading_positive(axes: np.ndarray) -> np.ndarray:
-    # Of loadings that differ only by rounding, as two standardised columns' do, the first decides.
-    sizes = abs(axes)
-    largest = (sizes >= (1 - 1e-9) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
-    return axes * np.sign(axes[np.arange(len(axes)), largest])[:, None] + 0.0  # Adding 0 clears -0.0.

@@ -57,3 +57,10 @@ def principal_axes(
             return squares[:count], axes[:count]
         n_kept += int(np.count_nonzero(squares[n_kept:] >= SURELY_RESOLVED * largest))
         products = products_along(axes[n_kept:])
+
+
+def largest_loading_positive(axes: np.ndarray) -> np.ndarray:
+    # Of loadings that differ only by rounding, as two standardised columns' do, the first decides.
+    sizes = abs(axes)
+    largest = (sizes >= (1 - 1e-9) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
+    return axes * np.sign(axes[np.arange(len(axes)), largest])[:, None] + 0.0  # Adding 0 clears -0.0.

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._methods.distance_matrices import as_square_distances, warn_if_distances
 from clusterlab._methods.inputs import Matrix, as_matrix, check_values
-from clusterlab._methods.metrics import check_metric, prepare_rows
+from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, prepare_rows
+from clusterlab._methods.silhouette.angular import angular_means
 from clusterlab._methods.silhouette.grouping import group_rows, number_labels
 from clusterlab._methods.silhouette.means import estimated_means, exact_means
 
@@ -43,28 +45,40 @@ class Silhouettes:
 def silhouette_samples(X: Any, labels: Any, *, metric: str = "euclidean") -> np.ndarray:
     """The silhouette of each row: near 1 deep inside its cluster, and below 0 if nearer another.
 
-    Every pair of rows is measured, in memory that grows only with the number of rows.
+    Every pair of rows counts, in memory that grows only with the number of rows.
 
     Parameters
     ----------
     X : array-like or sparse matrix of shape (n_rows, n_columns)
+        With ``metric="precomputed"``, the distances among the rows: square, or condensed as by ``pdist``.
     labels : sequence of length n_rows
         Numbers, text or any hashable values. Each distinct value is a cluster, -1 included.
-    metric : {"euclidean", "manhattan", "chebyshev", "cosine"}
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "correlation", "precomputed"}
+        Cosine refuses a row of zeros, and correlation a constant row.
 
     Returns
     -------
     ndarray of shape (n_rows,)
         The only row of a cluster has 0. With one cluster silhouettes are undefined, and all are NaN.
 
+    Raises
+    ------
+    MemoryError
+        If a precomputed matrix of n rows is too large: 12 n² bytes must fit in 80% of the memory.
+
     Examples
     --------
     >>> silhouette_samples([0, 2, 10], ["a", "a", "b"]).round(2)
     array([0.8 , 0.75, 0.  ])
     """
-    matrix, metric = as_matrix(X), check_metric(metric)
+    metric = check_metric(metric, PAIRWISE_METRICS)
+    if metric == "precomputed":
+        matrix = as_square_distances(X)
+    else:
+        matrix = as_matrix(X)
+        check_values(matrix)
+        warn_if_distances(matrix, 'metric="precomputed"')
     numbers = number_labels(labels, matrix.shape[0])
-    check_values(matrix)
     return measure_silhouettes(matrix, numbers, metric=metric).values
 
 
@@ -79,6 +93,7 @@ def measure_silhouettes(
     """Silhouettes of checked values. Labels count from 0 and may skip; -1 is a row in no cluster.
 
     With more rows than ``sample_size``, every row is measured against a sample of about that many.
+    Cosine and correlation need no sample. Under "precomputed" the matrix is from ``as_square_distances``.
     """
     groups = group_rows(labels)
     values, within, nearest = (np.full(len(labels), np.nan) for _ in range(3))
@@ -88,8 +103,10 @@ def measure_silhouettes(
 
     rows = prepare_rows(matrix, metric)
     sample = groups if sample_size is None else groups.sample(sample_size, random_state)
+    if metric in ANGULAR:
+        means, error = angular_means(rows, metric, groups), None
     # Exact distances serve two rows each, so a sample saves nothing until it is under half of the rows.
-    if 2 * len(sample.order) >= len(groups.order):
+    elif 2 * len(sample.order) >= len(groups.order):
         means, error = exact_means(rows, metric, groups), None
     else:
         means, error = estimated_means(rows, metric, groups, sample)

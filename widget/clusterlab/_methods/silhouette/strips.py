@@ -64,10 +64,13 @@ def _strip_height(references: Groups, most: int, unit: int) -> int:
 
 
 def _from_distances(rows: Matrix, metric: str, references: Groups) -> Summer:
-    gathered = rows[references.order]
+    gathered = None if metric == "precomputed" else rows[references.order]
 
     def sums(positions: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
-        block = distances(rows_from(gathered, first), rows[positions], metric)
+        if gathered is None:
+            block = rows[positions].take(references.order[first:], axis=1).T
+        else:
+            block = distances(rows_from(gathered, first), rows[positions], metric)
         by_row = np.zeros((len(references.sizes), len(positions)))
         cluster = np.searchsorted(references.bounds, first, side="right") - 1
         np.add.reduceat(block, np.maximum(references.bounds[cluster:-1] - first, 0), out=by_row[cluster:])

@@ -7,13 +7,14 @@ from scipy import sparse
 
 from clusterlab._kernels.trees import clusters
 from clusterlab._kernels.trees.numbering import number_merges
-from clusterlab._methods.distance_matrices import warn_if_distances
+from clusterlab._methods.distance_matrices import as_distances, warn_if_condensed, warn_if_distances
+from clusterlab._methods.distance_matrices.layout import count_rows
 from clusterlab._methods.inputs import Matrix, as_matrix, check_choice, check_values
-from clusterlab._methods.metrics import check_metric, prepare_rows
+from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, prepare_rows
 from clusterlab._methods.trees.divisive import divide
 from clusterlab._methods.trees.duplicates import first_occurrences
 from clusterlab._methods.trees.searched import merge_by_search, suits_search
-from clusterlab._methods.trees.stored import merge_rows
+from clusterlab._methods.trees.stored import merge_precomputed, merge_remaining, merge_rows
 
 _AGGLOMERATIVE = {
     "single": clusters.SINGLE,
@@ -32,7 +33,8 @@ def linkage(X: Any, method: str = "ward", *, metric: str = "euclidean") -> np.nd
     Parameters
     ----------
     X
-        Rows of numbers, dense or sparse. A 1-D input is one column, never a list of distances.
+        Rows of numbers, dense or sparse. A 1-D input is one column. With ``metric="precomputed"``, the
+        distances among the rows instead: a square matrix, or a condensed one as ``pdist`` gives.
     method
         How far apart two clusters are: their ``"single"`` nearest pair of rows, their ``"complete"``
         farthest pair, the ``"average"`` pair, the distance between each ``"centroid"``, or by
@@ -41,19 +43,26 @@ def linkage(X: Any, method: str = "ward", *, metric: str = "euclidean") -> np.nd
         is the root of twice the cluster's k-means cost.
     metric
         ``"euclidean"``. Single, complete and average linkage also take ``"manhattan"``,
-        ``"chebyshev"`` and ``"cosine"``.
+        ``"chebyshev"``, ``"cosine"`` and ``"correlation"``. All but divisive take ``"precomputed"``.
+        Ward and centroid linkage then assume that the distances are Euclidean, as SciPy's do.
 
     Returns
     -------
     numpy.ndarray
         SciPy's linkage matrix. Row ``i`` merges the clusters in its first two columns into cluster
-        ``len(X) + i``, at the height in its third. The fourth counts the new cluster's rows.
+        ``n_rows + i``, at the height in its third. The fourth counts the new cluster's rows.
         Heights never fall, except under centroid linkage.
 
     Raises
     ------
     MemoryError
-        If the distances must be stored, and cannot fit.
+        If the distances must be stored, and cannot fit. For a precomputed matrix of n rows, 12 n² bytes
+        must fit in 80% of the memory.
+
+    Warns
+    -----
+    UserWarning
+        If ``X`` looks like distances, square or condensed, and the metric is not ``"precomputed"``.
 
     See Also
     --------
@@ -65,16 +74,43 @@ def linkage(X: Any, method: str = "ward", *, metric: str = "euclidean") -> np.nd
     array([[0., 1., 1., 2.],
            [2., 3., 3., 3.]])
     """
+    metric = _check_pairing(method, metric)
+    if metric == "precomputed":
+        return build_tree(as_distances(X), method, metric=metric)
     matrix = as_matrix(X)
-    warn_if_distances(matrix)
+    warn_if_distances(matrix, 'metric="precomputed"')
+    warn_if_condensed(X, matrix)
     return build_tree(matrix, method, metric=metric)
+
+
+def linkage_obstacle(linkage: str, metric: str) -> str | None:
+    """Why a linkage cannot honour a metric, or None if it can."""
+    if metric == "euclidean" or linkage in _FOR_ANY_METRIC:
+        return None
+    if metric != "precomputed":
+        return (
+            f"The method {linkage!r} rests on means, so it needs the Euclidean metric. "
+            f"With {metric!r}, use one of {', '.join(map(repr, _FOR_ANY_METRIC))}."
+        )
+    if linkage == "divisive":
+        return (
+            "The method 'divisive' splits by 2-means, so it needs the rows themselves and the Euclidean "
+            f"metric. With 'precomputed', use one of {', '.join(map(repr, _AGGLOMERATIVE))}."
+        )
+    return None
 
 
 def build_tree(
     matrix: Matrix, method: str, *, metric: str = "euclidean", weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """``linkage``, where each row stands for ``weights`` equal rows but is counted as one leaf."""
-    metric = _check_pairing(check_choice(method, "method", LINKAGES), check_metric(metric))
+    """``linkage``, where each row stands for ``weights`` equal rows but is counted as one leaf.
+
+    Under "precomputed" the matrix is from ``as_square_distances`` or ``as_distances``.
+    """
+    metric = _check_pairing(method, metric)
+    if metric == "precomputed":
+        weights = _check_weights(weights, count_rows(matrix))
+        return number_merges(merge_precomputed(_AGGLOMERATIVE[method], matrix, weights))
     check_values(matrix)
     weights = _check_weights(weights, matrix.shape[0])
     rows = prepare_rows(matrix, metric)
@@ -97,17 +133,27 @@ def _merge_distinct(rows: Matrix, weights: np.ndarray, method: str, metric: str)
     if method == "divisive":
         return divide(rows, weights)
     code = _AGGLOMERATIVE[method]
-    if metric == "euclidean" and not sparse.issparse(rows) and suits_search(code, *rows.shape):
+    if sparse.issparse(rows) or metric not in ("euclidean", *ANGULAR):
+        return merge_rows(code, rows, weights, metric)
+    if metric == "euclidean":
+        return _merge_euclidean(code, rows, weights)
+    # Half the square keeps the order of distances, so only an average needs a rule of its own.
+    log = _merge_euclidean(clusters.MEAN_SQUARE if method == "average" else code, rows, weights)
+    log[:, 2] = log[:, 2] ** 2 / 2
+    return log
+
+
+def _merge_euclidean(code: int, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    if suits_search(code, *rows.shape):
         return merge_by_search(code, rows, weights)
-    return merge_rows(code, rows, weights, metric)
+    return merge_remaining(clusters.Clusters.of_rows(code, rows, weights), np.arange(len(rows)))
 
 
-def _check_pairing(method: str, metric: str) -> str:
-    if metric != "euclidean" and method not in _FOR_ANY_METRIC:
-        raise ValueError(
-            f"The method {method!r} rests on means, so it needs the Euclidean metric. "
-            f"With {metric!r}, use one of {', '.join(map(repr, _FOR_ANY_METRIC))}."
-        )
+def _check_pairing(method: Any, metric: Any) -> str:
+    """The metric's name, once both are known and go together."""
+    method, metric = check_choice(method, "method", LINKAGES), check_metric(metric, PAIRWISE_METRICS)
+    if obstacle := linkage_obstacle(method, metric):
+        raise ValueError(obstacle)
     return metric
 
 

@@ -1,12 +1,14 @@
 """Linkage over stored distances, which suits any metric and layout but takes quadratic memory."""
 
-import numpy as np
-from scipy import sparse
+from collections.abc import Iterable
 
-from clusterlab._kernels.progress import portion
-from clusterlab._kernels.trees.clusters import AVERAGE, CENTROID, WARD, Clusters
+import numpy as np
+
+from clusterlab._kernels.progress import checkpoint, portion
+from clusterlab._kernels.trees.clusters import AVERAGE, CENTROID, MEAN_SQUARE, WARD, Clusters
 from clusterlab._kernels.trees.lance_williams import merge_stored
 from clusterlab._kernels.trees.triangle import Triangle, measure_clusters
+from clusterlab._methods.distance_matrices.layout import to_later_rows
 from clusterlab._methods.inputs import Matrix, check_memory
 from clusterlab._methods.metrics import distance_blocks
 
@@ -15,16 +17,29 @@ _MEASURING_SHARE = 0.6
 
 def merge_rows(method: int, rows: Matrix, weights: np.ndarray, metric: str) -> np.ndarray:
     """The log of merges in their final order, starting from single rows."""
-    count = len(weights)
-    if metric == "euclidean" and not sparse.issparse(rows):
-        return merge_remaining(Clusters.of_rows(method, rows, weights), np.arange(count))
-    _check_room(count)
-    squared = method in (CENTROID, WARD)
-    triangle = Triangle.empty(count)
+    blocks = distance_blocks(rows, metric)
+    return _merge_listed(
+        method, (line[at + 1 :] for _, block in blocks for at, line in enumerate(block)), weights
+    )
+
+
+def merge_precomputed(method: int, distances: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """``merge_rows`` for a square or condensed matrix."""
+
+    def read(row: int) -> np.ndarray:
+        checkpoint(1 - (1 - row / len(weights)) ** 2)
+        return to_later_rows(distances, row)
+
+    return _merge_listed(method, map(read, range(len(weights))), weights)
+
+
+def _merge_listed(method: int, to_later: Iterable[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    """Merge from each row's distances to the rows after it."""
+    _check_room(len(weights))
+    squared, triangle = method in (CENTROID, WARD), Triangle.empty(len(weights))
     with portion(0, _MEASURING_SHARE):
-        for start, block in distance_blocks(rows, metric):
-            for row, distances in enumerate(block**2 if squared else block):
-                triangle.set_row(start + row, distances[row + 1 :])
+        for row, distances in enumerate(to_later):
+            triangle.set_row(row, distances**2 if squared else distances)
     return _merge(method, triangle, weights.copy(), squared)
 
 
@@ -40,7 +55,7 @@ def merge_remaining(clusters: Clusters, names: np.ndarray) -> np.ndarray:
 
 def _merge(method: int, triangle: Triangle, sizes: np.ndarray, squared: bool) -> np.ndarray:
     with portion(_MEASURING_SHARE, 1):
-        log = merge_stored(method, triangle, sizes)
+        log = merge_stored(AVERAGE if method == MEAN_SQUARE else method, triangle, sizes)
     heights = np.sqrt(log[:, 2]) if squared else log[:, 2]
     log[:, 2] = heights if method == CENTROID else np.maximum.accumulate(heights)  # Rounding may dip.
     return log
@@ -51,5 +66,6 @@ def _check_room(count: int) -> None:
         4 * count**2,
         f"Storing the distances among {count:,} clusters",
         "Use fewer rows, or the divisive method. On dense rows under the Euclidean metric, Ward, "
-        "centroid and single linkage need no such memory either.",
+        "centroid and single linkage need no such memory either, nor do single and average linkage "
+        "under cosine and correlation.",
     )
