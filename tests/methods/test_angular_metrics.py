@@ -60,6 +60,8 @@ def test_noise_is_left_out_and_no_sample_is_needed(metric, layout):
 def test_rows_of_one_direction_have_silhouettes_of_zero(metric, layout):
     X = np.outer(np.random.default_rng(0).uniform(1, 9, 3000), [0.1, 0, 0, 0, 0.7, 0.3, 0])
     assert_array_equal(silhouette_samples(layout(X), np.arange(3000) % 3, metric=metric), 0)
+    X[::3] = [0, 5, 1, 0, 0, 0, 2]
+    assert_array_equal(silhouette_samples(layout(X), np.arange(3000) % 3, metric=metric), [1, 0, 0] * 1000)
 
 
 @each_layout

@@ -63,7 +63,7 @@ def _standard_rows(matrix: Matrix) -> Matrix:
     # Only in a row that is over half full can the mean outweigh the spread. Filling it at most doubles it.
     means = matrix.sum(axis=1) / n_columns * (2 * np.diff(matrix.indptr) > n_columns)
     offsets = sparse.csr_array(means[:, None]) @ sparse.csr_array(np.ones((1, n_columns)))
-    rows = normalize_rows(as_matrix(matrix - offsets))
+    rows = normalize_rows(as_matrix(matrix - offsets) if offsets.nnz else matrix.copy())
     rows.data /= np.repeat(np.sqrt(1 - _levels(rows) ** 2), np.diff(rows.indptr))
     return rows
 
