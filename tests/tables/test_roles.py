@@ -3,6 +3,7 @@ import datetime as dt
 import numpy as np
 import pytest
 
+import clusterlab as cl
 from clusterlab._tables import prepare, read_source
 
 N = 60
@@ -53,6 +54,20 @@ RESTARTING = np.concatenate([np.arange(1, 26), np.arange(1, 21), np.arange(1, 16
         ("target", np.arange(N) % 3, "category"),
         ("smoker", NOISE > 0, "category"),
         ("address", [f"{i} High Street" for i in range(N)], "text"),
+        ("Revenue to date", RNG.integers(20_000, 60_000, N), "measurement"),
+        ("sales before due date", np.geomspace(11_000, 900_000, N), "measurement"),
+        ("timestamp", RNG.integers(1_500_000_000, 1_700_000_000, N), "date"),
+        ("shipped", 20_200_000 + RNG.integers(1, 13, N) * 100 + RNG.integers(1, 29, N), "date"),
+        ("budget", RNG.integers(20_000_000, 21_000_000, N), "measurement"),
+        ("minutes on phone", RNG.integers(0, 3000, N), "measurement"),
+        ("has phone", RNG.integers(0, 2, N), "measurement"),
+        ("home phone", RNG.integers(2_000_000, 9_999_999, N), "identifier"),
+        ("Reynolds number", RNG.permutation(np.geomspace(100, 1e6, N).round()), "measurement"),
+        ("Ticket number", RNG.choice(800_000, N, replace=False) + 100_000, "identifier"),
+        ("Ticket number", RNG.choice(3 * N, N, replace=False), "identifier"),
+        ("pc1", NOISE, "measurement"),
+        ("silhouette", np.tanh(NOISE), "measurement"),
+        ("runner_up", RNG.integers(0, 9, N), "measurement"),
         ("weight", [f"{i},5" for i in range(N)], "numbers-as-text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -89,3 +104,32 @@ def test_a_left_out_column_of_numbers_can_be_asked_for_but_text_cannot():
     assert prepare(source, ["x", "id"], "none").matrix.tolist() == [[0.5, 3], [1, 1], [2, 2]]
     with pytest.raises(ValueError, match='"name" cannot enter the distance: text'):
         prepare(source, ["name"])
+
+
+def explored(table):
+    explorer = cl.ClusterExplorer(table, n_clusters=3)
+    explorer.names = {0: "first"}
+    frame = explorer.to_frame()
+    explorer.close()
+    return frame
+
+
+def measured(table):
+    return [column.key for column in read_source(table).columns if column.role == "measurement"]
+
+
+@pytest.mark.parametrize("own", [["a", "b"], ["pc1", "b"], ["pc1", "pc2"], ["silhouette", "selected"]])
+def test_the_columns_that_to_frame_added_are_left_out_and_the_users_own_are_not(make_table, own):
+    once = explored(make_table({own[0]: 3 * NOISE, own[1]: NOISE[::-1].copy()}))
+    assert measured(once) == measured(explored(once)) == own
+    assert read_source(once).column("cluster").role == "category"
+    assert read_source(once).column("runner_up").reason == "from an earlier clustering"
+
+
+def test_added_columns_are_known_after_some_are_dropped_or_moved():
+    frame = explored({"a": NOISE, "b": NOISE[::-1]})
+    assert measured(frame[sorted(frame.columns)]) == ["a", "b"]
+    assert measured(frame.drop(columns=["silhouette", "selected"])) == ["a", "b"]
+    assert measured(frame[["cluster", "a", "silhouette"]]) == ["a"]
+    assert measured(frame[["pc1", "pc2", "cluster"]]) == ["pc1", "pc2"]
+    assert prepare(read_source(frame), ["pc1", "pc2"]).matrix.shape == (N, 2)
