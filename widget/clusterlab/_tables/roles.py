@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from clusterlab._tables.column import Role
+from clusterlab._tables.column import Column, Role
 from clusterlab._tables.scaling import is_constant
 from clusterlab._tables.values import Values
 
@@ -77,6 +77,13 @@ def judge_emptiness(n_present: int, n_rows: int, usable: bool = True) -> Verdict
     if 2 * n_present < n_rows:
         return Verdict("mostly-empty", usable, f"{min(1 - n_present / n_rows, 0.99):.0%} empty")
     return None
+
+
+def is_attribute(column: Column) -> bool:
+    """Whether a column is a category that describes the rows, rather than naming or already grouping them."""
+    name = _words(column.label)
+    is_label = column.reason in (EARLIER_RESULT.reason, CLASS_LABELS.reason)
+    return column.role == "category" and not is_label and not IDENTIFIER_NAME.fullmatch(name)
 
 
 def _find_results(labels: list[str], columns: list[Values]) -> dict[int, str]:
