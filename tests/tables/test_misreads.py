@@ -52,11 +52,11 @@ def test_empty_rows_are_not_filled_with_medians():
         (TABLE.to_csv(index=False, sep="\t"), r'sep="\t"', {"sep": "\t"}),
         (TABLE.to_csv(index=False, sep="|"), 'sep="|"', {"sep": "|"}),
         (TABLE.to_csv(index=False, sep=" "), r'sep=r"\s+"', {"sep": r"\s+"}),
-        (TABLE.to_csv(index=False, decimal=","), 'decimal=","', {"decimal": ","}),
-        (f"Penguins,,,\n,,,\n{CSV}", "header, which has become row 1", {"skiprows": 2}),
+        (TABLE.to_csv(index=False, decimal=","), 'decimal commas, as in "39,1"', {"decimal": ","}),
+        (f"Penguins,,,\n,,,\n{CSV}", '"Penguins" is probably a title', {"skiprows": 2}),
         (f"Penguins\n{CSV}", '"Penguins" is probably a title', {"skiprows": 1}),
-        (f"{HEADER}\n,mm,mm,g\n{BODY}", "skiprows=[1]", {"skiprows": [1]}),
-        (CSV + "end,of,the,data\n", f"nrows={len(TABLE)}", {"nrows": len(TABLE)}),
+        (f"{HEADER}\n,mm,mm,g\n{BODY}", '"mm" in row 0', {"skiprows": [1]}),
+        (CSV + "end,of,the,data\n", f'"of" in row {len(TABLE)}', {"nrows": len(TABLE)}),
     ],
     ids=[
         "semicolons",
@@ -78,7 +78,7 @@ def test_a_misread_table_is_refused_with_advice_that_works(text, advice, options
 
 
 def test_a_repeated_header_is_named():
-    with pytest.raises(ValueError, match=f"header is repeated in row {len(TABLE)}"):
+    with pytest.raises(ValueError, match=f'line of text.*"bill_length_mm" in row {len(TABLE)}'):
         prepared_from(CSV + CSV)
 
 
@@ -88,14 +88,14 @@ def test_a_repeated_header_is_named():
         (BODY, "header=None"),
         (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False"),
         (CSV.replace("39.1", "-999"), "na_values=[-999]"),
-        (CSV.replace("39.1", "NA").replace(",", ", "), "skipinitialspace=True"),
+        (CSV.replace("39.1", "NA").replace(",", ", "), 'not numbers ("NA")'),
     ],
     ids=["no header", "trailing separators", "coded gap", "spaces"],
 )
 def test_a_suspect_table_gets_a_warning(text, advice):
     prepared = prepared_from(text)
     assert advice in prepared.warnings[0]
-    assert prepared.warnings[0] in prepared.notices
+    assert prepared.findings[0].gravity >= 2
 
 
 @pytest.mark.parametrize(("label", "summary"), [("Total", np.sum), ("", np.sum), ("Average", np.mean)])
@@ -117,10 +117,10 @@ def test_names_that_are_numbers_are_not_taken_for_data():
     ("cells", "cause", "numbers"),
     [
         (["1,5", "-2,25", "3"], "decimal commas", [1.5, -2.25, 3]),
-        (["1.234,5", "2,5", "3.000"], 'decimal=",", thousands="."', [1234.5, 2.5, 3000]),
+        (["1.234,5", "2,5", "3.000"], 'decimal commas, as in "1.234,5"', [1234.5, 2.5, 3000]),
         (["1.234.567", "2.500", "3"], "thousands separators", [1234567, 2500, 3]),
-        (["1,234.5", "2,000", "3"], 'thousands=","', [1234.5, 2000, 3]),
-        (["1\u00a0234", "2 000", "3"], 'thousands=" "', [1234, 2000, 3]),
+        (["1,234.5", "2,000", "3"], 'thousands separators, as in "1,234.5"', [1234.5, 2000, 3]),
+        (["1\u00a0234", "2 000", "3"], "thousands separators", [1234, 2000, 3]),
         (["1'234", "2'000", "3"], "thousands separators", [1234, 2000, 3]),
         (["1.5 kg", "2kg", "3"], 'the unit "kg"', [1.5, 2, 3]),
         (["$1.50", "-$2", "($3)"], 'the unit "$"', [1.5, -2, -3]),
@@ -129,6 +129,10 @@ def test_names_that_are_numbers_are_not_taken_for_data():
         (["1.5", "about 2", "3", "2"], '"about 2"', [1.5, 3, 2]),
         ([0.123456789012345, "?", 3, 2], '"?"', [0.123456789012345, 3, 2]),
         (["1.5", " \u22122", "3e2"], "text type", [1.5, -2, 300]),
+        (["$30,000", "$4,500", "$70"], 'the unit "$"', [30000, 4500, 70]),
+        (["12.1%", "3%", "0.5%"], 'the unit "%"', [12.1, 3, 0.5]),
+        (["1 month", "36 months", "60 months"], 'the unit "months"', [1, 36, 60]),
+        (["30,000 km", "4,500 km", "70 km"], "Remove the commas", None),
         (["1,234", "2,500", "3"], "thousands or decimals", None),
         (["1,5", "2.5", "3"], "both decimal commas and decimal points", None),
         (["1 kg", "200 g", "3 kg"], "mixed units", None),
@@ -137,15 +141,17 @@ def test_names_that_are_numbers_are_not_taken_for_data():
 )
 def test_numbers_stored_as_text_are_named_and_read_only_when_asked_and_certain(cells, cause, numbers):
     source = read_source(pd.DataFrame({"a": cells, "b": np.arange(len(cells)) / 3}))
-    (warning,) = prepare(source).warnings
-    assert warning.startswith('"a" holds numbers as text')
-    assert cause in warning
+    (finding,) = prepare(source).findings
+    assert finding.text.startswith('"a" holds numbers as text')
+    assert cause in finding.text
     if numbers is None:
+        assert (finding.remedy, finding.changes) == (None, {})
         with pytest.raises(ValueError, match=cause):
             prepare(source, ["a"])
     else:
-        asked = prepare(source, ["a"], "none")
-        assert asked.matrix.ravel().tolist() == numbers
+        assert finding.changes == {"columns": ["b", "a"]}
+        asked = prepare(source, scale="none", **finding.changes)
+        assert asked.matrix[:, 1].tolist() == numbers
         assert asked.warnings == []
         assert 'Numbers were read from the text in "a".' in asked.notices
 

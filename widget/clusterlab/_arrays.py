@@ -14,6 +14,11 @@ def row_spans(n_rows: int, width: int, cells: int = 1 << 15, fewest: int = 32) -
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
+def as_slice(rows: np.ndarray) -> np.ndarray | slice:
+    """Sorted, distinct rows as a slice if they have no holes, so that taking them copies nothing."""
+    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows
+
+
 def zero_rows(matrix: Any) -> np.ndarray:
     """Whether each row is all zeros, and so has no direction."""
     return (matrix != 0).sum(axis=1) == 0 if sparse.issparse(matrix) else ~matrix.any(axis=1)

@@ -1,9 +1,9 @@
 """A column's identity: how the user names it, how it is shown, and what part it plays."""
 
 import difflib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from clusterlab._tables.cached import cached
 from clusterlab._tables.wording import cell_text, quote, quoted_listing
 
 Role = Literal[
-    "measurement", "identifier", "constant", "date", "mostly-empty", "category", "text", "numbers-as-text"
-]
+    "measurement", "vectors", "identifier", "constant", "date", "mostly-empty", "category", "text",
+    "numbers-as-text", "result",
+]  # fmt: skip
+T = TypeVar("T")
 
 SEARCHED_FOR_NEAR_MATCHES = 20_000
 
@@ -22,7 +24,7 @@ class Column:
     """One column of the input.
 
     ``key`` is what the user would write to ask for it, and ``label`` is unique display text. ``usable`` says
-    whether it can enter the distance when asked for, and ``reason`` why it does not by default.
+    whether it can enter the distance as numbers, and ``reason`` why it is left out by default.
     """
 
     position: int
@@ -31,6 +33,21 @@ class Column:
     role: Role = "measurement"
     usable: bool = True
     reason: str = ""
+
+
+class LazyList(Sequence[T]):
+    """Makes each item when it is asked for, since a sparse matrix may have a million columns."""
+
+    def __init__(self, length: int, make: Callable[[int], T]) -> None:
+        self._places = range(length)
+        self._make = make
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        places = self._places[index]
+        return list(map(self._make, places)) if isinstance(places, range) else self._make(places)
 
 
 class Header:
@@ -49,6 +66,8 @@ class Header:
         if self.names is None:
             return position
         name = self.names[position]
+        if name is self.label(position):
+            return name
         return name if _is_literal(name) and cell_text(name) == self.label(position) else self.label(position)
 
     def find(self, name: Any) -> int | None:

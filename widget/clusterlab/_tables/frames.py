@@ -1,6 +1,7 @@
 """Take tables in from pandas, Polars and Arrow, and hand tables of the same kind back."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from importlib.util import find_spec
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
+from clusterlab._arrays import as_slice
 from clusterlab._tables.size_checks import check_size
 from clusterlab._tables.values import Values
 
@@ -29,17 +31,17 @@ class Frame:
             self._native = table.copy()
             view = self._native.copy(deep=False)
             view.columns, view.index = numbered, range(len(view))
-            # pandas holds big-endian columns, as FITS files give them, but cannot index them.
-            if swapped := [j for j, kind in view.dtypes.items() if getattr(kind, "byteorder", "") == ">"]:
-                view = view.astype({name: view[name].dtype.newbyteorder() for name in swapped})
         elif self._is_arrow:
-            self._native = table.from_arrays(_unshared(table), schema=table.schema)
+            self._native = table.from_arrays(list(_unshared(table)), schema=table.schema)
             view = self._native.rename_columns(numbered)
-        else:
-            self._native = view = type(table)(_unshared(table))
+        else:  # Polars never changes a column, but one may be a view of the user's array.
+            self._native = view = table[np.arange(len(table))]
         frame = nw.from_native(view, eager_only=True)
         self.backend = frame.implementation
-        self.columns = [Values(series) for series in frame.iter_columns()]
+        plain = dict(_arrow_numbers(frame) if self.index is None else _pandas_numbers(view))
+        self.columns = [
+            Values(plain[j] if j in plain else frame.get_column(name)) for j, name in enumerate(frame.columns)
+        ]
 
     def with_columns(self, columns: Mapping[str, np.ndarray]) -> Any:
         added = new_table(columns, self.backend)
@@ -55,12 +57,37 @@ class Frame:
         return reduce(lambda table, name: table.append_column(name, added[name]), columns, self._native)
 
 
-def _unshared(table: Any) -> list[Any]:
-    """The columns of a Polars or Arrow table. They never change, but may be views of the user's arrays."""
-    rows = np.arange(len(table))
-    columns = table.columns if nw.dependencies.is_pyarrow_table(table) else table.get_columns()
-    series = (nw.from_native(column, series_only=True) for column in columns)
-    return [(s[rows] if s.dtype.is_numeric() or s.dtype.is_temporal() else s).to_native() for s in series]
+def _unshared(table: Any) -> Iterator[Any]:
+    """An Arrow table's columns, with copies of those that may be views of the user's arrays."""
+    arrow = nw.dependencies.get_pyarrow()
+    rows = arrow.array(np.arange(len(table)))
+    for column in table.columns:
+        yield (
+            column.take(rows)
+            if arrow.types.is_primitive(getattr(column.type, "value_type", column.type))
+            else column
+        )
+
+
+def _pandas_numbers(table: Any) -> Iterator[tuple[int, np.ndarray]]:
+    """Columns of NumPy's number types, by position. Narwhals would take seconds over a wide table."""
+    by_type = defaultdict(list)
+    for position, dtype in enumerate(table.dtypes):
+        if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+            by_type[dtype].append(position)
+    for positions in by_type.values():
+        yield from zip(positions, table.iloc[:, as_slice(np.array(positions))].to_numpy().T, strict=True)
+
+
+def _arrow_numbers(frame: nw.DataFrame) -> Iterator[tuple[int, np.ndarray]]:
+    """The same for Polars and Arrow, but for whole numbers with gaps, which would lose digits as floats."""
+    table = frame.to_native()
+    columns = table.columns if frame.implementation.is_pyarrow() else table.get_columns()
+    for position, (column, dtype) in enumerate(zip(columns, frame.schema.values(), strict=True)):
+        if dtype.is_float() or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
+            cells = column.to_numpy()
+            if dtype.is_float() or cells.dtype.kind != "f":
+                yield position, cells
 
 
 def new_table(columns: Mapping[str, Any], backend: Any = None) -> Any:
@@ -73,6 +100,6 @@ def new_table(columns: Mapping[str, Any], backend: Any = None) -> Any:
 
 
 def _new_series(name: str, cells: np.ndarray, backend: Any) -> nw.Series:
-    own = cells.tolist() if cells.dtype.kind in "OUT" else cells.copy()
+    own = cells.tolist() if cells.dtype.kind in "OUT" or cells.ndim == 2 else cells.copy()
     series = nw.new_series(name, own, backend=backend)
-    return series.fill_nan(None) if cells.dtype.kind == "f" else series
+    return series.fill_nan(None) if series.dtype.is_float() else series

@@ -1,35 +1,17 @@
 """A source that is one block of numbers, dense or sparse. Its columns are all taken to be measurements."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._arrays import row_spans
+from clusterlab._arrays import as_slice, row_spans
 from clusterlab._tables.cached import cached
-from clusterlab._tables.column import Column, Header
+from clusterlab._tables.column import Column, Header, LazyList
 from clusterlab._tables.roles import MEASUREMENT, Verdict, judge_emptiness
-from clusterlab._tables.source import Source, as_slice
+from clusterlab._tables.source import Source
 from clusterlab._tables.values import Values
-
-
-class MatrixColumns(Sequence[Column]):
-    """Makes each Column when it is asked for, since a sparse matrix may have a million."""
-
-    def __init__(self, header: Header, verdicts: Mapping[int, Verdict]) -> None:
-        self._header = header
-        self._verdicts = verdicts
-
-    def __len__(self) -> int:
-        return self._header.width
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self[position] for position in range(len(self))[index]]
-        position = range(len(self))[index]
-        verdict = self._verdicts.get(position, MEASUREMENT)
-        return Column(position, self._header.key(position), self._header.label(position), *verdict)
 
 
 class MatrixSource(Source):
@@ -40,17 +22,19 @@ class MatrixSource(Source):
         self.is_sparse = sparse.issparse(matrix)
         self._matrix = matrix
         self._digits = digits
+        self._views: dict[int, Values] = {}  # Kept, so that a column's levels are found once.
 
-    @cached
+    @property
     def columns(self) -> Sequence[Column]:
-        return MatrixColumns(self.header, self._mostly_empty)
+        return LazyList(self.header.width, self._column)
 
     def left_out(self) -> list[Column]:
         return [self.columns[position] for position in self._mostly_empty]
 
     def values(self, position: int) -> Values:
-        cells = self._matrix[:, [position]].toarray()[:, 0] if self.is_sparse else self._matrix[:, position]
-        return Values(cells, self._digits)
+        if self.is_sparse:
+            return Values(self._matrix[:, [position]].toarray()[:, 0], self._digits)
+        return self._views.setdefault(position, Values(self._matrix[:, position], self._digits))
 
     def find_gaps(self, positions: np.ndarray) -> dict[int, np.ndarray]:
         asked = positions[np.isin(positions, list(self._gaps))]
@@ -74,6 +58,10 @@ class MatrixSource(Source):
 
     def is_snapshot(self, matrix: Any) -> bool:
         return matrix is self._matrix if self.is_sparse else np.may_share_memory(matrix, self._matrix)
+
+    def _column(self, position: int) -> Column:
+        verdict = self._mostly_empty.get(position, MEASUREMENT)
+        return Column(position, self.header.key(position), self.header.label(position), *verdict)
 
     @cached
     def _gaps(self) -> dict[int, np.ndarray]:

@@ -19,6 +19,12 @@ from clusterlab._tables.values import Values, shown_digits
 from clusterlab._tables.wording import count
 
 ACCEPTED = "Pass a pandas, Polars or Arrow table, a dict of columns, an array or a sparse matrix."
+LAZY_QUERIES = (
+    (nw.dependencies.is_polars_lazyframe, "collect"),
+    (nw.dependencies.is_duckdb_relation, "df"),
+    (nw.dependencies.is_ibis_table, "to_pandas"),
+    (nw.dependencies.is_pyspark_dataframe, "toPandas"),
+)
 
 
 def read_source(data: Any, names: Iterable[Any] | None = None) -> Source:
@@ -59,8 +65,9 @@ def _read_table(data: Any) -> Source | None:
 
 def _as_data_frame(data: Any) -> Any:
     data = nw.to_native(data, pass_through=True)
-    if nw.dependencies.is_polars_lazyframe(data):
-        raise TypeError("The data is a lazy query. Call .collect() on it first.")
+    for is_lazy, method in LAZY_QUERIES:
+        if is_lazy(data):
+            raise TypeError(f"The data is a lazy query. Call .{method}() on it first.")
     if (arrow := nw.dependencies.get_pyarrow()) and isinstance(data, arrow.Array | arrow.RecordBatch):
         data = arrow.chunked_array([data]) if isinstance(data, arrow.Array) else arrow.table(data)
     if nw.dependencies.is_into_series(data):
@@ -71,16 +78,23 @@ def _as_data_frame(data: Any) -> Any:
 
 def _read_mapping(data: Mapping[Any, Any]) -> Source:
     columns = [_as_array(cells) for cells in data.values()]
-    check_size(columns[0].size if columns else 0, len(columns))
     for name, cells in zip(data, columns, strict=True):
-        if cells.ndim != 1:
-            raise ValueError(f"Column {name!r} must be a flat list of values, not of shape {cells.shape}.")
+        if cells.ndim not in (1, 2):
+            raise ValueError(f"Column {name!r} must be a flat list, but its shape is {cells.shape}.")
         if len(cells) != len(columns[0]):
             raise ValueError(
                 f"Column {name!r} has {count(len(cells), 'value')}, but the first has {len(columns[0]):,}. "
                 "Give every column one value for each row."
             )
-    return TableSource([Values(cells.copy()) for cells in columns], list(data))
+    check_size(len(columns[0]) if columns else 0, len(columns))
+    return TableSource([Values(_own_cells(cells)) for cells in columns], list(data))
+
+
+def _own_cells(cells: np.ndarray) -> np.ndarray:
+    """A copy. Only numbers stay in two dimensions: other rows become one list in each cell."""
+    return (
+        cells.copy() if cells.ndim == 1 or cells.dtype.kind in "iuf" else np.fromiter(cells.tolist(), object)
+    )
 
 
 def _read_array(data: Any, names: Iterable[Any] | None) -> Source:

@@ -1,6 +1,6 @@
-"""What a scaling is, and the moments of columns, found without overflow or a second copy of the matrix."""
+"""Shift and divide columns, and find their moments, without overflow or a second copy of the matrix."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,17 +27,8 @@ class ColumnScaling(NamedTuple):
             matrix[span] -= self.center
             matrix[span] /= self.spread
 
-    def undo(self, points: np.ndarray) -> np.ndarray:
-        return points * np.where(np.isinf(self.spread), 0, self.spread) + self.center
-
-
-class Scaling(NamedTuple):
-    """``label`` is the control's text and ``phrase`` the summary's. ``scale_rows`` works in place."""
-
-    label: str
-    phrase: str
-    fit_columns: Callable[[Any], ColumnScaling] | None = None
-    scale_rows: Callable[[Any], Any] | None = None
+    def undo(self, values: np.ndarray, at: int | slice) -> np.ndarray:
+        return values * np.where(np.isinf(self.spread[at]), 0, self.spread[at]) + self.center[at]
 
 
 def is_constant(lowest: Any, highest: Any) -> Any:

@@ -8,7 +8,9 @@ import numpy as np
 
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import new_table
+from clusterlab._tables.histogram import count_bins, count_levels, sample_rows
 from clusterlab._tables.values import Values
+from clusterlab._tables.wording import LISTED, listing
 
 
 class Source(ABC):
@@ -61,8 +63,13 @@ class Source(ABC):
         return name if isinstance(name, Column) else self.columns[self.header.position(name)]
 
     def row_names(self, positions: Any) -> list[str]:
-        rows = np.asarray(positions, np.intp)
-        return [f"Row {row}" for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
+        """Names that tell these rows from all others."""
+        return [f"Row {number}" for number in self._row_numbers(np.asarray(positions, np.intp))]
+
+    def row_listing(self, positions: np.ndarray) -> str:
+        """Such as "row 3" or "rows 3 and 271", by the table's own index if it has one."""
+        numbers = listing(self._row_numbers(positions[:LISTED]), len(positions))
+        return f"row {numbers}" if len(positions) == 1 else f"rows {numbers}"
 
     def cells(self, column: Any, positions: Any) -> list[str]:
         """The original values as display text, empty where missing."""
@@ -79,12 +86,24 @@ class Source(ABC):
 
     def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
         """The median of each of these columns, apart from its gaps and the skipped rows."""
-        return np.array([np.nanmedian(np.delete(self.numbers(self.columns[j]), skipped)) for j in positions])
+        return np.array([finite_median(np.delete(self.values(j).numbers, skipped)) for j in positions])
 
     def groups(self, column: Any) -> tuple[np.ndarray, list[str]]:
         """A code for each row, -1 where missing, and the text of the levels in use."""
         codes, levels = self._values_of(column).groups
         return codes.copy(), list(levels)
+
+    def histogram(self, column: Any) -> list[int]:
+        """A few counts for a small picture, from a sample of the rows. It is empty for text and dates."""
+        column, rows = self.column(column), sample_rows(self.n_rows)
+        if self.is_sparse:
+            return count_bins(self.gather(np.array([column.position]), rows).toarray())
+        values = self.values(column.position)
+        if column.role == "category":
+            return count_levels(values.texts(rows))
+        if values.number_text:
+            return count_bins(values.number_text.read(values.texts(rows)))
+        return count_bins(values.numbers[rows]) if values.kind in ("number", "flag") else []
 
     def sort_order(self, column: Any, positions: Any, descending: bool = False) -> np.ndarray:
         """The positions, ordered by a column. Ties keep their order, and missing values come last."""
@@ -125,6 +144,9 @@ class Source(ABC):
     def new_table(self, columns: Mapping[str, Any]) -> Any:
         return new_table(columns, self.backend)
 
+    def _row_numbers(self, rows: np.ndarray) -> list[str]:
+        return [str(row) for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
+
     def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
         shown = range(0 if self.is_sparse else self.header.width)
         return new_table({self.header.label(j): self.values(j).to_numpy() for j in shown} | dict(columns))
@@ -138,11 +160,11 @@ class Source(ABC):
         return self.values(self.column(column).position)
 
 
+def finite_median(numbers: np.ndarray) -> float:
+    finite = numbers[np.isfinite(numbers)].astype(np.float64)
+    return float(np.median(finite)) if len(finite) else np.nan
+
+
 def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
     """A stable order of float keys, with NaN last in either direction."""
     return np.argsort(-keys if descending else keys, kind="stable")
-
-
-def as_slice(rows: np.ndarray) -> np.ndarray | slice:
-    """Sorted, distinct rows as a slice if they have no holes, so that taking them copies nothing."""
-    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows

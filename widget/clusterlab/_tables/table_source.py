@@ -1,18 +1,21 @@
 """A source whose columns have types of their own: a data frame, or a mapping of columns."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from clusterlab._arrays import row_spans
+from clusterlab._arrays import as_slice, row_spans
 from clusterlab._tables.cached import cached
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import Frame
-from clusterlab._tables.roles import judge_table
-from clusterlab._tables.source import Source, as_slice
+from clusterlab._tables.roles import EMPTY, Verdict, judge_table
+from clusterlab._tables.source import Source
 from clusterlab._tables.values import Values
-from clusterlab._tables.wording import cell_text, shorten
+from clusterlab._tables.wording import cell_text, quote, shorten
+
+MOST_COUNTED_NAMES = 100_000
 
 
 class TableSource(Source):
@@ -26,15 +29,21 @@ class TableSource(Source):
         self._frame = frame
         if frame:
             self.index, self.backend = frame.index, frame.backend
+        # Stacked at once, since until then the cells are the user's own lists and arrays.
+        self._vectors = {j: values.vectors for j, values in enumerate(columns) if values.kind == "vectors"}
 
     @cached
     def columns(self) -> Sequence[Column]:
         labels = [self.header.label(position) for position in range(self.header.width)]
-        verdicts = judge_table(labels, self._values, self.n_rows - len(self.blank_rows))
-        return tuple(
-            Column(position, self.header.key(position), labels[position], *verdict)
-            for position, verdict in enumerate(verdicts)
+        others = [position for position in range(len(labels)) if position not in self._vectors]
+        sketches, n_filled = [self._values[j].sketch() for j in others], self.n_rows - len(self.blank_rows)
+        verdicts = dict(
+            zip(others, judge_table([labels[j] for j in others], sketches, n_filled), strict=True)
         )
+        for position, vectors in self._vectors.items():
+            is_empty = not vectors.fault and len(vectors.gaps) == self.n_rows
+            verdicts[position] = EMPTY if is_empty else Verdict("vectors", not vectors.fault, vectors.fault)
+        return tuple(Column(j, self.header.key(j), label, *verdicts[j]) for j, label in enumerate(labels))
 
     def values(self, position: int) -> Values:
         return self._values[position]
@@ -46,19 +55,21 @@ class TableSource(Source):
     def blank_rows(self) -> np.ndarray:
         if len(self._values) == 1:  # A gap in the only column is just a gap.
             return np.empty(0, np.intp)
-        is_blank = np.ones(self.n_rows, bool)
-        for values in self._values:
-            if values.kind == "number" and is_blank.any():
-                is_blank &= np.isnan(values.numbers)
-        rows = np.flatnonzero(is_blank)
-        for values in self._values:
-            if values.kind != "number" and len(rows):
+        rows = None
+        # Numbers come first, since they rule out most rows quickly.
+        for values in sorted(self._values, key=lambda values: values.kind != "number"):
+            if rows is None:
+                rows = values.gaps if values.kind in ("number", "vectors") else np.arange(self.n_rows)
+            if not len(rows):
+                break
+            if values.kind == "number":
+                rows = rows[np.isnan(values.numbers[rows])]
+            else:
                 rows = rows[[not text.strip() for text in values.texts(rows)]]
-        return rows
+        return np.asarray(rows)
 
     def find_gaps(self, positions: np.ndarray) -> dict[int, np.ndarray]:
-        finite = ((int(position), np.isfinite(self._values[position].numbers)) for position in positions)
-        return {position: np.flatnonzero(~mask) for position, mask in finite if not mask.all()}
+        return {j: gaps for j in positions.tolist() if len(gaps := self._values[j].gaps)}
 
     def gather(self, positions: np.ndarray, rows: np.ndarray) -> np.ndarray:
         arrays = [self._values[position].numbers for position in positions]
@@ -70,15 +81,49 @@ class TableSource(Source):
 
     def row_names(self, positions: Any) -> list[str]:
         rows = np.asarray(positions, dtype=np.intp)
-        numbered = super().row_names(rows)
-        if self.index is not None and (self.index.name is not None or self.index.dtype.kind not in "iu"):
-            names = [cell_text(name) for name in self.index[rows]]
+        if self._has_named_index:
+            names = [shorten(cell_text(name).strip()) for name in self.index[rows]]
+            places = [f"position {number}" for number in super()._row_numbers(rows)]
+            is_shared = self._is_index_shared[rows].tolist()
         elif (column := self._naming_column) is not None:
-            mark = "#" if column.usable else ""
-            names = [text and mark + text for text in self.cells(column, rows)]
+            texts, mark = self.cells(column, rows), "#" if column.usable else ""
+            names = [shorten(text.strip() and mark + text.strip()) for text in texts]
+            places = [f"row {number}" for number in self._row_numbers(rows)]
+            is_shared = [self._shared_names is None or text in self._shared_names for text in texts]
         else:
-            return numbered
-        return [shorten(name.strip()) or number for name, number in zip(names, numbered, strict=True)]
+            return super().row_names(rows)
+        return [
+            f"{name} ({place})" if name and shared else name or place[0].upper() + place[1:]
+            for name, place, shared in zip(names, places, is_shared, strict=True)
+        ]
+
+    def _row_numbers(self, rows: np.ndarray) -> list[str]:
+        numbers = super()._row_numbers(rows)
+        # The parts of a Dask table may each count from 0, which a sample of its rows need not show.
+        if self.index is None or (self.is_sampled and not self._has_named_index):
+            return numbers
+        show = str if self.index.dtype.kind in "iu" else quote
+        labels = [show(cell_text(label)) for label in self.index[rows]]
+        shared = zip(labels, numbers, self._is_index_shared[rows], strict=True)
+        return [
+            f"{label} at position {number}" if is_shared else label for label, number, is_shared in shared
+        ]
+
+    @property
+    def _has_named_index(self) -> bool:
+        return self.index is not None and (self.index.name is not None or self.index.dtype.kind not in "iu")
+
+    @cached
+    def _is_index_shared(self) -> np.ndarray:
+        return self.index.duplicated(keep=False)
+
+    @cached
+    def _shared_names(self) -> set[str] | None:
+        """The names that several rows have, or None if there are too many rows to look."""
+        if self._naming_column is None or self.n_rows > MOST_COUNTED_NAMES:
+            return None
+        counts = Counter(self._values[self._naming_column.position].texts(slice(None)))
+        return {name for name, n_rows in counts.items() if n_rows > 1}
 
     @cached
     def _naming_column(self) -> Column | None:

@@ -1,7 +1,7 @@
 """Values, counts and lists as they appear in cells and notices."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,12 @@ def cell_text(value: Any, digits: int = 12) -> str:
     if isinstance(value, tuple):
         return " / ".join(filter(None, map(cell_text, value)))
     return str(value)
+
+
+def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
 
 
 def shorten(text: str, length: int = 60) -> str:
@@ -48,9 +54,3 @@ def listing(items: Sequence[str], total: int | None = None) -> str:
 
 def quoted_listing(labels: Sequence[str]) -> str:
     return listing([quote(label) for label in labels[:LISTED]], len(labels))
-
-
-def row_listing(positions: np.ndarray) -> str:
-    """Such as "row 3" or "rows 3 and 271", counting from 0 as ``selection`` does."""
-    numbers = listing([str(position) for position in positions[:LISTED]], len(positions))
-    return f"row {numbers}" if len(positions) == 1 else f"rows {numbers}"

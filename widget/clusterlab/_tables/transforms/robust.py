@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from clusterlab._tables.scaling import ColumnScaling, Scaling, fit_moments, is_constant
+from clusterlab._tables.scaling import ColumnScaling, fit_moments, is_constant
+from clusterlab._tables.transforms.protocols import Scaling
 
 
 def fit(matrix: Any) -> ColumnScaling:

@@ -1,5 +1,5 @@
 """Leave the values as they are."""
 
-from clusterlab._tables.scaling import Scaling
+from clusterlab._tables.transforms.protocols import Scaling
 
 SCALING = Scaling("None", "unscaled")
