@@ -6,7 +6,7 @@ asks the user about it.
 
 import re
 from collections import defaultdict
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,7 +53,7 @@ ROW_COUNTER = Verdict("identifier", True, "counts the rows")
 YES_OR_NO = Verdict("category", True, "yes or no")
 EMPTY = Verdict("mostly-empty", False, "empty")
 CLASS_LABELS = Verdict("category", True, "class labels")
-EARLIER_RESULT = Verdict(cast(Role, "result"), True, "from an earlier clustering")
+EARLIER_RESULT = Verdict("result", True, "from an earlier clustering")
 
 
 def judge_table(labels: list[str], columns: list[Values], n_filled_rows: int) -> list[Verdict]:

@@ -1,0 +1,72 @@
+"""Clusters that are spent on a few remote rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._analysis.findings.evidence import Evidence
+from clusterlab._analysis.findings.extreme_cells import extreme_cells
+from clusterlab._analysis.findings.remedies import set_aside
+from clusterlab._analysis.findings.sample import FEWEST_ROWS, Sample, a_few, unit_of
+from clusterlab._analysis.findings.skew import cured_by_logs
+from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
+from clusterlab._tables.wording import LISTED, listing, quote
+
+TINY = 0.1  # Of an even share of the rows, so that asking for many clusters does not make them all tiny.
+REMOTE = 3  # How many times farther from the middle than the other rows are, in root mean square.
+MOST_CLUSTERS = 20
+
+
+def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
+    labels, matrix = np.asarray(evidence.labels), evidence.prepared.matrix
+    clusters, sizes = np.unique(labels[labels >= 0], return_counts=True)
+    if len(clusters) < 2 or len(labels) < FEWEST_ROWS:
+        return
+    is_tiny = sizes <= min(a_few(len(labels)), max(1, TINY * sizes.mean()))
+    is_ordinary = np.isin(sample.labels, clusters[~is_tiny])
+    if not is_tiny.any() or 2 * is_ordinary.sum() < len(sample.rows):
+        return
+    named = [row for each in extreme_cells(evidence, sample) for row in each.rows]
+    tiny = clusters[is_tiny][np.argsort(sizes[is_tiny], kind="stable")][:MOST_CLUSTERS]
+    members = [np.flatnonzero(labels == cluster) for cluster in tiny]
+    members = [rows for rows in members if not np.isin(rows, named).all()]
+    middle, radius = _middle_and_radius(matrix[sample.rows[is_ordinary]])
+    remote: list[tuple[float, int, np.ndarray]] = []
+    for rows in members:
+        offset = _mean(matrix[rows]) - middle
+        distance, feature = float(np.hypot.reduce(abs(offset))), int(abs(offset).argmax())
+        is_tail = feature in sample.measured and len(cured_by_logs(sample, np.array([feature]))[0])
+        is_flag = len(sample.levels.get(feature, ())) == 2  # Its rarer value is no outlier.
+        if distance > REMOTE * radius and not is_tail and not is_flag:
+            remote.append((distance, feature, rows))
+    if not remote:
+        return
+    remote.sort(key=lambda each: -each[0])
+    rows = np.concatenate([each[2] for each in remote])
+    names = listing(evidence.source.row_names(evidence.prepared.rows[rows[:LISTED]]), len(rows))
+    column = quote(evidence.prepared.features[remote[0][1]].label)
+    if len(remote) > 1:
+        text = f"{names} form {len(remote)} tiny clusters, of which the remotest differs most in {column}."
+    elif len(rows) > 1:
+        text = f"{names} form a tiny cluster, which differs most in {column}."
+    else:
+        text = f"{names} is a cluster on its own, and differs most in {column}."
+    remedy = "Set the row aside" if len(rows) == 1 else f"Set {len(rows):,} rows aside"
+    # With one cluster left, the result says nothing about the other rows.
+    gravity = MISLEADING if len(clusters) - len(remote) == 1 else WORTH_A_LOOK
+    yield Finding(text, gravity, remedy, set_aside(evidence, rows.tolist()))
+
+
+def _mean(rows: Any) -> np.ndarray:
+    return np.asarray(rows.mean(axis=0)).ravel()
+
+
+def _middle_and_radius(rows: Any) -> tuple[np.ndarray, float]:
+    """The mean of dense or sparse rows, and their root mean square distance from it."""
+    unit = float(unit_of(np.append(rows.data, 0) if sparse.issparse(rows) else rows))
+    rows = rows / unit
+    middle = _mean(rows)
+    variances = _mean(rows.power(2)) - middle**2 if sparse.issparse(rows) else rows.var(axis=0)
+    return middle * unit, float(np.sqrt(max(variances.sum(), 0))) * unit
