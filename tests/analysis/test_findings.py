@@ -114,6 +114,11 @@ def test_without_scaling_every_column_is_logged_so_that_none_drowns_the_rest(rng
     assert (finding.remedy, finding.changes) == ("Take logs of all", {"transform": "log"})
 
 
+def test_a_wide_table_of_skewed_counts_is_logged_as_a_whole(rng):
+    counts = pd.DataFrame(rng.poisson(rng.lognormal(4, 1.2, (120, 300))))
+    assert [each.changes for each in look(counts).warnings] == [{"transform": "log"}]
+
+
 def test_a_small_distant_group_is_neither_skew_nor_a_mistake(rng):
     size = np.where(np.arange(300) < 27, rng.normal(400, 20, 300), rng.normal(40, 4, 300))
     assert not look(patients(rng, 300, size=size)).findings
@@ -328,6 +333,13 @@ def test_the_one_column_at_fault_is_offered_to_be_left_out(rng):
     before = look(table)
     assert before.warnings[0].text.endswith('59 of them only for gaps in "scan".')
     assert len(before.press().labels) == 148
+
+
+def test_text_that_is_read_as_numbers_and_gaps_does_not_go_in_and_out_for_ever(rng):
+    now = look(patients(rng, siblings=rng.choice(["0", "1", "2", "3", "4+"], 150)))
+    for _ in range(4):
+        now = now.press() if now.warnings else now
+    assert not now.warnings
 
 
 def test_a_few_gaps_empty_rows_and_rows_set_aside_are_no_finding(rng):

@@ -39,9 +39,9 @@ def find_gaps(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     regained = {position: int((gaps_in_row[rows] == 1).sum()) for position, rows in gaps.items()}
     worst = max(regained, key=regained.__getitem__)
     is_at_fault = regained[worst] >= AT_FAULT * n_lost and n_lost - regained[worst] < MANY * n_rows
-    # Of two columns, the one with gaps is half of all that is known.
-    if is_at_fault and len(evidence.settings["columns"]) > 2:
-        column = source.columns[worst]
+    column = source.columns[worst]
+    # Of two columns, one is half of all that is known. And numbers in text, left out, would be offered back.
+    if is_at_fault and len(evidence.settings["columns"]) > 2 and column.role != "numbers-as-text":
         if regained[worst] == n_lost:
             text = f"{lost} in {quote(column.label)}."
         else:

@@ -58,7 +58,10 @@ def find_repeated_column(evidence: Evidence, sample: Sample) -> Iterator[Finding
         yield _repeats(evidence, repeated)
     # In a table that is mostly flags, the flags are what the user means to cluster.
     elif splitting and len(flags) <= MOSTLY * len(evidence.settings["columns"]):
-        yield _splits(evidence, splitting, [sample.column(feature) for feature in unasked])
+        # The sample may have missed a third value.
+        columns = [each for each in map(sample.column, unasked) if len(evidence.source.groups(each)[1]) == 2]
+        if splitting[0] in columns:
+            yield _splits(evidence, splitting[0], columns)
 
 
 def _tells(groups: np.ndarray, other: np.ndarray) -> float:
@@ -77,9 +80,9 @@ def _repeats(evidence: Evidence, columns: list[Column]) -> Finding:
     return Finding(text, MISLEADING, remedy, mark_as_categories(evidence, columns))
 
 
-def _splits(evidence: Evidence, columns: list[Column], flags: list[Column]) -> Finding:
+def _splits(evidence: Evidence, column: Column, flags: list[Column]) -> Finding:
     """The remedy takes every flag, or the next would take this one's place."""
-    text = f"The clusters are split along {quote(columns[0].label)}, "
+    text = f"The clusters are split along {quote(column.label)}, "
     if len(flags) == 1:
         text, remedy = text + "which has only two values.", "Treat as a category"
     else:

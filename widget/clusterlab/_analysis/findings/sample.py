@@ -123,7 +123,7 @@ class Sample:
             feature: levels
             for feature, levels in self.levels.items()
             if len(levels) > 1
-            and self.column(feature).role in ("measurement", "numbers-as-text")
+            and self.column(feature).role == "measurement"
             and abs(levels).max() < 2**53
             and (levels == np.floor(levels)).all()
         }

@@ -13,6 +13,7 @@ from clusterlab._tables.wording import LISTED, quote, quoted_listing
 
 SKEWED, VERY_SKEWED = 1, 2  # An exponential distribution has a skewness of 2.
 FEWEST_VALUES = 10  # A flag or a rating is lopsided, but has no tail.
+WIDE, NEARLY_ALL = 50, 0.9  # So many columns are of one kind, and too many to list.
 # The skewed columns' weight in the result, for a note and for each higher gravity.
 WEIGHTS = (0.05, 0.25, 0.5)
 
@@ -33,16 +34,16 @@ def find_skew(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
         text = f"{quote(labels[0])} is very skewed"
     else:
         text = f"{quoted_listing(labels) if len(very) == 2 else f'{len(very):,} columns'} are very skewed"
-    if prepared.scale in ("standard", "robust"):
-        # Like columns should be treated alike, on whichever side of the threshold they fall.
-        logged, remedy = np.union1d(very, somewhat), "Take logs"
-        if len(somewhat):
-            text += f", and {len(somewhat):,} more {'is' if len(somewhat) == 1 else 'are'} skewed"
-    else:
-        # Without scaling, any column that kept its units would drown those in logs.
-        logged, remedy = plain, "Take logs" if len(plain) == len(very) else "Take logs of all"
+    # Like columns should be treated alike, on whichever side of the threshold they fall.
+    logged, remedy = np.union1d(very, somewhat), "Take logs"
+    is_wide = len(plain) >= WIDE
+    # Without scaling, any column that kept its units would drown those in logs.
+    if prepared.scale not in ("standard", "robust") or (is_wide and len(logged) >= NEARLY_ALL * len(plain)):
+        logged, remedy = plain, remedy if len(plain) == len(very) else "Take logs of all"
+    elif len(somewhat):
+        text += f", and {len(somewhat):,} more {'is' if len(somewhat) == 1 else 'are'} skewed"
     changes = take_logs(evidence, [sample.column(feature) for feature in logged])
-    if len(logged) == len(prepared.features) and not evidence.source.is_table:
+    if len(logged) == len(sample.features) and (is_wide or not evidence.source.is_table):
         changes = {"transform": "log"}
     yield Finding(f"{text}.", gravity, remedy, changes)
 
