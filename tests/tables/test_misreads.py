@@ -166,3 +166,65 @@ def test_one_stray_cell_in_a_long_column_is_found(make_table):
 def test_an_unnamed_nested_index_is_not_taken_for_a_title():
     table = pd.DataFrame({"a": [1.5]}, index=pd.MultiIndex.from_tuples([("x", 1)]))
     assert prepare(read_source(table)).warnings == []
+
+
+@pytest.mark.parametrize("n_rows", [20, 7000])
+def test_a_cell_of_one_space_is_only_a_gap(make_table, n_rows):
+    numbers = np.random.default_rng(0).normal(size=n_rows).round(2)
+    cells = [" " if row == 5 else str(number) for row, number in enumerate(numbers)]
+    prepared = prepare(read_source(make_table({"total": cells, "x": numbers})), scale="none")
+    assert_array_equal(prepared.matrix[:, 0], np.delete(numbers, 5))
+    assert (prepared.findings, prepared.notices) == (
+        [],
+        ['1 row set aside for missing values in "total" (row 5).'],
+    )
+
+
+def test_each_column_is_given_its_own_unit_and_one_button_reads_them_all():
+    table = {
+        "rate": ["12.1%", "3%", "7.5%"],
+        "term": ["36 months", "60 months", "6 months"],
+        "x": [1.5, 2, 4],
+    }
+    (finding,) = prepare(read_source(table)).findings
+    assert '"rate" (with the unit "%") and "term" (with the unit "months")' in finding.text
+    prepared = prepare(read_source(table), scale="none", **finding.changes)
+    assert (prepared.matrix[0].tolist(), prepared.findings) == ([1.5, 12.1, 36], [])
+
+
+def test_a_table_of_number_text_is_refused_with_columns_that_work():
+    source = read_source({"price": ["$30,000", "$4,500"], "kind": ["p", "p"]})
+    with pytest.raises(ValueError, match=re.escape("pass columns=['price']")):
+        prepare(source)
+    assert prepare(source, ["price"], "none").matrix.ravel().tolist() == [30000, 4500]
+
+
+def test_lettered_numbers_are_a_category():
+    source = read_source({"segment": ["1a", "1b", "2a", "3"] * 5, "x": np.arange(20) / 3})
+    assert (source.column("segment").role, prepare(source).findings) == ("category", [])
+
+
+def test_a_doubt_that_only_the_whole_column_raises_is_refused():
+    cells = [f"{row} kg" for row in range(5000)]
+    cells[2501] = "3 lb"
+    with pytest.raises(ValueError, match="mixed units"):
+        prepare(read_source({"a": cells}), ["a"])
+
+
+def test_the_button_for_a_coded_gap_sets_its_rows_aside():
+    source = read_source(TABLE.replace({39.1: -999}))
+    (finding,) = prepare(source, set_aside=[4]).findings
+    assert finding.changes == {"set_aside": [0, 4]}
+    assert prepare(source, **finding.changes).findings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("q1;q2\n" + "yes;no\nno;no\n" * 9, "semicolons"),
+        ("Survey,\nq1,q2\n" + "yes,no\nno,no\n" * 9, "title"),
+    ],
+)
+def test_a_misread_table_of_categories_is_not_clustered(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepared_from(text)

@@ -2,9 +2,11 @@ import datetime as dt
 import pickle
 import subprocess
 import sys
+import types
 from decimal import Decimal
 from pathlib import Path
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -14,7 +16,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import clusterlab
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import number_text, prepare, read_source
 
 GRID = np.array([[0, 1], [1, 0], [2, 0], [10, 1], [11, 7], [12, 0]])
 
@@ -257,3 +259,64 @@ source.with_columns(dict(cluster=[0, 1, 2]))
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout == "2 of 3 rows ['y']\n"
     assert "needs pandas, Polars or PyArrow" in result.stderr
+
+
+def test_polars_needs_neither_pyarrow_nor_pandas():
+    script = f"""
+import sys
+sys.path.insert(0, {str(Path(clusterlab.__file__).parent.parent)!r})
+sys.modules.update(pandas=None, pyarrow=None)
+import datetime, numpy as np, polars as pl
+from clusterlab._tables import prepare, read_source
+table = pl.DataFrame(
+    dict(a=[1, 2, None], b=["x", "x", "z"], v=[[1, 2], [3, 4], None], c=[True, None, False]),
+).with_columns(d=datetime.date(2020, 1, 1), e=pl.col("b").cast(pl.Categorical))
+source = read_source(table)
+prepared = prepare(source, ["a", "b", "v"])
+prepared.transform(table), [source.sort_order(column, [0, 1]) for column in source.columns]
+added = dict(cluster=np.arange(3), name=np.array(["p", None, "q"]), score=np.array([0.5, np.nan, 1]))
+print(source.with_columns(added | dict(selected=np.ones(3, bool))).row(1)[-4:])
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout == "(1, None, None, True)\n", result.stderr
+
+
+@pytest.mark.parametrize("gap", [None, 5])
+def test_whole_numbers_of_128_bits_are_read(gap):
+    table = pl.DataFrame({"a": pl.Series([2**100, 3, gap], dtype=pl.Int128), "b": [1.5, 2, 4]})
+    source = read_source(table)
+    assert_array_equal(prepare(source, scale="none").matrix[:2], [[2.0**100, 1.5], [3, 2]])
+    assert source.cells("a", [0]) == [str(2**100)]
+    assert source.with_columns({"cluster": np.arange(3)}).schema["a"] == pl.Int128
+
+
+def test_large_whole_numbers_beside_gaps_keep_their_digits(make_table):
+    cells = pd.array([2**62 + 1, None], "Int64") if make_table is pd.DataFrame else [2**62 + 1, None]
+    assert read_source(make_table({"id": cells})).cells("id", [0, 1]) == [str(2**62 + 1), ""]
+
+
+def test_a_duckdb_relation_is_refused_with_the_remedy(monkeypatch):
+    duckdb = types.SimpleNamespace(DuckDBPyRelation=type("DuckDBPyRelation", (), {}))
+    monkeypatch.setitem(sys.modules, "duckdb", duckdb)
+    with pytest.raises(TypeError, match=r"lazy query. Call \.df\(\)"):
+        read_source(duckdb.DuckDBPyRelation())
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.from_pandas, pa.Table.from_pandas])
+def test_a_wide_table_s_numbers_are_read_in_bulk(make, monkeypatch):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(5, 300))).add_prefix("gene ")
+    table = table.astype({"gene 7": "float32"}).assign(**{"gene 9": [3, 1, 4, 1, 5]})
+    monkeypatch.setattr(nw.DataFrame, "get_column", None)  # A Series for each column is what takes long.
+    assert_array_equal(unscaled(make(table)), table)
+
+
+@pytest.mark.parametrize("pattern", ["{}x", "{},5", "${}"])
+def test_text_that_is_not_used_is_not_parsed(make_table, pattern, monkeypatch):
+    n_rows, parsed, match = 50_000, [], number_text._match
+    monkeypatch.setattr(number_text, "_match", lambda text: parsed.append(text) or match(text))
+    source = read_source(
+        make_table({"a": list(map(pattern.format, range(n_rows))), "b": np.arange(n_rows) / 7})
+    )
+    prepared = prepare(source)
+    prepared.transform({"b": [1]}), source.histogram("a"), source.row_names([0])
+    assert len(set(parsed)) < n_rows / 10

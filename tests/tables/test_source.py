@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from clusterlab._tables import read_source
+from clusterlab._tables import prepare, read_source
 
 
 def test_groups_list_only_the_levels_in_use(make_table):
@@ -127,3 +127,40 @@ def test_numbers_are_a_copy_with_gaps_for_infinities():
     assert_array_equal(source.numbers("a"), [1, np.nan])
     with pytest.raises(TypeError, match="does not hold numbers"):
         source.numbers("b")
+
+
+@pytest.mark.parametrize(
+    ("index", "listed"),
+    [
+        ([70, 79, 85, 86], "rows 79 and 86"),
+        (list("wxyz"), 'rows "x" and "z"'),
+        ([0, 1, 2, 1], "rows 1 at position 1 and 1 at position 3"),
+    ],
+)
+def test_notices_name_rows_by_the_table_s_own_index(index, listed):
+    table = pd.DataFrame({"a": [1.5, np.nan, 4, np.nan], "b": [2.5, 3, 1, 8]}, index)
+    assert prepare(read_source(table)).notices[0].endswith(f"({listed}).")
+
+
+def test_histograms_count_bins_of_numbers_and_the_commonest_levels(make_table):
+    rng = np.random.default_rng(0)
+    table = {
+        "x": rng.normal(size=500),
+        "score": rng.integers(1, 6, 500),
+        "name": [f"n{i}" for i in range(500)],
+    }
+    table |= {"kind": [f"k{i}" for i in rng.geometric(0.2, 500)], "price": [f"{x} kg" for x in table["x"]]}
+    source = read_source(make_table(table))
+    assert source.histogram("x") == source.histogram("price") == np.histogram(table["x"], 12)[0].tolist()
+    assert source.histogram("score") == np.bincount(table["score"])[1:].tolist()
+    assert source.histogram("kind") == pd.Series(table["kind"]).value_counts()[:12].tolist()
+    assert source.histogram("name") == []
+
+
+@pytest.mark.parametrize("make", [np.array, sparse.csr_array])
+def test_histograms_sample_long_columns_and_bear_odd_ones(make):
+    n_rows = 99_900
+    cells = [np.arange(n_rows) % 2, np.full(n_rows, np.nan), np.ones(n_rows), [-1e308, 1e308] * (n_rows // 2)]
+    flag, empty, constant, huge = map(read_source(make(np.column_stack(cells))).histogram, range(4))
+    assert abs(flag[0] - flag[1]) < 0.1 * sum(flag) < 500
+    assert (empty, constant, huge) == ([], [sum(flag)], [flag[0], *[0] * 10, flag[1]])

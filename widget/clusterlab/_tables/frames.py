@@ -99,7 +99,8 @@ def new_table(columns: Mapping[str, Any], backend: Any = None) -> Any:
     return nw.from_dict(series, backend=backend).to_native()
 
 
-def _new_series(name: str, cells: np.ndarray, backend: Any) -> nw.Series:
+def _new_series(name: str, cells: np.ndarray, backend: Any) -> Any:
     own = cells.tolist() if cells.dtype.kind in "OUT" or cells.ndim == 2 else cells.copy()
     series = nw.new_series(name, own, backend=backend)
-    return series.fill_nan(None) if series.dtype.is_float() else series
+    # Polars would read a narwhals Series through PyArrow, which need not be installed.
+    return (series.fill_nan(None) if series.dtype.is_float() else series).to_native()

@@ -145,7 +145,7 @@ class Prepared:
     def to_original(self, points: Any) -> np.ndarray:
         """Points of the clustered space in the user's units, by feature. A row form is not undone."""
         points = np.array(points, np.float64)
-        original = self._built[1].undo(points.reshape(-1, self._encoding.width))
+        original = self._built[1].undo(points.reshape(-1, points.shape[-1]))
         for span in map(self._encoding.span, self._encoding.categories):
             original[:, span] = original[:, span].round(SHARE_DECIMALS) + 0
         return original.reshape(points.shape)
@@ -153,7 +153,7 @@ class Prepared:
     def from_original(self, points: Any) -> np.ndarray:
         """The inverse of ``to_original``."""
         points = np.array(points, np.float64, order="C")
-        self._built[1].apply_to_columns(points.reshape(-1, self._encoding.width))
+        self._built[1].apply_to_columns(points.reshape(-1, points.shape[-1]))
         return points
 
     def feature_to_original(self, j: int, values: Any) -> np.ndarray:

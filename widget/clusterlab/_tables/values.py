@@ -77,6 +77,7 @@ class Values:
             return None if self.sample or self.groups[1] else np.full(len(self), np.nan)
         if isinstance(cells, nw.Series) and self._dtype not in (nw.Object, nw.Unknown):
             is_plain = self._dtype not in (nw.Decimal, nw.Int128, nw.UInt128) and not cells.null_count()
+            is_plain |= self._dtype in (nw.Int64, nw.UInt64)  # Arrow refuses a cast that would round them.
             cells = cells.to_numpy() if is_plain else cells.cast(nw.Float64).to_numpy()
         if isinstance(cells, np.ndarray) and cells.dtype != object:
             return cells
