@@ -184,6 +184,11 @@ def test_a_tiny_remote_cluster_is_named_though_no_one_cell_is_extreme(rng, form)
     assert not before.press().findings
 
 
+def test_the_end_of_a_tail_is_not_remote(rng):
+    values = np.sort(rng.normal(size=5000))
+    assert not look(values, labels=(np.arange(5000) >= 4997).astype(int)).findings
+
+
 def test_many_small_clusters_are_not_tiny(rng):
     assert not look(patients(rng), 50).findings
 

@@ -31,7 +31,7 @@ def find_extreme_cells(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
         return
     rows = list(dict.fromkeys(row for each in found for row in each.rows.tolist()))
     gravity = int(np.searchsorted(WEIGHTS, sum(each.weight for each in found), "right")) - 1
-    labels = np.asarray(evidence.labels)
+    labels = np.asarray(evidence.labels, np.intp)
     clusters = np.setdiff1d(labels[rows], -1)
     if len(clusters) and np.bincount(labels + 1)[clusters + 1].min() <= a_few(len(labels)):
         gravity = MISLEADING  # They have taken a cluster for themselves.

@@ -59,7 +59,7 @@ class Sample:
         self.rows = np.arange(n_rows)
         if n_rows > size:
             self.rows = np.sort(np.random.default_rng(0).choice(n_rows, size, replace=False))
-        self.labels = np.asarray(evidence.labels)[self.rows]
+        self.labels = np.asarray(evidence.labels, np.intp)[self.rows]
         has_shape = n_rows >= FEWEST_ROWS and not sparse.issparse(self._prepared.matrix)
         self.features = list(self._prepared.features) if has_shape else []
         self.measured = np.flatnonzero([feature.kind == "measurement" for feature in self.features])

@@ -16,11 +16,12 @@ from clusterlab._tables.wording import LISTED, listing, quote
 
 TINY = 0.1  # Of an even share of the rows, so that asking for many clusters does not make them all tiny.
 REMOTE = 3  # How many times farther from the middle than the other rows are, in root mean square.
+APART = 1.5  # And than the farthest of them, or the end of any tail would be cut off, again and again.
 MOST_CLUSTERS = 20
 
 
 def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
-    labels, matrix = np.asarray(evidence.labels), evidence.prepared.matrix
+    labels, matrix = np.asarray(evidence.labels, np.intp), evidence.prepared.matrix
     clusters, sizes = np.unique(labels[labels >= 0], return_counts=True)
     if len(clusters) < 2 or len(labels) < FEWEST_ROWS:
         return
@@ -32,14 +33,14 @@ def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     tiny = clusters[is_tiny][np.argsort(sizes[is_tiny], kind="stable")][:MOST_CLUSTERS]
     members = [np.flatnonzero(labels == cluster) for cluster in tiny]
     members = [rows for rows in members if not np.isin(rows, named).all()]
-    middle, radius = _middle_and_radius(matrix[sample.rows[is_ordinary]])
+    middle, bound = _middle_and_bound(matrix[sample.rows[is_ordinary]])
     remote: list[tuple[float, int, np.ndarray]] = []
     for rows in members:
         offset = _mean(matrix[rows]) - middle
         distance, feature = float(np.hypot.reduce(abs(offset))), int(abs(offset).argmax())
         is_tail = feature in sample.measured and len(cured_by_logs(sample, np.array([feature]))[0])
         is_flag = len(sample.levels.get(feature, ())) == 2  # Its rarer value is no outlier.
-        if distance > REMOTE * radius and not is_tail and not is_flag:
+        if distance > bound and not is_tail and not is_flag:
             remote.append((distance, feature, rows))
     if not remote:
         return
@@ -63,10 +64,13 @@ def _mean(rows: Any) -> np.ndarray:
     return np.asarray(rows.mean(axis=0)).ravel()
 
 
-def _middle_and_radius(rows: Any) -> tuple[np.ndarray, float]:
-    """The mean of dense or sparse rows, and their root mean square distance from it."""
+def _middle_and_bound(rows: Any) -> tuple[np.ndarray, float]:
+    """The mean of dense or sparse rows, and the distance from it past which a row is remote."""
     unit = float(unit_of(np.append(rows.data, 0) if sparse.issparse(rows) else rows))
     rows = rows / unit
     middle = _mean(rows)
-    variances = _mean(rows.power(2)) - middle**2 if sparse.issparse(rows) else rows.var(axis=0)
-    return middle * unit, float(np.sqrt(max(variances.sum(), 0))) * unit
+    if sparse.issparse(rows):
+        squares = np.maximum(rows.power(2).sum(axis=1) - 2 * (rows @ middle) + middle @ middle, 0)
+    else:
+        squares = ((rows - middle) ** 2).sum(axis=1)
+    return middle * unit, float(max(REMOTE * np.sqrt(squares.mean()), APART * np.sqrt(squares.max()))) * unit
