@@ -7,6 +7,7 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
+from narwhals import dependencies  # The stable namespace of narwhals 2.2 cannot tell lazy queries.
 from scipy import sparse
 
 from clusterlab._tables import dask_input
@@ -20,10 +21,10 @@ from clusterlab._tables.wording import count
 
 ACCEPTED = "Pass a pandas, Polars or Arrow table, a dict of columns, an array or a sparse matrix."
 LAZY_QUERIES = (
-    (nw.dependencies.is_polars_lazyframe, "collect"),
-    (nw.dependencies.is_duckdb_relation, "df"),
-    (nw.dependencies.is_ibis_table, "to_pandas"),
-    (nw.dependencies.is_pyspark_dataframe, "toPandas"),
+    (dependencies.is_polars_lazyframe, "collect"),
+    (dependencies.is_duckdb_relation, "df"),
+    (dependencies.is_ibis_table, "to_pandas"),
+    (dependencies.is_pyspark_dataframe, "toPandas"),
 )
 
 
@@ -68,12 +69,12 @@ def _as_data_frame(data: Any) -> Any:
     for is_lazy, method in LAZY_QUERIES:
         if is_lazy(data):
             raise TypeError(f"The data is a lazy query. Call .{method}() on it first.")
-    if (arrow := nw.dependencies.get_pyarrow()) and isinstance(data, arrow.Array | arrow.RecordBatch):
+    if (arrow := dependencies.get_pyarrow()) and isinstance(data, arrow.Array | arrow.RecordBatch):
         data = arrow.chunked_array([data]) if isinstance(data, arrow.Array) else arrow.table(data)
-    if nw.dependencies.is_into_series(data):
+    if dependencies.is_into_series(data):
         series = nw.from_native(data, series_only=True)
         return (series.alias("value") if series.name in (None, "") else series).to_frame().to_native()
-    return data if nw.dependencies.is_into_dataframe(data) else None
+    return data if dependencies.is_into_dataframe(data) else None
 
 
 def _read_mapping(data: Mapping[Any, Any]) -> Source:

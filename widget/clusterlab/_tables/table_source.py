@@ -122,7 +122,7 @@ class TableSource(Source):
         """The names that several rows have, or None if there are too many rows to look."""
         if self._naming_column is None or self.n_rows > MOST_COUNTED_NAMES:
             return None
-        counts = Counter(self._values[self._naming_column.position].texts(slice(None)))
+        counts = Counter(self._values[self._naming_column.position].texts(slice(0, self.n_rows)))
         return {name for name, n_rows in counts.items() if n_rows > 1}
 
     @cached
