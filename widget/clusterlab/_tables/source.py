@@ -8,7 +8,9 @@ import numpy as np
 
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import new_table
+from clusterlab._tables.histogram import count_bins, count_levels, sample_rows
 from clusterlab._tables.values import Values
+from clusterlab._tables.wording import LISTED, listing
 
 
 class Source(ABC):
@@ -20,6 +22,8 @@ class Source(ABC):
     is_table = False
     is_sparse = False
     index: Any = None  # pandas' index, if there is one.
+    backend: Any = None  # The library of the tables that are handed back.
+    blank_rows = np.empty(0, np.intp)  # The rows of a table that hold nothing at all.
 
     def __init__(self, n_rows: int, header: Header) -> None:
         self.n_rows = n_rows
@@ -51,14 +55,6 @@ class Source(ABC):
     def left_out(self) -> list[Column]:
         """The columns that do not enter the distance by default."""
 
-    @abstractmethod
-    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any: ...
-
-    @property
-    def blank_rows(self) -> np.ndarray:
-        """The rows of a table that hold nothing at all."""
-        return np.empty(0, np.intp)
-
     def is_snapshot(self, matrix: Any) -> bool:
         """Whether ``gather`` returned the snapshot's own memory, which nothing may write to."""
         return False
@@ -67,12 +63,17 @@ class Source(ABC):
         return name if isinstance(name, Column) else self.columns[self.header.position(name)]
 
     def row_names(self, positions: Any) -> list[str]:
-        rows = _as_positions(positions)
-        return [f"Row {row}" for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
+        """Names that tell these rows from all others."""
+        return [f"Row {number}" for number in self._row_numbers(np.asarray(positions, np.intp))]
+
+    def row_listing(self, positions: np.ndarray) -> str:
+        """Such as "row 3" or "rows 3 and 271", by the table's own index if it has one."""
+        numbers = listing(self._row_numbers(positions[:LISTED]), len(positions))
+        return f"row {numbers}" if len(positions) == 1 else f"rows {numbers}"
 
     def cells(self, column: Any, positions: Any) -> list[str]:
         """The original values as display text, empty where missing."""
-        return self._values_of(column).texts(_as_positions(positions))
+        return self._values_of(column).texts(np.asarray(positions, np.intp))
 
     def numbers(self, column: Any) -> np.ndarray:
         """A float64 copy in original units, with NaN for gaps and infinities."""
@@ -83,18 +84,30 @@ class Source(ABC):
         numbers[np.isinf(numbers)] = np.nan
         return numbers
 
-    def medians(self, positions: np.ndarray, skipped: list[int]) -> np.ndarray:
+    def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
         """The median of each of these columns, apart from its gaps and the skipped rows."""
-        return np.array([np.nanmedian(np.delete(self.numbers(self.columns[j]), skipped)) for j in positions])
+        return np.array([finite_median(np.delete(self.values(j).numbers, skipped)) for j in positions])
 
     def groups(self, column: Any) -> tuple[np.ndarray, list[str]]:
         """A code for each row, -1 where missing, and the text of the levels in use."""
         codes, levels = self._values_of(column).groups
         return codes.copy(), list(levels)
 
+    def histogram(self, column: Any) -> list[int]:
+        """A few counts for a small picture, from a sample of the rows. It is empty for text and dates."""
+        column, rows = self.column(column), sample_rows(self.n_rows)
+        if self.is_sparse:
+            return count_bins(self.gather(np.array([column.position]), rows).toarray())
+        values = self.values(column.position)
+        if column.role == "category":
+            return count_levels(values.texts(rows))
+        if values.number_text:
+            return count_bins(values.number_text.read(values.texts(rows)))
+        return count_bins(values.numbers[rows]) if values.kind in ("number", "flag") else []
+
     def sort_order(self, column: Any, positions: Any, descending: bool = False) -> np.ndarray:
         """The positions, ordered by a column. Ties keep their order, and missing values come last."""
-        rows = _as_positions(positions)
+        rows = np.asarray(positions, np.intp)
         return rows[order_by(self._values_of(column).sort_keys(rows), descending)]
 
     def align(self, other: "Source") -> np.ndarray:
@@ -115,9 +128,7 @@ class Source(ABC):
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """The user's table with these columns after its own. A name that is taken gets a suffix."""
-        if (
-            self.sampled_rows is not None and not self.is_table
-        ):  # An array has no index to say where they were.
+        if self.is_sampled and not self.is_table:  # An array has no index to say where they were.
             columns = {"row": self.sampled_rows, **columns}
         added: dict[str, np.ndarray] = {}
         for name, cells in columns.items():
@@ -131,24 +142,29 @@ class Source(ABC):
         return self._extended(added)
 
     def new_table(self, columns: Mapping[str, Any]) -> Any:
-        return new_table(columns)
+        return new_table(columns, self.backend)
+
+    def _row_numbers(self, rows: np.ndarray) -> list[str]:
+        return [str(row) for row in (rows if self.sampled_rows is None else self.sampled_rows[rows])]
+
+    def _extended(self, columns: Mapping[str, np.ndarray]) -> Any:
+        shown = range(0 if self.is_sparse else self.header.width)
+        return new_table({self.header.label(j): self.values(j).to_numpy() for j in shown} | dict(columns))
 
     def _is_taken(self, name: str) -> bool:
-        return not self.is_sparse and self.header.find(name) is not None
+        # Under a MultiIndex, assigning to a top-level name would overwrite every column below it.
+        tops = (each[0] for each in self.header.names or () if isinstance(each, tuple) and each)
+        return not self.is_sparse and (self.header.find(name) is not None or name in tops)
 
     def _values_of(self, column: Any) -> Values:
         return self.values(self.column(column).position)
 
 
+def finite_median(numbers: np.ndarray) -> float:
+    finite = numbers[np.isfinite(numbers)].astype(np.float64)
+    return float(np.median(finite)) if len(finite) else np.nan
+
+
 def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
     """A stable order of float keys, with NaN last in either direction."""
     return np.argsort(-keys if descending else keys, kind="stable")
-
-
-def as_slice(rows: np.ndarray) -> np.ndarray | slice:
-    """Sorted, distinct rows as a slice if they have no holes, so that taking them copies nothing."""
-    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows
-
-
-def _as_positions(positions: Any) -> np.ndarray:
-    return np.asarray(positions, dtype=np.intp)
