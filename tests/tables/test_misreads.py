@@ -52,11 +52,11 @@ def test_empty_rows_are_not_filled_with_medians():
         (TABLE.to_csv(index=False, sep="\t"), r'sep="\t"', {"sep": "\t"}),
         (TABLE.to_csv(index=False, sep="|"), 'sep="|"', {"sep": "|"}),
         (TABLE.to_csv(index=False, sep=" "), r'sep=r"\s+"', {"sep": r"\s+"}),
-        (TABLE.to_csv(index=False, decimal=","), 'decimal=","', {"decimal": ","}),
-        (f"Penguins,,,\n,,,\n{CSV}", "header, which has become row 1", {"skiprows": 2}),
+        (TABLE.to_csv(index=False, decimal=","), 'decimal commas, as in "39,1"', {"decimal": ","}),
+        (f"Penguins,,,\n,,,\n{CSV}", '"Penguins" is probably a title', {"skiprows": 2}),
         (f"Penguins\n{CSV}", '"Penguins" is probably a title', {"skiprows": 1}),
-        (f"{HEADER}\n,mm,mm,g\n{BODY}", "skiprows=[1]", {"skiprows": [1]}),
-        (CSV + "end,of,the,data\n", f"nrows={len(TABLE)}", {"nrows": len(TABLE)}),
+        (f"{HEADER}\n,mm,mm,g\n{BODY}", '"mm" in row 0', {"skiprows": [1]}),
+        (CSV + "end,of,the,data\n", f'"of" in row {len(TABLE)}', {"nrows": len(TABLE)}),
     ],
     ids=[
         "semicolons",
@@ -78,7 +78,7 @@ def test_a_misread_table_is_refused_with_advice_that_works(text, advice, options
 
 
 def test_a_repeated_header_is_named():
-    with pytest.raises(ValueError, match=f"header is repeated in row {len(TABLE)}"):
+    with pytest.raises(ValueError, match=f'line of text.*"bill_length_mm" in row {len(TABLE)}'):
         prepared_from(CSV + CSV)
 
 
@@ -88,14 +88,14 @@ def test_a_repeated_header_is_named():
         (BODY, "header=None"),
         (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False"),
         (CSV.replace("39.1", "-999"), "na_values=[-999]"),
-        (CSV.replace("39.1", "NA").replace(",", ", "), "skipinitialspace=True"),
+        (CSV.replace("39.1", "NA").replace(",", ", "), 'not numbers ("NA")'),
     ],
     ids=["no header", "trailing separators", "coded gap", "spaces"],
 )
 def test_a_suspect_table_gets_a_warning(text, advice):
     prepared = prepared_from(text)
     assert advice in prepared.warnings[0]
-    assert prepared.warnings[0] in prepared.notices
+    assert prepared.findings[0].gravity >= 2
 
 
 @pytest.mark.parametrize(("label", "summary"), [("Total", np.sum), ("", np.sum), ("Average", np.mean)])
@@ -117,10 +117,10 @@ def test_names_that_are_numbers_are_not_taken_for_data():
     ("cells", "cause", "numbers"),
     [
         (["1,5", "-2,25", "3"], "decimal commas", [1.5, -2.25, 3]),
-        (["1.234,5", "2,5", "3.000"], 'decimal=",", thousands="."', [1234.5, 2.5, 3000]),
+        (["1.234,5", "2,5", "3.000"], 'decimal commas, as in "1.234,5"', [1234.5, 2.5, 3000]),
         (["1.234.567", "2.500", "3"], "thousands separators", [1234567, 2500, 3]),
-        (["1,234.5", "2,000", "3"], 'thousands=","', [1234.5, 2000, 3]),
-        (["1\u00a0234", "2 000", "3"], 'thousands=" "', [1234, 2000, 3]),
+        (["1,234.5", "2,000", "3"], 'thousands separators, as in "1,234.5"', [1234.5, 2000, 3]),
+        (["1\u00a0234", "2 000", "3"], "thousands separators", [1234, 2000, 3]),
         (["1'234", "2'000", "3"], "thousands separators", [1234, 2000, 3]),
         (["1.5 kg", "2kg", "3"], 'the unit "kg"', [1.5, 2, 3]),
         (["$1.50", "-$2", "($3)"], 'the unit "$"', [1.5, -2, -3]),
@@ -129,6 +129,10 @@ def test_names_that_are_numbers_are_not_taken_for_data():
         (["1.5", "about 2", "3", "2"], '"about 2"', [1.5, 3, 2]),
         ([0.123456789012345, "?", 3, 2], '"?"', [0.123456789012345, 3, 2]),
         (["1.5", " \u22122", "3e2"], "text type", [1.5, -2, 300]),
+        (["$30,000", "$4,500", "$70"], 'the unit "$"', [30000, 4500, 70]),
+        (["12.1%", "3%", "0.5%"], 'the unit "%"', [12.1, 3, 0.5]),
+        (["1 month", "36 months", "60 months"], 'the unit "months"', [1, 36, 60]),
+        (["30,000 km", "4,500 km", "70 km"], "Remove the commas", None),
         (["1,234", "2,500", "3"], "thousands or decimals", None),
         (["1,5", "2.5", "3"], "both decimal commas and decimal points", None),
         (["1 kg", "200 g", "3 kg"], "mixed units", None),
@@ -137,15 +141,17 @@ def test_names_that_are_numbers_are_not_taken_for_data():
 )
 def test_numbers_stored_as_text_are_named_and_read_only_when_asked_and_certain(cells, cause, numbers):
     source = read_source(pd.DataFrame({"a": cells, "b": np.arange(len(cells)) / 3}))
-    (warning,) = prepare(source).warnings
-    assert warning.startswith('"a" holds numbers as text')
-    assert cause in warning
+    (finding,) = prepare(source).findings
+    assert finding.text.startswith('"a" holds numbers as text')
+    assert cause in finding.text
     if numbers is None:
+        assert (finding.remedy, finding.changes) == (None, {})
         with pytest.raises(ValueError, match=cause):
             prepare(source, ["a"])
     else:
-        asked = prepare(source, ["a"], "none")
-        assert asked.matrix.ravel().tolist() == numbers
+        assert finding.changes == {"columns": ["b", "a"]}
+        asked = prepare(source, scale="none", **finding.changes)
+        assert asked.matrix[:, 1].tolist() == numbers
         assert asked.warnings == []
         assert 'Numbers were read from the text in "a".' in asked.notices
 
@@ -160,3 +166,65 @@ def test_one_stray_cell_in_a_long_column_is_found(make_table):
 def test_an_unnamed_nested_index_is_not_taken_for_a_title():
     table = pd.DataFrame({"a": [1.5]}, index=pd.MultiIndex.from_tuples([("x", 1)]))
     assert prepare(read_source(table)).warnings == []
+
+
+@pytest.mark.parametrize("n_rows", [20, 7000])
+def test_a_cell_of_one_space_is_only_a_gap(make_table, n_rows):
+    numbers = np.random.default_rng(0).normal(size=n_rows).round(2)
+    cells = [" " if row == 5 else str(number) for row, number in enumerate(numbers)]
+    prepared = prepare(read_source(make_table({"total": cells, "x": numbers})), scale="none")
+    assert_array_equal(prepared.matrix[:, 0], np.delete(numbers, 5))
+    assert (prepared.findings, prepared.notices) == (
+        [],
+        ['1 row set aside for missing values in "total" (row 5).'],
+    )
+
+
+def test_each_column_is_given_its_own_unit_and_one_button_reads_them_all():
+    table = {
+        "rate": ["12.1%", "3%", "7.5%"],
+        "term": ["36 months", "60 months", "6 months"],
+        "x": [1.5, 2, 4],
+    }
+    (finding,) = prepare(read_source(table)).findings
+    assert '"rate" (with the unit "%") and "term" (with the unit "months")' in finding.text
+    prepared = prepare(read_source(table), scale="none", **finding.changes)
+    assert (prepared.matrix[0].tolist(), prepared.findings) == ([1.5, 12.1, 36], [])
+
+
+def test_a_table_of_number_text_is_refused_with_columns_that_work():
+    source = read_source({"price": ["$30,000", "$4,500"], "kind": ["p", "p"]})
+    with pytest.raises(ValueError, match=re.escape("pass columns=['price']")):
+        prepare(source)
+    assert prepare(source, ["price"], "none").matrix.ravel().tolist() == [30000, 4500]
+
+
+def test_lettered_numbers_are_a_category():
+    source = read_source({"segment": ["1a", "1b", "2a", "3"] * 5, "x": np.arange(20) / 3})
+    assert (source.column("segment").role, prepare(source).findings) == ("category", [])
+
+
+def test_a_doubt_that_only_the_whole_column_raises_is_refused():
+    cells = [f"{row} kg" for row in range(5000)]
+    cells[2501] = "3 lb"
+    with pytest.raises(ValueError, match="mixed units"):
+        prepare(read_source({"a": cells}), ["a"])
+
+
+def test_the_button_for_a_coded_gap_sets_its_rows_aside():
+    source = read_source(TABLE.replace({39.1: -999}))
+    (finding,) = prepare(source, set_aside=[4]).findings
+    assert finding.changes == {"set_aside": [0, 4]}
+    assert prepare(source, **finding.changes).findings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("q1;q2\n" + "yes;no\nno;no\n" * 9, "semicolons"),
+        ("Survey,\nq1,q2\n" + "yes,no\nno,no\n" * 9, "title"),
+    ],
+)
+def test_a_misread_table_of_categories_is_not_clustered(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepared_from(text)
