@@ -172,3 +172,43 @@ def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
     acts.expect_clusters(widget, 2)
     expect(widget.locator(".cl-selected, .cl-alert")).to_have_count(0)
     assert picture(widget, "scatter") == first
+
+
+def test_a_findings_button_takes_logs_and_the_list_changes_a_column(notebook):
+    widget = notebook.show(
+        """amounts = np.exp(np.random.default_rng(0).normal(6, 1.5, (300, 3)))
+df = pd.DataFrame(amounts, columns=["rent", "fuel", "food"]).assign(shop=np.arange(300) % 3)
+w = cl.ClusterExplorer(df, 2, axes=("rent", "fuel"), columns=["rent", "fuel", "food"])
+w"""
+    )
+    button(widget.locator(".cl-alert"), "Take logs").click()
+    expect(area(widget, "scatter")).to_contain_text("rent (log scale)")
+    expect(area(widget, "scatter")).to_contain_text("1,000")
+
+    button(widget, re.compile("300 rows")).click()
+    widget.get_by_role("listitem").filter(has_text="fuel").get_by_label("Transform").select_option("rank")
+    widget.get_by_role("listitem").filter(has_text="shop").get_by_label("Role").select_option("category")
+    widget.get_by_label("shop").check()
+    widget.get_by_label("Distance").select_option("cosine")
+    notebook.until("w.metric == 'cosine'")
+    assert notebook.ask("[w.transform['fuel'], w.categories, w.cluster_centers_.shape]") == [
+        "rank",
+        ["shop"],
+        [2, 6],
+    ]
+
+
+def test_20_000_columns_are_searched_chosen_and_coloured_by(notebook):
+    widget = notebook.show("w = cl.ClusterExplorer(np.random.default_rng(0).normal(size=(12, 20_000)), 2)\nw")
+    button(widget, re.compile("20,000 columns")).click()
+    button(widget, "None").click()
+    widget.get_by_label("Find a column").fill("n 1999")
+    expect(widget.locator(".cl-columns li")).to_have_count(11)
+    widget.get_by_label("Column 19995").check()
+    notebook.until("w.columns == [19995]")
+    button(widget, "All").click()
+    notebook.until("len(w.columns) == 11")
+    widget.get_by_label("Colour").fill("Column 777")
+    expect(widget.locator("datalist option")).to_have_count(11)
+    notebook.page.keyboard.press("Enter")
+    expect(widget.locator(".cl-legend-title")).to_have_text("Column 777")

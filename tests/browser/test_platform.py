@@ -13,6 +13,7 @@ HELD_MID_RUN = """import threading
 go_on = threading.Event()
 w.observe(lambda change: go_on.wait(), "step")  # The worker announces each new run's last step.
 w.n_clusters = 4"""
+WAIT_TO_BE_WOKEN = "import os, time\nwhile not os.path.exists('wake'): time.sleep(0.05)"
 
 
 @pytest.fixture
@@ -137,7 +138,7 @@ def test_a_browser_that_stalls_while_the_widget_loads_says_what_to_do(own_notebo
 def test_of_changes_made_while_a_cell_sleeps_only_the_bad_one_is_refused(notebook):
     widget = notebook.show(PENGUINS)
     button(widget, "More").click()
-    notebook.run("import os, time\nwhile not os.path.exists('wake'): time.sleep(0.05)", waits=False)
+    notebook.run(WAIT_TO_BE_WOKEN, waits=False)
     widget.get_by_label("Seed", exact=True).fill("-1")
     notebook.page.keyboard.press("Enter")
     expect(widget.get_by_role("status")).to_contain_text("Waiting for the kernel")

@@ -36,7 +36,7 @@ def prepared_from(text, **options):
 def test_harmless_extras_give_the_clean_result(text):
     prepared = prepared_from(text)
     assert_array_equal(prepared.matrix, CLEAN)
-    assert prepared.warnings == []
+    assert prepared.findings == []
 
 
 def test_empty_rows_are_not_filled_with_medians():
@@ -94,7 +94,7 @@ def test_a_repeated_header_is_named():
 )
 def test_a_suspect_table_gets_a_warning(text, advice):
     prepared = prepared_from(text)
-    assert advice in prepared.warnings[0]
+    assert advice in prepared.findings[0].text
     assert prepared.findings[0].gravity >= 2
 
 
@@ -102,7 +102,7 @@ def test_a_suspect_table_gets_a_warning(text, advice):
 def test_a_totals_row_is_set_aside_with_a_warning(label, summary):
     prepared = prepared_from(CSV + ",".join([label, *(f"{x:.1f}" for x in summary(CLEAN, axis=0))]))
     assert_array_equal(prepared.matrix, CLEAN)
-    assert f"Row {len(TABLE)} looks like a totals row" in prepared.warnings[0]
+    assert f"Row {len(TABLE)} looks like a totals row" in prepared.findings[0].text
 
 
 def test_a_row_that_is_merely_called_total_stays():
@@ -110,7 +110,7 @@ def test_a_row_that_is_merely_called_total_stays():
 
 
 def test_names_that_are_numbers_are_not_taken_for_data():
-    assert prepared_from("400.5,410.5\n0.1,0.3\n0.2,0.5\n0.4,0.2").warnings == []
+    assert prepared_from("400.5,410.5\n0.1,0.3\n0.2,0.5\n0.4,0.2").findings == []
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_numbers_stored_as_text_are_named_and_read_only_when_asked_and_certain(c
         assert finding.changes == {"columns": ["b", "a"]}
         asked = prepare(source, scale="none", **finding.changes)
         assert asked.matrix[:, 1].tolist() == numbers
-        assert asked.warnings == []
+        assert asked.findings == []
         assert 'Numbers were read from the text in "a".' in asked.notices
 
 
@@ -165,7 +165,7 @@ def test_one_stray_cell_in_a_long_column_is_found(make_table):
 
 def test_an_unnamed_nested_index_is_not_taken_for_a_title():
     table = pd.DataFrame({"a": [1.5]}, index=pd.MultiIndex.from_tuples([("x", 1)]))
-    assert prepare(read_source(table)).warnings == []
+    assert prepare(read_source(table)).findings == []
 
 
 @pytest.mark.parametrize("n_rows", [20, 7000])

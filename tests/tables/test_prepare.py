@@ -59,7 +59,7 @@ def test_the_matrix_matches_scikit_learn_and_new_rows_are_prepared_alike(make, m
 def test_the_penguins_default_to_their_four_body_measurements():
     prepared = prepare(read_source(penguins()))
     assert prepared.summary == "342 of 344 rows · 4 columns · standardised"
-    assert prepared.warnings == []
+    assert prepared.findings == []
     assert prepared.notices[0].startswith("2 rows set aside for missing values")
     assert prepared.notices[0].endswith("(rows 3 and 271).")
     assert prepared.notices[1] == (

@@ -20,6 +20,8 @@ CHOICES = {
     "columns": [None, BODY[:1], BODY[:2], BODY[1:], ["species"]],
     "color_by": [None, "sex", "body_mass_g", "nothing"],
     "scale": ["auto", "none", "robust", "unit-rows"],
+    "transform": [None, "log", {"body_mass_g": "rank"}, "root"],
+    "metric": ["euclidean", "manhattan", "cosine", "precomputed"],
     "missing": ["drop", "median"],
     "method": ["kmeans", "tree"],
     "linkage": ["ward", "single", "centroid", "divisive"],
@@ -61,7 +63,7 @@ def test_a_refused_setting_keeps_the_state_and_the_names(penguins):
     before = state_of(w)
     for name, value in [
         ("n_clusters", 400),
-        ("columns", ["island"]),
+        ("columns", ["no such column"]),
         ("algorithm", "exact"),
         ("names", {9: "x"}),
     ]:

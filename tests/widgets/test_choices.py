@@ -81,9 +81,12 @@ def test_given_centres_stay_until_a_click_rules_them_out():
     for harmless in ({"method": "kmeans"}, {"method": "tree"}, {"method": "kmeans"}, {"n_init": 2}):
         assert click(w, **harmless) is None
         assert w.init.tolist() == SIX[:3]
-    for outgrowing in ({"n_clusters": 2}, {"reshuffle": 1}, {"columns": ["Column 0"]}):
+    for outgrowing in ({"n_clusters": 2}, {"reshuffle": 1}, {"metric": "manhattan"}):
         assert (click(w, **outgrowing), w.init) == (None, "k-means++")
         w.undo()
+    assert send(w, "use_columns", label="Column 0", search="", used=False, only=False) is None
+    assert w.init == "k-means++"
+    w.undo()
     click(w, method="tree", n_clusters=2)
     assert (click(w, method="kmeans"), w.n_clusters_) == (None, 2)
 

@@ -147,7 +147,7 @@ def test_no_clusters_is_an_ordinary_result(tmp_path):
     w.names = {0: "First"}
     w.method = cluster.DBSCAN(1e-9)
     assert (w.n_clusters_, w.names, set(w.labels_), set(w.predict(X))) == (0, {}, {-1}, {-1})
-    assert "DBSCAN found no clusters" in w.wait()._notices["warnings"][0]
+    assert "DBSCAN found no clusters" in w.wait()._findings[0]["text"]
     export_everything(w, tmp_path)
     w.selection = [1, 2]
     assert w.wait()._selection_profile.size == 2

@@ -258,6 +258,10 @@ def test_two_threads_of_requests_assignments_stops_and_errors_end_as_a_fresh_wid
         ("_selection", "mask"),
     ]:
         assert getattr(w, trait)[field] == getattr(fresh, trait)[field]
-    assert (w._notices, w._settings["values"]) == (fresh._notices, fresh._settings["values"])
+    assert (w.notices_, w._findings, w._settings["values"]) == (
+        fresh.notices_,
+        fresh._findings,
+        fresh._settings["values"],
+    )
     assert w._names["run"] == w._silhouettes["run"] == w._trace["run"]
     assert (w._status.stage, w._status.stopped) == (None, False)

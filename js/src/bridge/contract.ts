@@ -1,10 +1,20 @@
 // Written by scripts/contract.py. Do not edit.
 
-/** A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units. */
+/** ``remedy`` is the text of its button. Only a warning may stand beside the plots. */
+export interface Advice {
+  text: string;
+  remedy: string | null;
+  isWarning: boolean;
+}
+
+/** A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units, unless it has ``ticks``.
+
+Those are the coordinates and values to mark on a transformed column, the roundest first. */
 export interface Axis {
   label: string;
   offset: number;
   factor: number;
+  ticks: Array<[number, number]> | null;
 }
 
 /** Each range is a cluster, and the lowest and highest silhouette. */
@@ -30,10 +40,28 @@ export interface Coloring {
   isContinuous: boolean;
 }
 
-export interface ColumnInfo {
+/** One page of the columns whose labels hold ``search``. ``nUsedElsewhere`` are used, and do not. */
+export interface ColumnList {
+  search: string;
+  page: number;
+  pageSize: number;
+  nMatches: number;
+  nUsed: number;
+  nUsedElsewhere: number;
+  rows: Array<ColumnRow>;
+}
+
+/** ``obstacle`` says why it cannot be used. ``roles`` and ``transforms`` are the choices that it has. */
+export interface ColumnRow {
   label: string;
-  usable: boolean;
+  isUsed: boolean;
   reason: string;
+  obstacle: string | null;
+  histogram: Array<number>;
+  role: string;
+  roles: Array<[string, string]>;
+  transform: string;
+  transforms: Array<[string, string]>;
 }
 
 /** ``problem`` says why there is no table, or why it is not shown. */
@@ -87,7 +115,7 @@ export interface Control {
   value: boolean | number | string | null;
   hint: string;
   choices: Array<[string, string]>;
-  place: "toolbar" | "more" | "data";
+  place: "toolbar" | "steps" | "more" | "data";
   blocked: string | null;
   shuffles: boolean;
 }
@@ -144,11 +172,6 @@ export interface Mix {
   column: string;
   levels: Array<string>;
   shares: Array<number>;
-}
-
-export interface Notices {
-  all: Array<string>;
-  warnings: Array<string>;
 }
 
 /** ``positions`` are in the input and ``indices`` in the prepared rows. ``cells[i]`` follows ``headers``.
@@ -288,12 +311,11 @@ export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
   linkage: string;
-  columns: Array<string>;
   color_by: string | null;
   tool: string | null;
 }
 
-/** ``columns`` is empty when there are too many to list. With ``example``, the picker shows. */
+/** There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows. */
 export interface Settings {
   values: SettingValues;
   controls: Array<Control>;
@@ -304,8 +326,7 @@ export interface Settings {
   example: string | null;
   examples: Array<string>;
   canUndo: boolean;
-  nColumns: number;
-  columns: Array<ColumnInfo>;
+  colorChoices: Array<string> | null;
 }
 
 export interface SilhouetteParts {
@@ -411,6 +432,7 @@ export interface Tree {
   space: string;
   tree: string;
   linkage: string;
+  metric: string | null;
   children: Uint32Array;
   heights: Float64Array;
   leafOfRow: Uint16Array | Uint32Array | null;
@@ -437,14 +459,17 @@ export interface LiveWidgetContract {
 export interface ClusterExplorerContract {
   snapshots: {
     _code: string;
+    _color_choices: Array<string> | null;
     _coloring: Coloring | null;
+    _columns: ColumnList;
     _comparison: Compared;
     _components: Components;
     _cut_colors: Array<number>;
     _embedded: string;
+    _findings: Array<Advice>;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
-    _notices: Notices;
+    _notes: Array<string>;
     _panels: Array<string>;
     _playhead: Position | null;
     _profiles: Profiles;
@@ -495,6 +520,27 @@ export interface ClusterExplorerContract {
       gesture: LassoGesture | BarsGesture | PickGesture;
       adds: boolean;
     };
+    find_columns: {
+      search: string;
+      page: number;
+    };
+    use_columns: {
+      label: string | null;
+      search: string;
+      used: boolean;
+      only: boolean;
+    };
+    set_role: {
+      label: string;
+      role: string;
+    };
+    set_transform: {
+      label: string;
+      transform: string;
+    };
+    find_colors: {
+      search: string;
+    };
     step: {
       run: string;
       step: number;
@@ -504,6 +550,9 @@ export interface ClusterExplorerContract {
       run: string;
       cluster: number;
       name: string;
+    };
+    remedy: {
+      text: string;
     };
     turn_rows: {
       query: RowsQuery;

@@ -1,4 +1,5 @@
 import { extent } from "d3-array";
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { Button } from "./Button";
 import { Select } from "./fields";
@@ -13,15 +14,17 @@ interface TransportProps {
   curve?: (number | null)[];
   /** Why there is nothing to play. */
   blockedBy?: string | false;
+  children?: ComponentChildren;
 }
 
 /** Play, pause, step, scrub and speed, for any timeline. */
-export function Transport({ playback, caption, curve, blockedBy }: TransportProps) {
+export function Transport({ playback, caption, curve, blockedBy, children }: TransportProps) {
   const [step, last, isPlaying] = [playback.step.value, playback.last.value, playback.isPlaying.value];
   const atStart = blockedBy || (step === 0 && "This is the first step.");
   const atEnd = blockedBy || (step === last && "This is the last step.");
   return (
     <div class="cl-transport">
+      {children}
       <div class="cl-group">
         <Button label="First step" icon="first" blockedBy={atStart} onClick={() => playback.restAt(0)} />
         <Button

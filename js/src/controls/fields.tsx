@@ -71,7 +71,7 @@ export function Slider(props: SliderProps) {
   );
 }
 
-export function Checkbox(props: FieldProps<boolean> & { note?: string }) {
+export function Checkbox(props: FieldProps<boolean>) {
   return (
     <label class="cl-field" title={props.blockedBy || props.hint}>
       <input
@@ -82,14 +82,22 @@ export function Checkbox(props: FieldProps<boolean> & { note?: string }) {
         onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
       <span class="cl-field-name">{props.label}</span>
-      {props.note && <span class="cl-note">{props.note}</span>}
     </label>
   );
 }
 
+interface TextFieldProps extends FieldProps<string> {
+  placeholder?: string;
+  hidesLabel?: boolean;
+  /** Offered under the field. Picking one takes effect at once. */
+  suggestions?: string[];
+  onType?: (text: string) => void;
+}
+
 /** Text that takes effect on Enter or on leaving the field. Updates from Python never interrupt typing. */
-export function TextField(props: FieldProps<string> & { placeholder?: string; hidesLabel?: boolean }) {
+export function TextField(props: TextFieldProps) {
   const draft = useSignal<string | null>(null);
+  const list = useRef(`cl-list-${Math.random()}`).current;
   const commit = () => {
     const text = draft.peek();
     if (text !== null && text !== props.value) props.onChange(text);
@@ -104,8 +112,13 @@ export function TextField(props: FieldProps<string> & { placeholder?: string; hi
         placeholder={props.placeholder}
         value={draft.value ?? props.value}
         readOnly={Boolean(props.blockedBy)}
+        list={props.suggestions && list}
+        onFocus={() => props.onType?.(props.value)}
         onInput={(event) => {
           draft.value = event.currentTarget.value;
+          props.onType?.(draft.value);
+          if (props.suggestions?.includes(draft.value) && !/^(insertText|delete)/.test(event.inputType))
+            commit();
         }}
         onBlur={commit}
         onKeyDown={({ key }) => {
@@ -113,6 +126,13 @@ export function TextField(props: FieldProps<string> & { placeholder?: string; hi
           if (key === "Enter") commit();
         }}
       />
+      {props.suggestions && (
+        <datalist id={list}>
+          {props.suggestions.map((text) => (
+            <option key={text} value={text} />
+          ))}
+        </datalist>
+      )}
     </label>
   );
 }

@@ -13,6 +13,8 @@ interface AxisProps {
   /** Values outside these get no tick. */
   within?: [number, number];
   isLog?: boolean;
+  /** On a transformed column: the places in the domain at which to mark which values, the roundest first. */
+  marks?: [place: number, value: number][];
 }
 
 const LETTER_WIDTH = 6.2;
@@ -28,7 +30,19 @@ function logTicksOf({ domain, length }: AxisProps, spacing: number) {
     .map((value) => ({ at: scale(value), text: formatBrief(value) }));
 }
 
+function markedTicksOf({ domain, length, marks = [] }: AxisProps, spacing: number) {
+  const scale = scaleLinear(domain, [0, length]);
+  const ticks: { at: number; text: string }[] = [];
+  for (const [place, value] of marks) {
+    const at = scale(place);
+    const hasRoom = at >= 0 && at <= length && ticks.every((tick) => Math.abs(tick.at - at) > 0.7 * spacing);
+    if (hasRoom) ticks.push({ at, text: format(Math.abs(value) >= 1e5 ? "~s" : ",~g")(value) });
+  }
+  return ticks;
+}
+
 function ticksOf(props: AxisProps, spacing: number) {
+  if (props.marks) return markedTicksOf(props, spacing);
   if (props.isLog) return logTicksOf(props, spacing);
   const { domain, length, within } = props;
   const scale = scaleLinear(domain, [0, length]);
@@ -106,13 +120,22 @@ export function PlaneAxes({ viewport, axes, tallestBin }: PlaneAxesProps) {
   const [[left, high], [right, low]] = [viewport.fromPixels([0, 0]), viewport.fromPixels([width, height])];
   const read = ({ offset, factor }: Axis, ...ends: number[]) =>
     ends.map((end) => offset + factor * end) as [number, number];
+  const marksOf = (axis: Axis) =>
+    axis.ticks?.map(([at, value]): [number, number] => [read(axis, at)[0], value]);
   return (
     <>
-      <BottomAxis top={height} length={width} label={axes[0].label} domain={read(axes[0], left, right)} />
+      <BottomAxis
+        marks={marksOf(axes[0])}
+        top={height}
+        length={width}
+        label={axes[0].label}
+        domain={read(axes[0], left, right)}
+      />
       <LeftAxis
         length={height}
         label={tallestBin ? "Rows" : axes[1].label}
         domain={tallestBin ? [0, tallestBin / HISTOGRAM_TOP] : read(axes[1], low, high)}
+        marks={marksOf(axes[1])}
         within={tallestBin ? [0, tallestBin] : undefined}
       />
     </>

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { captionOf } from "../compute/caption";
 import { plural } from "../compute/format";
+import { Described } from "../controls/Described";
 import { Transport } from "../controls/Transport";
 import type { PanelProps } from "../state/explorer";
 
@@ -9,13 +10,26 @@ export function Steps({ explorer }: PanelProps) {
   const [trace, pendingCut] = [explorer.trace.value, cut.pending.value];
   const costs = useMemo(() => trace?.steps.map(({ cost }) => cost), [trace]);
   const cutCaption = pendingCut !== null && `The tree, cut into ${plural(pendingCut, "cluster")}`;
-  const hasNoSteps = Boolean(cutCaption || trace?.caption);
-  return (
+  const caption = cutCaption || (trace ? captionOf(trace, playback.step.value) : "");
+  const controls = explorer.options.value.controls.filter(({ place }) => place === "steps");
+  const options = explorer.shows("toolbar") && controls.length > 0 && (
+    <span class="cl-field">
+      <Described controls={controls} settings={explorer.settings} />
+    </span>
+  );
+  return cutCaption || trace?.caption ? (
+    <div class="cl-transport">
+      {options}
+      <span class="cl-caption">{caption}</span>
+    </div>
+  ) : (
     <Transport
       playback={playback}
-      caption={cutCaption || (trace ? captionOf(trace, playback.step.value) : "")}
-      curve={hasNoSteps ? undefined : costs}
-      blockedBy={hasNoSteps ? "This method has no steps to play." : !trace && "There is no run yet."}
-    />
+      caption={caption}
+      curve={costs}
+      blockedBy={!trace && "There is no run yet."}
+    >
+      {options}
+    </Transport>
   );
 }

@@ -31,7 +31,11 @@ class HandPca {
   readonly cloud = computed(() => this.explorer.scatter.points.value);
   readonly spread = computed(() => spreadOf(this.cloud.value.x, this.cloud.value.y));
   readonly axes = computed(
-    () => this.explorer.projection.value?.axes.map((axis) => ({ ...axis, offset: 0 })) as [Axis, Axis],
+    () =>
+      this.explorer.projection.value?.axes.map((axis) => ({ ...axis, offset: 0, ticks: null })) as [
+        Axis,
+        Axis,
+      ],
   );
 
   /** Where the cloud's mean is drawn, on axes whose zero is at 0. */

@@ -13,6 +13,7 @@ from clusterlab._analysis.tree import Tree
 from clusterlab._arrays import group_means, row_spans
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.trace import Step, Trace
+from clusterlab._tables import Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,8 @@ class Clustering:
     """The tree of which this is a cut."""
     predict: Callable[[Matrix], np.ndarray] | None = None
     """Labels new rows in the method's own numbers. Without it, they go to the nearest centre."""
-    doubts: Sequence[str] = ()
-    """What could change the user's conclusion, as sentences."""
+    findings: Sequence[Finding] = ()
+    """What could change the user's conclusion."""
     notes: Sequence[str] = ()
 
     @property

@@ -21,7 +21,8 @@ class Control:
     value: Plain
     hint: str = ""
     choices: list[tuple[str, str]] = field(default_factory=list)
-    place: Literal["toolbar", "more", "data"] = "more"
+    place: Literal["toolbar", "steps", "more", "data"] = "more"
+    """The bar under the scatter is "steps"."""
     blocked: str | None = None
     """Why it cannot be changed now."""
     shuffles: bool = False

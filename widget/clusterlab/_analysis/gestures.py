@@ -59,8 +59,7 @@ def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
         _expect(gesture["of"], run.tree.id)
         return run.tree.rows_below(at)
     if kind == "category":
-        column = space.source.column(run.state.color_by)
-        return color_by_column(space.source, column, space.prepared.rows).codes == label
+        return color_by_column(space, run.state.color_by).codes == label
     mask[space.drawn_row(at)] = True
     return mask
 

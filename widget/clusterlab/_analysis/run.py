@@ -219,7 +219,7 @@ def _lay_out(space: FittedSpace, chosen: Map) -> Layout:
 def _measure(space: FittedSpace, clustering: Clustering) -> Silhouettes:
     size = SAMPLE_SIZE if space.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
     return measure_silhouettes(
-        space.matrix, clustering.labels, metric=space.distance.metric, sample_size=size
+        space.pairwise, clustering.labels, metric=space.distance.metric, sample_size=size
     )
 
 

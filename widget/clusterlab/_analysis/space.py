@@ -10,9 +10,8 @@ from clusterlab._analysis.data import Data
 from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.identity import RowSet
 from clusterlab._analysis.stages import identify, key_of, stage
-from clusterlab._methods.inputs import Matrix
+from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.pca import PCAResult, fit_pca
-from clusterlab._tables import prepare
 
 MAX_COMPONENTS = 10
 
@@ -25,6 +24,10 @@ class Space:
     columns: tuple[Any, ...] | None = None
     scale: str = "auto"
     missing: str = "drop"
+    transform: Any = None
+    categories: tuple[Any, ...] | None = None
+    set_aside: tuple[int, ...] | None = None
+    metric: str = "euclidean"
     exact: bool = False
 
     def fit(self) -> "FittedSpace":
@@ -41,16 +44,30 @@ class FittedSpace:
     def __init__(self, space: Space) -> None:
         self.key, self.id = key_of(space), identify(space)
         self.data, self.source, self.cache = space.data, space.data.source, space.data.cache
-        self.distance = DISTANCES["euclidean"]
-        self.prepared = prepare(self.source, space.columns, space.scale, space.missing)
+        self.chosen, self.distance = space, DISTANCES[check_choice(space.metric, "metric", DISTANCES)]
+        choices = {
+            name: value for name, value in vars(space).items() if name not in ("data", "metric", "exact")
+        }
+        self.measured = self.distance.measure(self.source, **choices)
+        self.prepared, self.coordinates = self.measured.prepared, self.measured.coordinates
+        self.width = len(self.coordinates.features)
         self.n_rows = self.prepared.n_rows
-        self.n_components = min(MAX_COMPONENTS, len(self.prepared.columns), self.n_rows)
-        self._is_exact = space.exact
+        self.n_components = min(MAX_COMPONENTS, self.width, self.n_rows)
+
+    @property
+    def summary(self) -> str:
+        is_usual = self.chosen.metric == Space.metric
+        return self.prepared.summary + ("" if is_usual else f" · {self.distance.label.lower()} distance")
 
     @property
     def matrix(self) -> Matrix:
         """The kept rows' coordinates. Nothing may write to them."""
-        return self.prepared.matrix
+        return self.coordinates.matrix
+
+    @property
+    def pairwise(self) -> Matrix:
+        """What a method that needs only distances takes, with ``distance.metric``."""
+        return self.matrix if self.measured.given is None else self.measured.given
 
     @property
     @stage("Finding the components")
@@ -70,7 +87,10 @@ class FittedSpace:
         return row if isinstance(self.drawn, slice) else int(self.drawn[row])
 
     def is_sampled_past(self, n_rows: int) -> bool:
-        return self.n_rows > n_rows and not self._is_exact
+        return self.n_rows > n_rows and not self.chosen.exact
+
+    def from_original(self, points: np.ndarray) -> np.ndarray:
+        return self.distance.shape_points(self.coordinates.from_original(points))
 
     def among_kept(self, rows: RowSet | None) -> np.ndarray:
         return rows.mask[self.prepared.rows] if rows else np.zeros(self.n_rows, bool)

@@ -92,7 +92,7 @@ class State:
         names = tuple(Name(text, RowSet(mask)) for text, mask in moved if mask.any())
         state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
         state = replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
-        return state.changed({"color_by": None, "axes": None})
+        return state.changed(dict.fromkeys(["color_by", "axes", "transform", "categories", "set_aside"]))
 
     def borrowing(self, settings: Mapping[str, Any]) -> "State":
         """Change settings until the tool is put away."""

@@ -18,7 +18,7 @@ def sample_size(space: FittedSpace) -> int | None:
 
 def reach(space: FittedSpace, asked: int) -> int:
     """The largest k that is tried while this many clusters are shown."""
-    affordable = max(STEP, CENTER_VALUES // len(space.prepared.columns))
+    affordable = max(STEP, CENTER_VALUES // space.width)
     return min((asked // STEP + 1) * STEP, MOST, affordable, space.n_rows)
 
 

@@ -11,7 +11,7 @@ from clusterlab._analysis.stages import identify, stage
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, nearest_centers
-from clusterlab._methods.trees import build_tree, cut_by_count
+from clusterlab._methods.trees import build_tree, cut_by_count, linkage_obstacle
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,7 @@ class MicroClusters:
 class Tree:
     id: str
     linkage: str
+    metric: str
     merges: np.ndarray
     """SciPy's linkage matrix."""
     micro_clusters: MicroClusters | None
@@ -81,12 +82,17 @@ class Tree:
 
 @stage("Building the tree")
 def grow_tree(space: FittedSpace, linkage: str) -> Tree:
-    is_wide = sparse.issparse(space.matrix) or space.matrix.shape[1] > limits.WIDE_COLUMNS
+    is_wide = sparse.issparse(space.matrix) or space.width > limits.WIDE_COLUMNS
     is_large = space.is_sampled_past(limits.EXACT_WIDE_TREE_ROWS if is_wide else limits.EXACT_TREE_ROWS)
-    micro = _find_micro_clusters(space) if is_large else None
-    leaves, weights = (micro.centers, micro.sizes) if micro else (space.matrix, None)
-    merges = build_tree(leaves, linkage, metric=space.distance.metric, weights=weights)
-    return Tree(identify(space, linkage), linkage, merges, micro)
+    micro = _find_micro_clusters(space) if is_large and space.measured.given is None else None
+    # A linkage that rests on means takes the coordinates, and the straight lines between them.
+    follows_distance = linkage_obstacle(linkage, space.distance.metric) is None
+    rows, metric = (
+        (space.pairwise, space.distance.metric) if follows_distance else (space.matrix, "euclidean")
+    )
+    leaves, weights = (micro.centers, micro.sizes) if micro else (rows, None)
+    merges = build_tree(leaves, linkage, metric=metric, weights=weights)
+    return Tree(identify(space, linkage), linkage, metric, merges, micro)
 
 
 @stage("Building the tree")

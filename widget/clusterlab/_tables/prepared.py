@@ -101,10 +101,6 @@ class Prepared:
             text = f"Nothing weighs {labels} against the vectors, so either may swamp the other."
             self.findings.append(Finding(text, WORTH_A_LOOK))
 
-    @property
-    def warnings(self) -> list[str]:
-        return [finding.text for finding in self.findings]
-
     @cached
     def columns(self) -> Sequence[Column]:
         """The chosen columns of the input."""

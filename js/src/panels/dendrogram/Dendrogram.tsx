@@ -30,7 +30,11 @@ export function Dendrogram({ explorer }: PanelProps) {
     <Plot
       name="dendrogram"
       title="Dendrogram"
-      note={tree ? `${capitalise(tree.linkage)} linkage${leaves}` : undefined}
+      note={
+        tree
+          ? `${capitalise(tree.linkage)} linkage${leaves}${tree.metric ? `, ${tree.metric} distance` : ""}`
+          : undefined
+      }
       help={HELP}
       size={scene.size}
       margin={names ? MARGINS.named : MARGINS.plain}

@@ -2,23 +2,23 @@ import { useSignal } from "@preact/signals";
 import { capitalise, formatNumber, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Described } from "../../controls/Described";
-import { type Choice, Select } from "../../controls/fields";
+import { Select } from "../../controls/fields";
 import { Problems, StatusLine } from "../../controls/StatusLine";
 import { UndoButton } from "../../controls/UndoButton";
 import type { PanelProps } from "../../state/explorer";
 import { ClusterCount } from "./ClusterCount";
+import { ColorChoice } from "./ColorChoice";
 import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
+import { Gravest } from "./Findings";
 
 const SHEETS = { data: DataSettings, more: MoreSettings, export: Export, tools: ToolChoice };
 const LISTED_RESTARTS = 12;
-/** Sets the column choices apart from the choice of clusters, whatever the columns are called. */
-const COLUMN = "column:";
 
 export function Toolbar({ explorer }: PanelProps) {
   const { settings, bridge } = explorer;
   const [values, options] = [settings.values.value, explorer.options.value];
-  const notices = bridge.watch("_notices").value;
+  const nNotes = (bridge.watch("_notes").value?.length ?? 0) + (bridge.watch("_findings").value?.length ?? 0);
   const blockedBy = bridge.offlineReason.value;
   const open = useSignal<keyof typeof SHEETS | null>(null);
   const Sheet = open.value && SHEETS[open.value];
@@ -57,26 +57,11 @@ export function Toolbar({ explorer }: PanelProps) {
           ))}
         </div>
         <ClusterCount explorer={explorer} />
-        <span class="cl-field">
-          <Described
-            controls={options.controls.filter(({ place }) => place === "toolbar")}
-            settings={settings}
-          />
-        </span>
-        {options.columns.length > 0 && !options.example && (
-          <Select
-            label="Colour"
-            choices={[
-              ["cluster", "Cluster"],
-              ...options.columns.map(({ label }): Choice => [COLUMN + label, label]),
-            ]}
-            value={values.color_by === null ? "cluster" : COLUMN + values.color_by}
-            blockedBy={blockedBy}
-            onChange={(choice) =>
-              settings.set({ color_by: choice === "cluster" ? null : choice.slice(COLUMN.length) })
-            }
-          />
-        )}
+        <Described
+          controls={options.controls.filter(({ place }) => place === "toolbar")}
+          settings={settings}
+        />
+        {!options.example && <ColorChoice explorer={explorer} />}
         <span class="cl-toolbar-end">
           <UndoButton bridge={bridge} />
           <Button label="More" class="cl-quiet cl-opens" {...toggles("more")} />
@@ -84,9 +69,14 @@ export function Toolbar({ explorer }: PanelProps) {
         </span>
       </div>
       <div class="cl-summary">
-        <Button label="Data" class="cl-quiet cl-opens" hint="Columns, scaling and gaps" {...toggles("data")}>
+        <Button
+          label="Data"
+          class="cl-quiet cl-opens"
+          hint="Columns, transforms, scaling, gaps and distance"
+          {...toggles("data")}
+        >
           {options.summary}
-          {notices?.all.length ? ` · ${plural(notices.all.length, "note")}` : ""}
+          {nNotes ? ` · ${plural(nNotes, "note")}` : ""}
         </Button>
         <StatusLine bridge={bridge} />
         <Button
@@ -102,11 +92,7 @@ export function Toolbar({ explorer }: PanelProps) {
         </div>
       )}
       <Problems bridge={bridge} />
-      {notices?.warnings.map((warning) => (
-        <p key={warning} class="cl-alert">
-          {warning}
-        </p>
-      ))}
+      {open.value !== "data" && <Gravest explorer={explorer} showAll={toggles("data").onClick} />}
     </>
   );
 }

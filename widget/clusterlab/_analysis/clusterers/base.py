@@ -7,10 +7,19 @@ from typing import Any, ClassVar, Literal, TypeAlias
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
 
 Count: TypeAlias = int | Literal["auto"]
+
+
+def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
+    """For a method that takes means: the finding, if that keeps it from following the chosen distance."""
+    if space.distance.fits_means:
+        return []
+    text = f"{title} takes means, so it goes by Euclidean distance, not {space.distance.label}."
+    return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,7 @@ class Clusterer(ABC):
     def controls(self, space: FittedSpace) -> list[Control]:
         options = {field.name: getattr(self, field.name) for field in fields(self)}
         return [
-            Control(name, name.replace("_", " ").capitalize(), value, place="toolbar")
+            Control(name, name.replace("_", " ").capitalize(), value, place="steps")
             for name, value in options.items()
             if name != "n_clusters" and value is not None and isinstance(value, Plain)
         ]

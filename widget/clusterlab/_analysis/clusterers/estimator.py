@@ -23,6 +23,7 @@ from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.metrics import distances
+from clusterlab._tables.finding import MISLEADING, Finding
 
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
 _NOT_ABOUT_CLUSTERS = ("n_jobs", "verbose", "verbose_interval", "copy", "copy_x", "memory", "warm_start")
@@ -128,7 +129,9 @@ class Estimator(Clusterer):
         )
 
     def fit(self, space: FittedSpace) -> Clustering:
-        estimator, matrix = self.build(), space.matrix
+        own_metrics = [self.template.parameters[name] for name in self.template.named("metric")]
+        takes_distances = "precomputed" in own_metrics and space.measured.given is not None
+        estimator, matrix = self.build(), space.pairwise if takes_distances else space.matrix
         turns = self.template.turns.setdefault(os.getpid(), Semaphore(_MOST_FITS_AT_ONCE))
         try:
             labels = np.asarray(_cancellably(lambda: estimator.fit_predict(matrix.copy()), turns))
@@ -149,7 +152,11 @@ class Estimator(Clusterer):
                 f"{self.label} found {len(used):,} clusters, and the explorer shows at most {MAX_CLUSTERS}. "
                 "Change its parameters so that it finds fewer."
             )
-        clustering = from_labels(space, labels)
+        is_followed = space.distance.fits_means or space.distance.metric in own_metrics
+        text = (
+            f"{self.label} goes by its own distance, not {space.distance.label}. Set that in its parameters."
+        )
+        clustering = from_labels(space, labels, findings=[] if is_followed else [Finding(text, MISLEADING)])
         if hasattr(estimator, "predict") and labels.min() >= 0:
             return replace(clustering, predict=partial(_predict_by_estimator, estimator, used))
         return replace(clustering, predict=partial(_predict_by_nearest_row, matrix, clustering.labels))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis import limits
-from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, loss_controls, menu, read_loss_controls
 from clusterlab._analysis.space import FittedSpace
@@ -14,6 +14,7 @@ from clusterlab._analysis.stages import report
 from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
 from clusterlab._methods.loss import SQUARED
+from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _STARTS = {"k-means++": "k-means++", "random": "Random", "farthest": "Farthest"}
 _ALGORITHMS = {
@@ -57,7 +58,7 @@ class KMeans(KMeansSettings, Clusterer):
         return len(self.init) if self.has_centers else self.n_clusters
 
     def check(self, space: FittedSpace) -> None:
-        width, remedy = len(space.prepared.columns), "Give centres that match, or set init='k-means++'."
+        width, remedy = space.width, "Give centres that match, or set init='k-means++'."
         self.check_width(width)
         if self.has_centers and self.init.shape[1] != width:
             raise ValueError(f"init has {self.init.shape[1]} columns, but {width} are clustered. {remedy}")
@@ -65,7 +66,7 @@ class KMeans(KMeansSettings, Clusterer):
             raise ValueError(f"init has {self.count} centres, but n_clusters is {self.n_clusters}. {remedy}")
 
     def fit(self, space: FittedSpace) -> Clustering:
-        settings = replace(self, init=space.prepared.from_original(self.init)) if self.has_centers else self
+        settings = replace(self, init=space.from_original(self.init)) if self.has_centers else self
         sample = limits.REFINE_ROWS if self.refine and space.is_sampled_past(limits.REFINE_ROWS) else None
         result = fit_kmeans(space.matrix, int(self.count), settings, on_step=report, refine_sample=sample)
         unfinished = f"k-means stopped at max_iter={self.max_iter} before it converged."
@@ -76,7 +77,8 @@ class KMeans(KMeansSettings, Clusterer):
             trace=result.trace,
             converged=bool(result.converged),
             restart_costs=result.restart_costs.tolist(),
-            doubts=[] if result.converged else [unfinished],
+            findings=ignores_distance(space, self.label)
+            + [Finding(unfinished, WORTH_A_LOOK)] * (not result.converged),
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )
 
@@ -91,8 +93,8 @@ class KMeans(KMeansSettings, Clusterer):
         values = vars(self) | {"init_power": self.init_power if self.has_centers else self.power}
         seed, again = values["random_state"], f"Start again from another seed (now {self.random_state})"
         return [
-            menu("init", "Start", start, starts, place="toolbar", blocked=solved),
-            Control("reshuffle", "Reshuffle", seed, again, place="toolbar", blocked=solved, shuffles=True),
+            menu("init", "Start", start, starts, place="steps", blocked=solved),
+            Control("reshuffle", "Reshuffle", seed, again, place="steps", blocked=solved, shuffles=True),
             menu("algorithm", "Algorithm", self.algorithm, _ALGORITHMS),
             *loss_controls(
                 self.loss, blocked="This algorithm needs the squared loss." if needs_means else None
@@ -107,7 +109,9 @@ class KMeans(KMeansSettings, Clusterer):
         # Given centres fit only their own number and columns, and leave nothing to reshuffle.
         is_outgrown = changes.get("n_clusters", self.n_clusters) not in ("auto", self.count)
         ends_centers = (
-            is_outgrown or changes.get("n_clusters") == "auto" or {"columns", "reshuffle"} & {*changes}
+            is_outgrown
+            or changes.get("n_clusters") == "auto"
+            or {"columns", "categories", "metric", "reshuffle"} & {*changes}
         )
         seeds_afresh = (self.has_centers and ends_centers) or "init_power" in changes
         changes = read_loss_controls(({"init": "k-means++"} if seeds_afresh else {}) | changes)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.tree import grow_tree
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.trees import LINKAGES, splits_tie
+from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,11 @@ class TreeCut(Clusterer):
         tree = grow_tree(space, self.linkage)
         count = min(int(self.n_clusters), tree.n_leaves)
         tie = f"The cut splits a tie: another choice of {count} clusters has the same height."
-        return from_labels(space, tree.cut(count), tree=tree, doubts=[tie] * splits_tie(tree.merges, count))
+        findings = [Finding(tie, WORTH_A_LOOK)] * splits_tie(tree.merges, count)
+        if tree.metric != space.distance.metric:
+            findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
+        return from_labels(space, tree.cut(count), tree=tree, findings=findings)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         choices = {linkage: linkage.capitalize() for linkage in LINKAGES}
-        return [menu("linkage", "Linkage", self.linkage, choices, place="toolbar")]
+        return [menu("linkage", "Linkage", self.linkage, choices, place="steps")]

@@ -27,7 +27,9 @@ def list_alternatives(run: Run) -> dict[str, str]:
         titles |= {
             _COLUMN + column.label: column.label
             for column in source.columns
-            if column.role == "category" or (column.role == "measurement" and column not in used)
+            if column.role == "category"
+            or column.key in (state.space.categories or ())
+            or (column.role == "measurement" and column not in used)
         }
     return titles
 

@@ -1,9 +1,11 @@
 """A column of the table as the colours of the points."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from clusterlab._analysis.space import FittedSpace
 from clusterlab._tables import Column, Source
 
 MAX_LEVELS = 20
@@ -20,8 +22,9 @@ class ColumnColors:
     is_continuous: bool
 
 
-def color_by_column(source: Source, column: Column, rows: np.ndarray) -> ColumnColors:
-    if column.usable:
+def color_by_column(space: FittedSpace, name: Any) -> ColumnColors:
+    source, column, rows = space.source, space.source.column(name), space.prepared.rows
+    if column.usable and column.key not in (space.chosen.categories or ()):
         values = source.numbers(column)[rows]
         known = np.isfinite(values)
         if len(np.unique(values[known])) > MAX_LEVELS // 2:

@@ -82,7 +82,7 @@ def profile_table(
     if is_wide_sparse(prepared):
         terms = (_distinctions(groups, cluster, MOST_TERMS) for cluster in clusters)
         return source.new_table(table | {"top_terms": [", ".join(t.column for t in each) for each in terms]})
-    used = [column.label for column in prepared.columns]
+    used = [feature.label for feature in prepared.features]
     for label, means in zip(used, groups.original_means.T, strict=True):
         free = label
         while free in table or (free != label and free in used):
@@ -122,7 +122,7 @@ def _distinctions(groups: Groups, group: int, limit: int) -> tuple[Distinction, 
     scores = mean - rest_mean if is_wide_sparse(prepared) else abs(effects)
     chosen = largest(np.where(abs(effects) > SMALLEST_EFFECT, scores, 0), limit)
     return tuple(
-        Distinction(prepared.columns[j].label, float(mean[j]), float(rest_mean[j]), float(effects[j]))
+        Distinction(prepared.features[j].label, float(mean[j]), float(rest_mean[j]), float(effects[j]))
         for j in chosen
     )
 

@@ -1,6 +1,12 @@
-"""The distances that a space can have, by the name that users give."""
+"""The distances that a space can have, by the name that ``metric`` takes."""
 
+from clusterlab._analysis.distances import correlation, cosine, euclidean, manhattan, precomputed
 from clusterlab._analysis.distances.base import Distance
-from clusterlab._analysis.distances.euclidean import EUCLIDEAN
 
-DISTANCES: dict[str, Distance] = {"euclidean": EUCLIDEAN}
+DISTANCES: dict[str, Distance] = {
+    "euclidean": euclidean.EUCLIDEAN,
+    "manhattan": manhattan.MANHATTAN,
+    "cosine": cosine.COSINE,
+    "correlation": correlation.CORRELATION,
+    "precomputed": precomputed.PRECOMPUTED,
+}

@@ -15,11 +15,15 @@ LayoutKind: TypeAlias = Literal["strip", "plane", "projection"]
 
 @dataclass(frozen=True)
 class Axis:
-    """A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units."""
+    """A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units, unless it has ``ticks``.
+
+    Those are the coordinates and values to mark on a transformed column, the roundest first.
+    """
 
     label: str
     offset: float
     factor: float
+    ticks: list[tuple[float, float]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

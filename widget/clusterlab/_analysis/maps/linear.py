@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._analysis.maps.base import Axis, Layout
+from clusterlab._analysis.maps.ticks import find_ticks
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._methods.inputs import Matrix
 
@@ -61,7 +62,7 @@ def project(origin: np.ndarray, directions: np.ndarray, rows: Matrix) -> np.ndar
 
 def read_axes(axes: Any, space: FittedSpace) -> tuple[AxisChoice, ...]:
     """Understand a pair such as ``("PC1", "mass")``. None gives the default."""
-    n_columns = len(space.prepared.columns)
+    n_columns = space.width
     if axes is None:
         if n_columns <= 2 or space.n_rows == 1:
             return tuple(AxisChoice("column", index) for index in range(min(2, n_columns)))
@@ -75,8 +76,8 @@ def read_axes(axes: Any, space: FittedSpace) -> tuple[AxisChoice, ...]:
 
 
 def _read_axis(name: Any, space: FittedSpace) -> AxisChoice:
-    for index, column in enumerate(space.prepared.columns):
-        if name in (column.key, column.label):
+    for index, feature in enumerate(space.coordinates.features):
+        if name == feature.label or (feature.kind == "measurement" and name == feature.column.key):
             return AxisChoice("column", index)
     last = space.n_components
     match = re.fullmatch(r"pc(\d+)", str(name), re.IGNORECASE)
@@ -98,11 +99,17 @@ def _coordinates(space: FittedSpace, choice: AxisChoice) -> np.ndarray:
 
 
 def _axis(space: FittedSpace, choice: AxisChoice, unit: float) -> Axis:
-    index, prepared, pca = choice.index, space.prepared, space.pca
+    index, prepared, pca = choice.index, space.coordinates, space.pca
     if choice.kind == "component":
         return Axis(f"PC{index + 1} ({pca.explained_variance_ratio[index]:.0%})", 0.0, unit)
-    label = prepared.columns[index].label
+    feature, mean = prepared.features[index], float(pca.mean[index])
     if not prepared.is_reversible:
-        return Axis(f"{label} (unit rows)", float(pca.mean[index]), unit)
-    center, one_unit_on = prepared.to_original(np.array([pca.mean, pca.mean + unit]))[:, index]
-    return Axis(label, float(center), float(one_unit_on - center) or 1.0)
+        return Axis(f"{feature.label} (unit rows)", mean, unit)
+    if feature.transform:
+        ticks = find_ticks(
+            _coordinates(space, choice) / unit,
+            lambda at: prepared.feature_to_original(index, mean + unit * at),
+        )
+        return Axis(f"{feature.label} ({feature.transform} scale)", mean, unit, ticks)
+    center, one_unit_on = prepared.feature_to_original(index, [mean, mean + unit])
+    return Axis(feature.label, float(center), float(one_unit_on - center) or 1.0)

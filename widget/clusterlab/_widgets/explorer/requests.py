@@ -3,15 +3,14 @@
 from clusterlab._analysis.controls import Plain
 from clusterlab._analysis.data import EXAMPLES, read_data
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.state import SETTINGS
 from clusterlab._methods.inputs import check_choice
+from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session
-from clusterlab._widgets.explorer.settings import read_setting
 from clusterlab._widgets.explorer.toolbar import list_controls
 from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.runtime.requests import Refusal, refusing
 
-_SET_DIRECTLY = ("n_clusters", "method", "columns", "color_by", "axes", "tool")
+_SET_DIRECTLY = ("n_clusters", "method", "color_by", "axes", "tool")
 """The settings that the browser has its own controls for, beside those that are described to it."""
 
 
@@ -22,20 +21,12 @@ def change_settings(session: Session, *, values: dict[str, Plain | list[str]], g
             raise Refusal(f"There is no control for {', '.join(sorted(unknown))} now.")
         named = " and ".join(labels[name] for name in values if name in labels)
         with refusing(named and f"{named} was not changed: "):
-            return _apply_controls(run, values)
+            name = values.get("tool")
+            tool = TOOLS[check_choice(name, "tool", TOOLS)] if name not in (None, run.state.tool) else None
+            run = apply_click(run, values)
+            return run.at(run.state.borrowing(tool.needs(run))) if tool else run
 
     session.change(edit, gesture=gesture)
-
-
-def _apply_controls(run: Run, values: dict[str, Plain | list[str]]) -> Run:
-    """Unlike an assignment in Python, a click makes the settings that are in its way give way."""
-    changes = {name: read_setting(name, value, run.space.source) for name, value in values.items()}
-    if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
-        return run
-    tool = changes.get("tool") and TOOLS[check_choice(changes["tool"], "tool", TOOLS)]
-    method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
-    run = run.changed(run.state.changed({"method": method}).clusterer.adjust(changes))
-    return run.at(run.state.borrowing(tool.needs(run))) if tool else run
 
 
 def undo(session: Session) -> None:

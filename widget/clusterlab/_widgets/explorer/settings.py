@@ -74,7 +74,7 @@ def read_step(step: Any, n_steps: int) -> int:
     return int(step) % n_steps
 
 
-def read_selection(selection: Any, n_rows: int) -> RowSet:
+def read_rows(selection: Any, n_rows: int, name: str) -> RowSet:
     """From positions or a mask."""
     if selection is None:
         selection = []
@@ -83,17 +83,15 @@ def read_selection(selection: Any, n_rows: int) -> RowSet:
     )
     if array.ndim != 1 or (array.size and array.dtype.kind not in "biu"):
         raise TypeError(
-            "selection must be row positions (whole numbers), or a mask of True and False with no gaps."
+            f"{name} must be row positions (whole numbers), or a mask of True and False with no gaps."
         )
     if array.dtype.kind == "b":
         if len(array) != n_rows:
-            raise ValueError(
-                f"A selection mask needs one value per input row: {n_rows:,}, not {len(array):,}."
-            )
+            raise ValueError(f"A {name} mask needs one value per input row: {n_rows:,}, not {len(array):,}.")
         return RowSet(array)
     outside = array[(array < 0) | (array >= n_rows)]
     if outside.size:
-        raise ValueError(f"selection takes row positions from 0 to {n_rows - 1:,}, not {outside[0]}.")
+        raise ValueError(f"{name} takes row positions from 0 to {n_rows - 1:,}, not {outside[0]}.")
     mask = np.zeros(n_rows, bool)
     mask[array.astype(np.intp)] = True
     return RowSet(mask)
@@ -137,11 +135,19 @@ def without_default_method(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_setting(name: str, value: Any, source: Source) -> Any:
-    if name == "columns" and value is not None:
+    if name in ("columns", "categories") and value is not None:
         chosen = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        keys = [source.column(column).key for column in chosen]
-        return None if keys == default_columns(source) else tuple(keys)
+        keys = tuple(source.column(column).key for column in chosen)
+        return keys if keys or name == "columns" else None
+    if name == "transform" and isinstance(value, Mapping):
+        return {source.column(column).key: each for column, each in value.items() if each is not None} or None
+    if name == "transform" and isinstance(value, str):
+        return value or None
+    if name == "set_aside" and value is not None:
+        return tuple(np.flatnonzero(read_rows(value, source.n_rows, name).mask).tolist()) or None
     if name == "color_by" and value is not None:
+        if source.column(value).role == "vectors":
+            raise ValueError(f"Column {value!r} holds vectors, which cannot be shown as colours.")
         return source.column(value).key
     if name == "init" and not isinstance(value, str):
         centers = as_matrix(value.toarray() if sparse.issparse(value) else value, "init")
@@ -154,17 +160,15 @@ def read_setting(name: str, value: Any, source: Source) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def default_columns(source: Source) -> list[Any]:
-    return [column.key for column in source.columns if column.role == "measurement"]
-
-
 def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
     """The public traits that may have changed since an earlier run."""
     state, settings = run.state, run.state.settings
     before = earlier.state if earlier and earlier.space.data is run.space.data else None
     traits = before.differences(settings) if before else settings.copy()
-    if "columns" in traits:
-        traits["columns"] = list(traits["columns"] or default_columns(run.space.source))
+    if not earlier or earlier.space is not run.space:  # Copies, which the user may edit to no effect.
+        traits["columns"] = [*map(run.space.source.header.key, run.space.prepared.positions.tolist())]
+        traits |= {name: settings[name] and list(settings[name]) for name in ("categories", "set_aside")}
+        traits["transform"] = copy.copy(settings["transform"])
     if traits.get("labels"):
         traits["labels"] = traits["labels"].original
     if state.method == "estimator" and {"method", "estimator", "n_clusters"} & {*traits}:

@@ -6,9 +6,10 @@ from typing import Literal, TypedDict
 from clusterlab._analysis import limits, sweep
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.data import EXAMPLES
+from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import if_ready
-from clusterlab._tables import SCALINGS
+from clusterlab._tables import SCALINGS, TRANSFORMS
 from clusterlab._widgets.explorer.tools import TOOLS
 
 LISTED_COLUMNS = 200
@@ -21,7 +22,6 @@ class SettingValues(TypedDict):
     n_clusters: int | Literal["auto"]
     method: str
     linkage: str
-    columns: list[str]
     color_by: str | None
     tool: str | None
 
@@ -36,14 +36,8 @@ class MethodInfo(TypedDict):
     takesCount: bool
 
 
-class ColumnInfo(TypedDict):
-    label: str
-    usable: bool
-    reason: str
-
-
 class Settings(TypedDict):
-    """``columns`` is empty when there are too many to list. With ``example``, the picker shows."""
+    """There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows."""
 
     values: SettingValues
     controls: list[Control]
@@ -54,19 +48,17 @@ class Settings(TypedDict):
     example: str | None
     examples: list[str]
     canUndo: bool
-    nColumns: int
-    columns: list[ColumnInfo]
+    colorChoices: list[str] | None
 
 
 def describe_settings(run: Run, can_undo: bool) -> Settings:
     state, source, prepared = run.state, run.space.source, run.space.prepared
-    columns = source.columns if len(source.columns) <= LISTED_COLUMNS else []
+    is_listed = len(source.columns) <= LISTED_COLUMNS
     return Settings(
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,
             linkage=state.options["linkage"],
-            columns=[column.label for column in prepared.columns] if columns else [],
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
         ),
@@ -82,15 +74,12 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
             for name, m in state.offered_methods.items()
         ],
         tools=[(name, tool.label) for name, tool in TOOLS.items()],
-        summary=prepared.summary,
+        summary=run.space.summary,
         maxClusters=min(limits.MAX_CLUSTERS, prepared.n_rows),
         example=run.space.data.example,
         examples=list(EXAMPLES),
         canUndo=can_undo,
-        nColumns=len(source.columns),
-        columns=[
-            ColumnInfo(label=each.label, usable=bool(each.usable), reason=each.reason) for each in columns
-        ],
+        colorChoices=[each.label for each in source.columns if each.role != "vectors"] if is_listed else None,
     )
 
 
@@ -105,8 +94,20 @@ def list_controls(run: Run) -> list[Control]:
         hint = "Use every row for everything, however long it takes"
         controls.append(Control("exact", "No sampling", state.space.exact, hint))
     scales = {name: scaling.label for name, scaling in SCALINGS.items()}
+    metrics = {
+        name: each.label
+        for name, each in DISTANCES.items()
+        if each is space.distance or each.is_offered(space.source)
+    }
+    transforms = {"": "None"} | {name: each.label for name, each in TRANSFORMS.items()}
+    transform = state.space.transform or ""
+    if not isinstance(transform, str):
+        transform, transforms = "by column", transforms | {"by column": "By column"}
+    as_given = None if space.measured.given is None else "Precomputed distances are used as they are."
     return [
         *controls,
-        menu("scale", "Scaling", space.prepared.scale, scales, place="data"),
-        menu("missing", "Gaps", state.space.missing, _GAPS, place="data"),
+        menu("transform", "Transform", transform, transforms, place="data", blocked=as_given),
+        menu("scale", "Scaling", space.prepared.scale, scales, place="data", blocked=as_given),
+        menu("missing", "Gaps", state.space.missing, _GAPS, place="data", blocked=as_given),
+        menu("metric", "Distance", state.space.metric, metrics, place="data"),
     ]

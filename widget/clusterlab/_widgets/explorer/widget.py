@@ -9,7 +9,9 @@ import numpy as np
 from traitlets import Unicode
 
 from clusterlab._analysis import output
+from clusterlab._analysis.advice import advise
 from clusterlab._analysis.data import read_data
+from clusterlab._analysis.distances.precomputed import unfold
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.space import Space
@@ -54,7 +56,8 @@ class ClusterExplorer(LiveWidget):
     n_clusters
         ``"auto"`` takes the number that the sweep suggests, or 2 if it finds no structure.
     columns
-        The columns to cluster; by default the measurements. For an array, text names its columns.
+        The columns to cluster; by default the vectors, or else the measurements, or else the categories.
+        For an array, text names its columns.
     color_by
         A column to colour the points by, in place of their clusters.
     scale
@@ -78,6 +81,16 @@ class ClusterExplorer(LiveWidget):
     tool
         A hands-on tool: ``"centers"``, ``"paint"``, ``"seeding"``, ``"silhouette"``, ``"merges"`` or
         ``"pca"``. After painting, results and ``to_frame`` describe the painted points.
+    transform
+        ``"log"`` or ``"rank"`` for every measurement, or a dict that gives columns either. It comes before
+        ``scale``. Results stay in the input's own units.
+    categories
+        Numeric columns that are really codes. Like any category, one is used only if named in ``columns``.
+    set_aside
+        Positions of rows, or a mask, to leave out. They get label -1.
+    metric
+        ``"euclidean"``, ``"manhattan"``, ``"cosine"``, ``"correlation"``, or ``"precomputed"`` if the data is
+        a square or condensed matrix of distances.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -129,8 +142,13 @@ class ClusterExplorer(LiveWidget):
         tol: float = 1e-4,
         random_state: int = 0,
         tool: str | None = None,
+        transform: Any = None,
+        categories: Any = None,
+        set_aside: Any = None,
+        metric: str = "euclidean",
         background: bool = True,
     ) -> None:
+        data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
         column_names, columns = settings.split_columns(data, columns)
         given = {name: value for name, value in locals().items() if name in settings.TRAITS}
         rows = read_data(data, column_names)
@@ -158,8 +176,8 @@ class ClusterExplorer(LiveWidget):
 
     @property
     def cluster_centers_(self) -> np.ndarray:
-        """The centres, in the input's own units."""
-        return self._result(lambda run: run.space.prepared.to_original(run.clustering.centers))
+        """The centres, in the input's own units. A category has a column for each level, with its share."""
+        return self._result(output.centers)
 
     @property
     def inertia_(self) -> float:
@@ -183,8 +201,9 @@ class ClusterExplorer(LiveWidget):
 
     @property
     def notices_(self) -> list[str]:
-        """What was left out, sampled or approximated, as sentences."""
-        return self.wait()._result(collect_notices)
+        """The findings, gravest first, and then what was left out, sampled or approximated, as sentences."""
+        self.wait()._result(advise)
+        return self._result(collect_notices)
 
     def to_frame(self) -> Any:
         """The table, with its index, order and dtypes, plus the results.
@@ -230,7 +249,7 @@ class ClusterExplorer(LiveWidget):
         if self.comm is None:
             return "ClusterExplorer(closed)"
         run = self._session.run
-        lines = [f"ClusterExplorer: {run.space.prepared.summary}"]
+        lines = [f"ClusterExplorer: {run.space.summary}"]
         if outcome := if_ready(lambda: run.outcome):
             sizes = np.array2string(outcome.clustering.sizes, separator=", ", threshold=20)[1:-1]
             found = f"{outcome.clustering.count} clusters by {outcome.title}" + (
@@ -258,7 +277,7 @@ class ClusterExplorer(LiveWidget):
                 )
                 if "selection" in changes:
                     run = run.selecting(
-                        settings.read_selection(changes["selection"], run.space.source.n_rows)
+                        settings.read_rows(changes["selection"], run.space.source.n_rows, "selection")
                     )
                 if "names" in changes:
                     run = run.renaming(settings.read_names(changes["names"], run.shown.clustering.count))

@@ -50,7 +50,9 @@ def write_code(run: Run) -> str:
     later = [name for name in defaults_of(*CLUSTERERS.values()) if name not in keywords]
     header = [] if source.is_table or data.truth else list(source.header.names or ())
     # For an array the constructor's columns are names for all of them, so picking some comes after.
-    if header and chosen.get("columns", header) != header:
+    if header and (
+        chosen.get("columns", header) != header or ("columns" in chosen and "categories" in chosen)
+    ):
         later += ["columns", "init", "axes"]
     after += [f"w.{name} = {arguments.pop(name)}" for name in later if name in arguments]
     if header:
@@ -71,6 +73,9 @@ def _chosen_settings(run: Run) -> dict[str, Any]:
         or values["columns"]
     ):
         values["columns"] = [column.key for column in prepared.columns]
+    if run.space.measured.given is not None:
+        values["columns"] = run.state.space.columns and values["columns"]
+    values |= {name: values[name] and list(values[name]) for name in ("categories", "set_aside")}
     try:
         read_axes(values["axes"], run.space)
     except ValueError:

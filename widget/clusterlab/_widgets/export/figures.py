@@ -27,7 +27,7 @@ PALETTE = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #8822
 NEUTRAL, FADED = "#8f959c", 0.16
 
 _MOST_VECTOR_MARKS = 5_000
-_MOST_BARS = 2_000
+_MOST_BARS, _MOST_TICKS = 2_000, 9
 _MOST_LEGEND_ENTRIES = 25
 _STYLE: Any = {
     "text.parse_math": False,  # A dollar sign in a column's name is a dollar sign.
@@ -97,9 +97,7 @@ def _scatter(figure: Figure, content: _Content) -> None:
     labels, colors, names, rest = run.clustering.labels, content.colors, content.names, "Noise"
     is_shaded = False
     if run.state.color_by is not None:
-        column = color_by_column(
-            run.space.source, run.space.source.column(run.state.color_by), run.space.prepared.rows
-        )
+        column = color_by_column(run.space, run.state.color_by)
         labels, names, rest, is_shaded = column.codes, column.levels, "missing", column.is_continuous
         colors = _add_shades(figure, axes, column.label, names) if is_shaded else _colors(range(len(names)))
     if not is_shaded:
@@ -119,7 +117,17 @@ def _scatter(figure: Figure, content: _Content) -> None:
     for cluster, center in enumerate(centers * [across.factor, up.factor] + [across.offset, up.offset]):
         ring = {"boxstyle": "circle", "fc": "white", "ec": content.colors[cluster], "lw": 2}
         axes.text(center[0], center[1], str(cluster), ha="center", va="center", fontsize=8, bbox=ring)
-    axes.set(title=run.space.prepared.summary, xlabel=_plain(across.label), ylabel=_plain(up.label))
+    axes.set(title=run.space.summary, xlabel=_plain(across.label), ylabel=_plain(up.label))
+    for axis, drawn in ((across, axes.xaxis), (up, axes.yaxis)):
+        if axis.ticks:
+            _mark_ticks(drawn, {axis.offset + axis.factor * at: value for at, value in axis.ticks})
+
+
+def _mark_ticks(axis: Any, ticks: dict[float, float]) -> None:
+    gap, places = (max(ticks) - min(ticks)) / _MOST_TICKS, list[float]()
+    for place in ticks:
+        places += [place] * all(abs(place - other) > gap for other in places)
+    axis.set_ticks(places, [f"{ticks[place]:,.12g}" for place in places])
 
 
 def _add_shades(figure: Figure, axes: Any, label: str, ends: list[str]) -> np.ndarray:

@@ -29,7 +29,7 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
             placed = np.array([existing.get(cluster, now.space.pca.mean) for cluster, _, _ in centers])
             moves = np.array([place for _, *place in centers]) - layout.project(placed)
             init = read_setting(
-                "init", now.space.prepared.to_original(placed + layout.lift(moves.T).T), now.space.source
+                "init", now.space.coordinates.to_original(placed + layout.lift(moves.T).T), now.space.source
             )
             state = now.state.changed({"init": init, "n_clusters": len(centers), "method": DEFAULT_METHOD})
             # Refinement would leave the optimum that these centres lead to, and the solver ignores them.

@@ -24,12 +24,11 @@ def merge_pairs(space: FittedSpace, tree: Tree) -> MergePairs | None:
     choose = {"single": np.argmin, "complete": np.argmax}.get(tree.linkage)
     if choose is None:
         return None
-    rows = prepare_rows(space.matrix, space.distance.metric)
-    between, members, pairs = (
-        distances(rows, rows, space.distance.metric),
-        [[row] for row in range(space.n_rows)],
-        [],
-    )
+    between = space.measured.given
+    if between is None:
+        rows = prepare_rows(space.matrix, tree.metric)
+        between = distances(rows, rows, tree.metric)
+    members, pairs = [[row] for row in range(space.n_rows)], []
     for left, right in tree.merges[:, :2].astype(int):
         first, second = divmod(
             int(choose(between[np.ix_(members[left], members[right])])), len(members[right])

@@ -42,8 +42,12 @@ def paint(
 def obstacle(run: Run) -> str | None:
     if len(run.space.source.columns) != 2 or run.state.build(LinearMap).choices(run.space) != _OWN_AXES:
         return "Painting needs data of just two columns, drawn on their own axes."
-    if run.state.options["labels"] or not run.space.prepared.is_reversible:
-        return "Painting cannot go with given labels, or with rows of unit length."
+    space = run.space
+    is_plain = all(each.kind == "measurement" and not each.transform for each in space.prepared.features)
+    if not (is_plain and space.prepared.is_reversible and space.measured.given is None):
+        return "Painting needs two measurements as they are: no transform, category or rows of unit length."
+    if run.state.options["labels"] or space.chosen.set_aside:
+        return "Painting cannot go with given labels, or with rows that were set aside."
     return None
 
 

@@ -5,7 +5,7 @@ from clusterlab._widgets.explorer.tools.base import Tool
 
 
 def obstacle(run: Run) -> str | None:
-    return "Turning a line needs two columns." if len(run.space.prepared.columns) < 2 else None
+    return "Turning a line needs two columns." if run.space.width < 2 else None
 
 
 TOOL = Tool("PCA by hand", obstacle)

@@ -5,6 +5,7 @@ from typing import Any
 from clusterlab._widgets.explorer import tools
 from clusterlab._widgets.explorer.views import (
     clusters,
+    columns,
     compare,
     components,
     dendrogram,
@@ -21,10 +22,12 @@ from clusterlab._widgets.explorer.views import (
 VIEWS: list[Any] = [
     *scatter.VIEWS,
     *selection.VIEWS,
-    *notices.VIEWS,
+    *columns.VIEWS,
+    notices.NOTES,
     *steps.VIEWS,
     *clusters.VIEWS,
     *silhouettes.VIEWS,
+    notices.FINDINGS,
     *dendrogram.VIEWS,
     *tools.VIEWS,
     *rows.VIEWS,

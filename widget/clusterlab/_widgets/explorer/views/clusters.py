@@ -47,7 +47,7 @@ def profiles(outcome: Outcome, silhouettes: Silhouettes) -> Profiles:
 
 @stage("Describing the clusters")
 def _describe(space: FittedSpace, clustering: Clustering, silhouettes: Silhouettes) -> list[Profile]:
-    return profile_clusters(space.source, space.prepared, clustering.labels, silhouettes.values)
+    return profile_clusters(space.source, space.coordinates, clustering.labels, silhouettes.values)
 
 
 VIEWS = [

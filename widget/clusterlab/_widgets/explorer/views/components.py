@@ -24,7 +24,7 @@ class Components(TypedDict):
 
 
 def components(space: FittedSpace, axes: Any) -> Components:
-    pca, labels = space.pca, [column.label for column in space.prepared.columns]
+    pca, labels = space.pca, [feature.label for feature in space.coordinates.features]
     listed = np.sort(np.argsort(-np.abs(pca.components[:3]).max(axis=0), kind="stable")[:LOADINGS])
     # A column may itself be called "PC1". Components answer to either case.
     names = [f"PC{i}" if f"PC{i}" not in labels else f"pc{i}" for i in range(1, len(pca.components) + 1)]

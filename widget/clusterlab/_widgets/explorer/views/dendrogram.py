@@ -3,6 +3,8 @@
 from typing import TypedDict
 
 from clusterlab._analysis import tree as trees
+from clusterlab._analysis.distances import DISTANCES
+from clusterlab._analysis.distances.euclidean import EUCLIDEAN
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.view import View
@@ -19,6 +21,7 @@ class Tree(TypedDict):
     space: str
     tree: str
     linkage: str
+    metric: str | None
     children: Uint32
     heights: Float64
     leafOfRow: Indices | None
@@ -32,6 +35,7 @@ def dendrogram(space: FittedSpace, tree: trees.Tree) -> Tree:
         space=space.id,
         tree=tree.id,
         linkage=tree.linkage,
+        metric=None if space.distance is EUCLIDEAN else DISTANCES[tree.metric].label,
         children=encode(tree.merges[:, :2], "uint32"),
         heights=encode(tree.merges[:, 2], "float64"),
         leafOfRow=encode(micro.labels[drawn], "uint16") if micro else of_sample,

@@ -1,18 +1,45 @@
-"""What was left out, sampled or in doubt."""
+"""Plain notes on what was left out or sampled, and findings with the buttons that remedy them."""
 
 from typing import TypedDict
 
-from clusterlab._analysis.notices import collect_notices, collect_warnings
+from clusterlab._analysis.advice import advise
+from clusterlab._analysis.notices import collect_notes
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._tables.finding import NOTE, Finding
+from clusterlab._widgets.explorer.clicks import apply_click
+from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import refusing
 
 
-class Notices(TypedDict):
-    all: list[str]
-    warnings: list[str]
+class Advice(TypedDict):
+    """``remedy`` is the text of its button. Only a warning may stand beside the plots."""
+
+    text: str
+    remedy: str | None
+    isWarning: bool
 
 
-def notices(every: list[str], warnings: list[str]) -> Notices:
-    return Notices(all=every, warnings=warnings)
+def notes(texts: list[str]) -> list[str]:
+    return texts
 
 
-VIEWS = [View("_notices", lambda run: (collect_notices(run), collect_warnings(run)), notices)]
+def findings(found: list[Finding]) -> list[Advice]:
+    return [Advice(text=each.text, remedy=each.remedy, isWarning=each.gravity > NOTE) for each in found]
+
+
+def remedy(session: Session, *, text: str) -> None:
+    def edit(run: Run) -> Run:
+        with peeking():
+            finding = next((each for each in advise(run) if each.text == text and each.remedy), None)
+        if finding is None:
+            raise NotReady
+        with refusing():
+            return apply_click(run, finding.changes)
+
+    session.change(edit)
+
+
+NOTES = View("_notes", lambda run: (collect_notes(run),), notes)
+FINDINGS = View("_findings", lambda run: (advise(run),), findings, "toolbar", requests=[remedy])

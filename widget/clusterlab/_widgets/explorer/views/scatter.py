@@ -62,7 +62,9 @@ def row_values(space: FittedSpace, hovered: tuple[str, int] | None) -> RowValues
         if not hovered or hovered[0] != space.id:
             return None
         first, positions = hovered[1], positions[[space.drawn_row(hovered[1])]]
-    columns = [] if source.is_sparse else space.prepared.columns[:HOVER_COLUMNS]
+    columns = (
+        [] if source.is_sparse or space.measured.given is not None else space.prepared.columns[:HOVER_COLUMNS]
+    )
     cells = [(column.label, source.cells(column, positions)) for column in columns]
     return RowValues(space=space.id, first=first, names=source.row_names(positions), columns=cells)
 
@@ -77,7 +79,7 @@ def hover(session: Session, *, space: str, row: int) -> None:
 def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
     if color_by is None:
         return None
-    colors = color_by_column(space.source, space.source.column(color_by), space.prepared.rows)
+    colors = color_by_column(space, color_by)
     n_missing, *sizes = np.bincount(colors.codes + 1, minlength=len(colors.levels) + 1).tolist()
     return Coloring(
         space=space.id,

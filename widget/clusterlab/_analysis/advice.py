@@ -1,0 +1,59 @@
+"""Everything that a run has to warn of, as findings: of the table, of the distance and of the result."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clusterlab._analysis import sweep
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.distances.precomputed import PRECOMPUTED
+from clusterlab._analysis.findings import Evidence, find
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import stage
+from clusterlab._methods.distance_matrices import looks_like_distances
+from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
+from clusterlab._tables.wording import count
+
+
+def advise(run: Run) -> list[Finding]:
+    """Gravest first. Among equals those of the table lead, since their remedies change the result."""
+    if run.outcome.error:
+        return []
+    findings = [*_of_table(run.space, run.clustering), *run.clustering.findings, *_of_count(run)]
+    if run.state.space.set_aside:
+        findings.append(
+            Finding(
+                f"You have set {count(len(run.state.space.set_aside), 'row')} aside.",
+                NOTE,
+                "Bring back",
+                {"set_aside": None},
+            )
+        )
+    return sorted(findings, key=lambda finding: -finding.gravity)
+
+
+@stage("Checking the table")
+def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
+    prepared = space.prepared
+    if space.measured.given is not None:
+        return []
+    if space.n_rows == len(prepared.features) and looks_like_distances(prepared.original_rows(slice(None))):
+        text = "The data looks like a matrix of distances, but its rows are clustered as points."
+        remedy = "Use as distances" if PRECOMPUTED.is_offered(space.source) else None
+        return [Finding(text, MISREAD, remedy, {"metric": "precomputed", **PRECOMPUTED.needs()})]
+    settings: dict[str, Any] = vars(space.chosen) | {"columns": [column.key for column in prepared.columns]}
+    return find(Evidence(space.source, prepared, settings, clustering.labels))
+
+
+def _of_count(run: Run) -> Iterator[Finding]:
+    title, clustering, asked = run.outcome.title, run.clustering, run.clusterer.count
+    found = clustering.count
+    if run.state.clusterer.count == "auto" and sweep.suggested(run.space) == 1 and found > 1:
+        text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
+        yield Finding(text, WORTH_A_LOOK)
+    if not found:
+        text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
+        yield Finding(text, MISREAD)
+    elif isinstance(asked, int) and found < asked:
+        cause = "The distinct rows allow" if clustering.trace or clustering.tree else f"{title} found"
+        yield Finding(f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING)

@@ -1,0 +1,20 @@
+"""Unlike an assignment in Python, a click makes the settings that are in its way give way."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from clusterlab._analysis.distances import DISTANCES
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.state import SETTINGS
+from clusterlab._methods.inputs import check_choice
+from clusterlab._widgets.explorer.settings import read_setting
+
+
+def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
+    changes = {name: read_setting(name, value, run.space.source) for name, value in values.items()}
+    if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
+        return run
+    if "metric" in changes:
+        changes = DISTANCES[check_choice(changes["metric"], "metric", DISTANCES)].needs() | changes
+    method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
+    return run.changed(run.state.changed({"method": method}).clusterer.adjust(changes))
