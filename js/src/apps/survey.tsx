@@ -66,7 +66,7 @@ function Cell({ row, column }: { row: SurveyRow; column: number }) {
   const { labels, colors, score } = row.cells[column];
   const paint = useMemo(
     (): Paint => (pen, area) => {
-      const style = { labels, colors: clusterColors(colors, page.isDark.value), selected: null };
+      const style = { labels, colors: clusterColors(colors, page.isDark.value) };
       paintMarks(pen, Viewport.fitting(boundsOf(row.x, row.y), area), row, style, () => 1.3);
     },
     [row, labels, colors, page],

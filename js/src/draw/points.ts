@@ -6,7 +6,7 @@ export interface PointStyle {
   labels: Uint8Array;
   colors: ColorTable;
   /** Rows with 0 here fade. */
-  selected: Uint8Array | null;
+  selected?: Uint8Array | null;
 }
 
 /** Past this many points, round marks give way to a `Raster`. */

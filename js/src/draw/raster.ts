@@ -59,7 +59,7 @@ export class Raster {
     this.#opacities = opacitiesOf(counts);
   }
 
-  paint(pen: Pen, { labels, colors, selected }: PointStyle): void {
+  paint(pen: Pen, { labels, colors, selected = null }: PointStyle): void {
     // ImageData is RGBA in memory, which a little-endian word reads as ABGR.
     const words = Uint32Array.from(colors, (color) =>
       Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16),

@@ -106,18 +106,11 @@ export function centersTool(explorer: Explorer): Tool {
         const projection = explorer.projection.value;
         if (!draft.value || !projection || projection.x.length > ROUND_MARKS) return own.points(pen, size);
         // In a projection the nearest centre on screen may not be the nearest, so rows wait for the run.
+        const places = centers.value.map(({ place }) => place);
         const labels = isWholeSpace()
-          ? nearestLabels(
-              projection.x,
-              projection.y,
-              centers.value.map(({ place }) => place),
-            )
+          ? nearestLabels(projection.x, projection.y, places)
           : new Uint8Array(projection.x.length).fill(NO_CLUSTER);
-        paintMarks(pen, scatter.viewport.value, scatter.points.value, {
-          labels,
-          colors: colors.value,
-          selected: null,
-        });
+        paintMarks(pen, scatter.viewport.value, scatter.points.value, { labels, colors: colors.value });
       },
       trails: (pen, size) => draft.value || own.trails(pen, size),
     }),

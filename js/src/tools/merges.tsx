@@ -85,11 +85,7 @@ export function mergesTool(explorer: Explorer): Tool {
       cells() {},
       points(pen) {
         if (!forest.value) return;
-        const style = {
-          labels: forest.value.labels,
-          colors: forestColors(page.isDark.value),
-          selected: null,
-        };
+        const style = { labels: forest.value.labels, colors: forestColors(page.isDark.value) };
         paintMarks(pen, scatter.viewport.value, scatter.points.value, style, undefined, 0.9);
       },
       trails(pen) {

@@ -96,7 +96,7 @@ export function paintTool(explorer: Explorer): Tool {
         const touched = Array.from(points.x, (_, row) =>
           stops.some((stop) => gap(stop, scatter.pixelOf(row)) <= radius),
         );
-        const style = { labels: scatter.labels.value, colors: scatter.colors.value, selected: null };
+        const style = { labels: scatter.labels.value, colors: scatter.colors.value };
         paintMarks(pen, scatter.viewport.value, points, style, (row) => (touched[row] ? 0 : mark));
 
         const [right, down] = path[0].map((at, axis) => path[path.length - 1][axis] - at);

@@ -65,7 +65,7 @@ class HandPca {
         });
         pen.stroke();
       }
-      const style = { labels: new Uint8Array(x.length), colors: [clusterColor(0, isDark)], selected: null };
+      const style = { labels: new Uint8Array(x.length), colors: [clusterColor(0, isDark)] };
       paintMarks(pen, viewport, drawn, style);
     },
   ];

@@ -51,7 +51,7 @@ export function seedingTool(explorer: Explorer): Tool {
         if (!odds) return own.points(pen, size);
         const radiusOf = (row: number) =>
           Math.max(SMALLEST, Math.min(LARGEST, Math.sqrt(TOTAL_AREA * odds[row])));
-        const style = { labels: new Uint8Array(odds.length), colors: ["#8a63d2"], selected: null };
+        const style = { labels: new Uint8Array(odds.length), colors: ["#8a63d2"] };
         paintMarks(pen, scatter.viewport.value, scatter.points.value, style, radiusOf, 0.8);
       },
     }),

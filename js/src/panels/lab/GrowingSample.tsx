@@ -70,14 +70,7 @@ class SampleScene {
       if (!drawn) return;
       const x = drawn.x.subarray(0, ROUND_MARKS);
       const points = { x, y: drawn.bins ? jitter(x.length) : drawn.y };
-      paintMarks(
-        pen,
-        this.viewport.value,
-        points,
-        { labels: drawn.labels, colors, selected: null },
-        undefined,
-        0.55,
-      );
+      paintMarks(pen, this.viewport.value, points, { labels: drawn.labels, colors }, undefined, 0.55);
       if (drawn.bins) paintHistogram(pen, size, drawn.bins, colors);
     },
   ];
