@@ -7,7 +7,6 @@ export interface Pen {
   lineWidth: number;
   globalAlpha: number;
   beginPath(): void;
-  closePath(): void;
   moveTo(x: number, y: number): void;
   lineTo(x: number, y: number): void;
   rect(x: number, y: number, width: number, height: number): void;
@@ -25,13 +24,9 @@ export function circle(pen: Pen, x: number, y: number, radius: number): void {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
-export function polyline(pen: Pen, points: Iterable<readonly [number, number]>): void {
-  let isFirst = true;
-  for (const [x, y] of points) {
-    if (isFirst) pen.moveTo(x, y);
-    else pen.lineTo(x, y);
-    isFirst = false;
-  }
+export function polyline(pen: Pen, points: number[][]): void {
+  for (const [x, y] of points.slice(0, 1)) pen.moveTo(x, y);
+  for (const [x, y] of points.slice(1)) pen.lineTo(x, y);
 }
 
 export function svgElement(tag: string, attributes: Record<string, string | number>, text = ""): SVGElement {
@@ -55,10 +50,6 @@ export class SvgPen implements Pen {
 
   beginPath(): void {
     this.#path = "";
-  }
-
-  closePath(): void {
-    this.#path += "Z";
   }
 
   moveTo(x: number, y: number): void {
