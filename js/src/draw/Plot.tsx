@@ -2,7 +2,7 @@ import { effect, type Signal } from "@preact/signals";
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Size } from "../compute/viewport";
-import type { LegendEntry, Margin } from "./figure";
+import type { Figure, LegendEntry, Margin } from "./figure";
 import { usePage } from "./page";
 import type { Paint } from "./pen";
 
@@ -43,22 +43,14 @@ export function Plot(props: PlotProps) {
   const area = useMeasured(size);
   const svg = useRef<SVGSVGElement>(null);
 
-  const latest = useRef(props);
-  latest.current = props;
+  const figure = (): Figure => {
+    const legend = props.legend?.() ?? [];
+    return { title, note, size: size.peek(), margin, layers, svg: svg.current as SVGSVGElement, legend };
+  };
+  const latest = useRef({ label: title, figure });
+  latest.current = { label: props.savedAs ?? title, figure };
   useLayoutEffect(() => {
-    const figure = () => {
-      const { title, note, size, margin = AXES_MARGIN, layers = [], legend } = latest.current;
-      return {
-        title,
-        note,
-        size: size.peek(),
-        margin,
-        layers,
-        svg: svg.current as SVGSVGElement,
-        legend: legend?.() ?? [],
-      };
-    };
-    const entry = { name, label: latest.current.savedAs ?? latest.current.title, figure };
+    const entry = { name, label: latest.current.label, figure: () => latest.current.figure() };
     page.figures.value = [...page.figures.peek(), entry];
     return () => {
       page.figures.value = page.figures.peek().filter((other) => other !== entry);
