@@ -1,6 +1,9 @@
-import { extent } from "d3-array";
+import { extent, sum } from "d3-array";
 
 export type Point = [x: number, y: number];
+
+export const middleOf = (points: Point[]): Point =>
+  [0, 1].map((axis) => sum(points, (point) => point[axis]) / points.length) as Point;
 
 const BANDS = 128;
 

@@ -2,7 +2,7 @@ import { computed, effect, untracked } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { forestAfter } from "../compute/forest";
 import { formatNumber, plural } from "../compute/format";
-import type { Point } from "../compute/polygon";
+import { middleOf, type Point } from "../compute/polygon";
 import { childrenOf, leavesOf } from "../compute/tree";
 import { Playback } from "../controls/playback";
 import { Transport } from "../controls/Transport";
@@ -47,15 +47,12 @@ export function mergesTool(explorer: Explorer): Tool {
 
   const definingLines = (left: number[], right: number[]): Point[][] => {
     const known = explorer.bridge.watch("_merge_pairs").value;
-    const meanOf = (rows: number[]) =>
-      [0, 1].map(
-        (axis) => rows.reduce((total, row) => total + scatter.pixelOf(row)[axis], 0) / rows.length,
-      ) as Point;
     if (["single", "complete"].includes(linkage.value)) {
       const pairs = known?.tree === explorer.tree.value?.tree ? known?.pairs : undefined;
       return pairs ? [[0, 1].map((end) => scatter.pixelOf(pairs[2 * nMerges.value + end]))] : [];
     }
-    if (linkage.value !== "average") return [[meanOf(left), meanOf(right)]];
+    if (linkage.value !== "average")
+      return [[left, right].map((rows) => middleOf(rows.map((row) => scatter.pixelOf(row))))];
     const every = Math.ceil(Math.sqrt((left.length * right.length) / MOST_LINES));
     const thinned = (rows: number[]) =>
       rows.filter((_, at) => at % every === 0).map((row) => scatter.pixelOf(row));
@@ -63,16 +60,13 @@ export function mergesTool(explorer: Explorer): Tool {
   };
 
   function Steps() {
-    const [layout, node, left] = [
-      cut.layout.value,
-      forest.value?.changing,
-      sides.value?.map((rows) => rows.length),
-    ];
+    const [layout, node] = [cut.layout.value, forest.value?.changing];
+    const sizes = sides.value?.map((rows) => rows.length);
     const count = plural(nLeaves.value - nMerges.value, "cluster");
     const change = linkage.value === "divisive" ? "The last split parted" : "Next to join:";
     const height = layout && node != null ? formatNumber(layout.heights[node]) : "";
-    const caption = left
-      ? `${count}. ${change} ${left[0]} and ${plural(left[1], "row")}, at height ${height}`
+    const caption = sizes
+      ? `${count}. ${change} ${sizes[0]} and ${plural(sizes[1], "row")}, at height ${height}`
       : count;
     return <Transport playback={playback} caption={caption} />;
   }

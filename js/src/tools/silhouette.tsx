@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { NO_CLUSTER } from "../bridge/decode";
 import { formatNumber, formatScore } from "../compute/format";
+import { middleOf } from "../compute/polygon";
 import { Swatch } from "../controls/Swatch";
 import { polyline } from "../draw/pen";
 import type { Explorer } from "../state/explorer";
@@ -16,10 +17,8 @@ export function silhouetteTool(explorer: Explorer): Tool {
   const picked = signal<{ space: string | undefined; row: number } | null>(null);
 
   const built = computed(() => {
-    const [parts, silhouettes] = [
-      explorer.bridge.watch("_silhouette_parts").value,
-      explorer.silhouettes.value,
-    ];
+    const parts = explorer.bridge.watch("_silhouette_parts").value;
+    const silhouettes = explorer.silhouettes.value;
     if (!silhouettes || parts?.run !== silhouettes.run) return null;
     const { within, nearest, runnerUp } = parts;
     const { labels, values } = silhouettes;
@@ -66,15 +65,12 @@ export function silhouetteTool(explorer: Explorer): Tool {
       if (!built.value) return null;
       const { row, own, a, b, groups } = built.value;
       const [x, y] = scatter.pixelOf(row);
-      const middleOf = (rows: number[]) =>
-        [0, 1].map(
-          (axis) => rows.reduce((total, each) => total + scatter.pixelOf(each)[axis], 0) / rows.length,
-        );
+      const middles = groups.map((rows) => middleOf(rows.map((each) => scatter.pixelOf(each))));
       return (
         <>
           <circle class="cl-ring" cx={x} cy={y} r={7} />
           {own !== NO_CLUSTER &&
-            groups.map(middleOf).map(([left, top], side) => (
+            middles.map(([left, top], side) => (
               <text key={side} class="cl-callout cl-large" x={left} y={top} text-anchor="middle">
                 {side ? `b = ${formatNumber(b)}` : `a = ${formatNumber(a)}`}
               </text>
