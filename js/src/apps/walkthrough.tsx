@@ -50,11 +50,8 @@ export function walkthroughApp(bridge: Bridge<WalkthroughContract>, _: Page, sho
 }
 
 function Lesson({ walk }: { walk: Walkthrough }) {
-  const [scenes, { scene, large_type }, blockedBy] = [
-    walk.scenes.value,
-    walk.values.value,
-    walk.blockedBy.value,
-  ];
+  const [scenes, blockedBy] = [walk.scenes.value, walk.blockedBy.value];
+  const { scene, large_type } = walk.values.value;
   const text = scenes[scene];
   if (!text) return null;
   const [back, next] = [() => walk.goTo(scene - 1), () => walk.goTo(scene + 1)];

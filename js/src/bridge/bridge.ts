@@ -64,10 +64,8 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
       };
       this.model.on(`change:${name}`, update);
       this.owner.onDispose(() => this.model.off(`change:${name}`, update));
-      this.#signals.set(
-        name,
-        computed(() => (packed.value ? decode(packed.value) : null)),
-      );
+      const decoded = computed(() => (packed.value ? decode(packed.value) : null));
+      this.#signals.set(name, decoded);
     }
     return this.#signals.get(name) as ReadonlySignal<never>;
   }

@@ -55,9 +55,8 @@ export function centersAt(trace: Pick<Trace, "centers" | "colors" | "steps">, po
   const clamped = Math.min(position, trace.steps.length - 1);
   const t = ease(clamped % 1);
   return trace.colors.flatMap((_, cluster) => {
-    const [from, to] = [Math.floor(clamped), Math.ceil(clamped)].map(
-      (step) => 2 * (step * nClusters + cluster),
-    );
+    const from = 2 * (Math.floor(clamped) * nClusters + cluster);
+    const to = 2 * (Math.ceil(clamped) * nClusters + cluster);
     if (Number.isNaN(trace.centers[to])) return [];
     const isNew = Number.isNaN(trace.centers[from]);
     const along = (axis: number) => {

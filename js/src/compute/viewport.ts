@@ -66,10 +66,8 @@ export class Viewport {
   zoomed(zoom: Zoom, factor: number, [x, y]: Point = [this.size.width / 2, this.size.height / 2]): Zoom {
     const level = Math.max(0.5, Math.min(MAX_LEVEL, zoom.level * factor));
     const pull = 1 - zoom.level / level;
-    return {
-      ...this.panned(zoom, (this.size.width / 2 - x) * pull, (this.size.height / 2 - y) * pull),
-      level,
-    };
+    const [right, down] = [(this.size.width / 2 - x) * pull, (this.size.height / 2 - y) * pull];
+    return { ...this.panned(zoom, right, down), level };
   }
 
   /** Move the picture by some pixels. */

@@ -31,9 +31,8 @@ export class Raster {
   ) {
     const ratio = x.length > 150_000 ? 1 : pixelRatio;
     const side = Math.round(ratio * (x.length > 150_000 ? 1 : x.length > 12_000 ? 2 : 3));
-    const [width, height] = [viewport.size.width, viewport.size.height].map((length) =>
-      Math.ceil(length * ratio),
-    );
+    const width = Math.ceil(viewport.size.width * ratio);
+    const height = Math.ceil(viewport.size.height * ratio);
     Object.assign(this.#canvas, { width, height });
     this.#image = new ImageData(width, height);
     this.#square = Int32Array.from(

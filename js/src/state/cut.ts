@@ -50,10 +50,8 @@ export class Cut {
   }
 
   release(): void {
-    const [count, method] = [
-      this.pending.peek(),
-      this.explorer.options.peek().methods.find(({ isCut }) => isCut),
-    ];
+    const count = this.pending.peek();
+    const method = this.explorer.options.peek().methods.find(({ isCut }) => isCut);
     if (count !== null && method) void this.explorer.settings.set({ method: method.name, n_clusters: count });
     this.isHeld.value = false;
   }

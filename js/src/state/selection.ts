@@ -82,11 +82,8 @@ export class Selection {
     if (!this.mask.peek()) return;
     const space = this.#space.peek() ?? "";
     this.#selected.value = { mask: null, source: "python", space };
-    void this.bridge.request(
-      "select",
-      { space, origin: this.bridge.viewId, mask: new ArrayBuffer(0) },
-      { series: "select" },
-    );
+    const fields = { space, origin: this.bridge.viewId, mask: new ArrayBuffer(0) };
+    void this.bridge.request("select", fields, { series: "select" });
   }
 
   #followPython(): void {

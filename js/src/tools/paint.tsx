@@ -42,14 +42,13 @@ export function paintTool(explorer: Explorer): Tool {
 
   const begin = (start: Point) => {
     const drawn = { mode: mode.peek(), radius: radius.peek(), space: explorer.projection.peek()?.space };
-    let [path, lastStop] = [drawn.mode === "add" ? dab(start, drawn.radius) : [start], start];
+    const marksAt = (point: Point) => (drawn.mode === "add" ? dab(point, drawn.radius) : [point]);
+    let [path, lastStop] = [marksAt(start), start];
     latest.value = { ...drawn, path };
     const move = (point: Point) => {
       if (drawn.mode !== "move" && gap(point, lastStop) < DAB_SPACING) return;
-      path =
-        drawn.mode === "move"
-          ? [start, point]
-          : [...path, ...(drawn.mode === "add" ? dab(point, drawn.radius) : [point])];
+      if (drawn.mode === "move") path = [start, point];
+      else path = [...path, ...marksAt(point)];
       lastStop = point;
       latest.value = { ...drawn, path };
     };
@@ -122,10 +121,8 @@ export function paintTool(explorer: Explorer): Tool {
       useEffect(() => {
         if (!isReady || scatter.frame.peek()) return;
         const { width, height } = scatter.size.peek();
-        const [[left, high], [right, low]] = [
-          scatter.read([-MARGIN, -MARGIN]),
-          scatter.read([width + MARGIN, height + MARGIN]),
-        ];
+        const [left, high] = scatter.read([-MARGIN, -MARGIN]);
+        const [right, low] = scatter.read([width + MARGIN, height + MARGIN]);
         scatter.frame.value = { left, right, low, high };
       }, [isReady]);
       useEffect(

@@ -145,11 +145,9 @@ export function pcaTool(explorer: Explorer): Tool {
 
 function Cloud({ pca }: { pca: HandPca }) {
   const viewport = pca.viewport.value;
-  const [{ width, height }, [x, y], mean] = [
-    viewport.size,
-    viewport.toPixels(0, 0),
-    viewport.toPixels(...pca.mean.value),
-  ];
+  const { width, height } = viewport.size;
+  const [x, y] = viewport.toPixels(0, 0);
+  const mean = viewport.toPixels(...pca.mean.value);
   const aim = ([left, top]: Point) => pca.turnTo((Math.atan2(y - top, left - x) * 180) / Math.PI);
   const turn = (degrees: number) => () => pca.turnTo(pca.angle.peek() + degrees);
   const events = {

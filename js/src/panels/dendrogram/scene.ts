@@ -32,9 +32,8 @@ export class TreeScene {
   readonly geometry = computed(() => {
     const [layout, { width, height }] = [this.explorer.cut.layout.value, this.size.value];
     if (!layout || !width) return null;
-    const [from, to] = [this.window.value.from, this.window.value.to].map(
-      (share) => share * layout.sizes[layout.root],
-    );
+    const nRows = layout.sizes[layout.root];
+    const [from, to] = [this.window.value.from * nRows, this.window.value.to * nRows];
     return {
       layout,
       branches: branchesIn(layout, from, to, (NARROWEST_PIXELS * (to - from)) / width),
@@ -66,34 +65,31 @@ export class TreeScene {
     return { any: foldUp(layout, leaves, Math.max), all: foldUp(layout, leaves, Math.min) };
   });
 
+  /** While the merges play, their forest takes the place of the clusters and the selection. */
+  #styleOf({ branches }: TreeGeometry, labels: Uint8Array) {
+    const { cut, trace, page } = this.explorer;
+    const [forest, isDark] = [this.explorer.forest.value, page.isDark.value];
+    if (forest?.labels.length === labels.length)
+      return { labels: forest.labels, colors: forestColors(isDark), selected: forest.isFormed };
+    const selection = this.#nodeSelection.value;
+    const selected = selection?.all.slice() ?? null;
+    if (selection && selected) {
+      for (const { node, isFolded } of branches) if (isFolded) selected[node] = selection.any[node];
+    }
+    return {
+      labels,
+      colors: clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], isDark),
+      selected,
+    };
+  }
+
   readonly layers: Paint[] = [
     (pen, { width }) => {
-      const { cut, trace, page } = this.explorer;
-      const [geometry, labels, selection] = [
-        this.geometry.value,
-        this.#nodeLabels.value,
-        this.#nodeSelection.value,
-      ];
+      const [geometry, labels] = [this.geometry.value, this.#nodeLabels.value];
       if (!geometry || !labels) return;
-      const forest = this.explorer.forest.value;
-      if (forest?.labels.length === labels.length) {
-        const style = {
-          labels: forest.labels,
-          colors: forestColors(page.isDark.value),
-          selected: forest.isFormed,
-        };
-        paintBranches(pen, geometry, style);
-        paintLeafStrip(pen, geometry, style, width);
-        return;
-      }
-      const selected = selection?.all.slice() ?? null;
-      if (selection && selected) {
-        for (const { node, isFolded } of geometry.branches)
-          if (isFolded) selected[node] = selection.any[node];
-      }
-      const colors = clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], page.isDark.value);
-      paintBranches(pen, geometry, { labels, colors, selected });
-      paintLeafStrip(pen, geometry, { labels, colors, selected }, width);
+      const style = this.#styleOf(geometry, labels);
+      paintBranches(pen, geometry, style);
+      paintLeafStrip(pen, geometry, style, width);
     },
   ];
 
@@ -127,11 +123,8 @@ export class TreeScene {
     if (!layout) return;
     const leaves = new Uint8Array(layout.nLeaves);
     for (const leaf of leavesOf(layout, node)) leaves[leaf] = 1;
-    selection.select(
-      leafOfRow ? gather(leaves, leafOfRow) : leaves,
-      { kind: "branch", of: tree.peek()?.tree ?? "", at: node },
-      adds,
-    );
+    const rows = leafOfRow ? gather(leaves, leafOfRow) : leaves;
+    selection.select(rows, { kind: "branch", of: tree.peek()?.tree ?? "", at: node }, adds);
   }
 
   #show(from: number, span: number): void {

@@ -9,7 +9,7 @@ import { PlaneAxes } from "../../draw/Axes";
 import { CenterMark } from "../../draw/CenterMark";
 import { paintHistogram } from "../../draw/histogram";
 import { Clipped, Plot } from "../../draw/Plot";
-import { clusterColors } from "../../draw/palette";
+import { forestColors } from "../../draw/palette";
 import type { Paint } from "../../draw/pen";
 import { paintMarks, ROUND_MARKS } from "../../draw/points";
 import type { Lab, LabProps } from "../../state/lab";
@@ -31,25 +31,13 @@ class SampleScene {
 
   readonly viewport = computed(() => {
     const sample = this.lab.sample.value;
-    const [[left, right], [low, high]] = sample
-      ? [bulkOf(sample.x), bulkOf(sample.y)]
-      : [
-          [0, 1],
-          [0, 1],
-        ];
-    return (this.isStrip.value ? stripViewport : Viewport.fitting)(
-      { left, right, low, high },
-      this.size.value,
-      NO_ZOOM,
-    );
+    const [left, right] = sample ? bulkOf(sample.x) : [0, 1];
+    const [low, high] = sample ? bulkOf(sample.y) : [0, 1];
+    const fit = this.isStrip.value ? stripViewport : Viewport.fitting;
+    return fit({ left, right, low, high }, this.size.value, NO_ZOOM);
   });
 
-  readonly colors = computed(() =>
-    clusterColors(
-      this.lab.sample.value?.centers[0].map((_, center) => center) ?? [],
-      this.lab.page.isDark.value,
-    ),
-  );
+  readonly colors = computed(() => forestColors(this.lab.page.isDark.value));
 
   readonly drawn = computed(() => {
     const [sample, moment] = [this.lab.sample.value, this.lab.moment.value];
@@ -106,14 +94,10 @@ export function GrowingSample({ lab }: LabProps) {
           <Clipped size={viewport.size}>
             {sample.optimum?.map((center, index) => {
               const [x, y] = place(...center);
-              const path = scene.isStrip.value ? `M${x} 0V${height}` : `M${x - 18} ${y}h36M${x} ${y - 18}v36`;
-              return (
-                <path
-                  key={index}
-                  class={scene.isStrip.value ? "cl-guide" : "cl-line"}
-                  data-optimum
-                  d={path}
-                />
+              return scene.isStrip.value ? (
+                <path key={index} class="cl-guide" data-optimum d={`M${x} 0V${height}`} />
+              ) : (
+                <path key={index} class="cl-line" data-optimum d={`M${x - 18} ${y}h36M${x} ${y - 18}v36`} />
               );
             })}
             {moment.centers.map((center, index) => {
