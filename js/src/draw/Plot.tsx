@@ -127,10 +127,10 @@ export function Layer({ paint, size }: { paint: Paint; size: Signal<Size> }) {
   return <canvas ref={canvas} />;
 }
 
-/** SVG that is cut off at the edge of the data area. */
+/** SVG that is cut off at the edge of the data area, as the content of any nested svg is. */
 export function Clipped({ size, children }: { size: Size; children: ComponentChildren }) {
   return (
-    <svg role="none" class="cl-clipped" width={size.width} height={size.height}>
+    <svg role="none" width={size.width} height={size.height}>
       {children}
     </svg>
   );
