@@ -1,47 +1,43 @@
 """Pollard's theorem, and what happens without each of its assumptions."""
 
+from functools import partial
+
 from clusterlab._lessons.scene import Lesson, Scene
 
 _FEWER_PATHS = {"n_paths": 12}
+_lab_scene = partial(Scene, kind="lab", settings=_FEWER_PATHS)
 
 CONSISTENCY = Lesson(
     "Consistency",
     [
-        Scene(
+        _lab_scene(
             "More data, the same centres",
             "As a sample grows, its best centres approach those of the population that it came from. The "
             "reason is the uniform law: the sample's cost nears the true cost for all centres at once.",
             "Try other distributions and k. How many rows buy one more digit?",
             "normal",
-            _FEWER_PATHS,
-            kind="lab",
         ),
-        Scene(
+        _lab_scene(
             "Without a finite cost",
             "Cauchy draws have no variance. The most extreme draw so far costs so much that it takes a "
             "centre for itself, and the next takes it farther.",
             "Reshuffle. Which side does the centre leave by?",
             "cauchy",
-            _FEWER_PATHS,
-            kind="lab",
         ),
-        Scene(
+        _lab_scene(
             "A loss that forgives",
             "The same draws, but no row may cost more than 1. The mean loss is finite again, and the centres "
             "stay in the bulk and converge.",
             "Raise the cap. Do the centres still converge?",
             "cauchy",
-            _FEWER_PATHS | {"loss": "truncated"},
-            kind="lab",
+            settings=_FEWER_PATHS | {"loss": "truncated"},
         ),
-        Scene(
+        _lab_scene(
             "Without a unique optimum",
             "A round cloud splits equally well in every direction. The cost settles at 2 - 2/π, but each "
             "sample picks its own direction, and more data never makes them agree.",
             "Play, and watch the border turn.",
             "normal-2d",
-            _FEWER_PATHS,
-            kind="lab",
         ),
     ],
 )
