@@ -31,9 +31,8 @@ export class Raster {
   ) {
     const ratio = x.length > 150_000 ? 1 : pixelRatio;
     const side = Math.round(ratio * (x.length > 150_000 ? 1 : x.length > 12_000 ? 2 : 3));
-    const [width, height] = [viewport.size.width, viewport.size.height].map((length) =>
-      Math.ceil(length * ratio),
-    );
+    const width = Math.ceil(viewport.size.width * ratio);
+    const height = Math.ceil(viewport.size.height * ratio);
     Object.assign(this.#canvas, { width, height });
     this.#image = new ImageData(width, height);
     this.#square = Int32Array.from(
@@ -59,7 +58,7 @@ export class Raster {
     this.#opacities = opacitiesOf(counts);
   }
 
-  paint(pen: Pen, { labels, colors, selected }: PointStyle): void {
+  paint(pen: Pen, { labels, colors, selected = null }: PointStyle): void {
     // ImageData is RGBA in memory, which a little-endian word reads as ABGR.
     const words = Uint32Array.from(colors, (color) =>
       Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16),
