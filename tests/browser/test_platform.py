@@ -129,7 +129,8 @@ def test_a_browser_that_stalls_while_the_widget_loads_says_what_to_do(own_notebo
         """() => { const create = URL.createObjectURL;
         URL.createObjectURL = (blob) => {
             URL.createObjectURL = create;
-            return create(new Blob(["await new Promise((done) => setTimeout(done, 2500));", blob], blob)) } }"""
+            const stall = "await new Promise((done) => setTimeout(done, 2500));";
+            return create(new Blob([stall, blob], blob)) } }"""
     )
     expect(own_notebook.run(PENGUINS).locator(".clusterlab")).to_contain_text("run the cell again")
     acts.expect_clusters(own_notebook.show(PENGUINS), 3)

@@ -176,3 +176,24 @@ def test_options_are_keywords_where_a_method_says_so():
     keywords = cl.ClusterExplorer.__init__.__code__.co_varnames
     for method in CLUSTERERS.values():
         assert ({*method.__dataclass_fields__} & {*TRAITS} <= {*keywords}) == method.has_keywords
+
+
+def test_the_names_of_given_labels_go_with_them(penguins):
+    w = cl.ClusterExplorer(penguins, labels="species")
+    w.labels = "island"
+    assert list(w.names.values()) == ["Biscoe", "Dream", "Torgersen"]
+    w.method = "kmeans"
+    w.labels = "island"
+    assert (w.method, bool(w.names)) == ("kmeans", True)
+
+    stored = cl.ClusterExplorer(penguins, 3, labels="species")
+    stored.method = "kmeans"
+    rebuilt = {"data": penguins}
+    exec(stored.to_code(), rebuilt)
+    assert stored.names == rebuilt["w"].names == {}
+
+
+def test_values_that_hash_alike_are_different_runs(penguins):
+    w = cl.ClusterExplorer(penguins, 9, refine=False)
+    first, w.random_state = w.inertia_, 2**61 - 1
+    assert w.inertia_ != first

@@ -112,6 +112,8 @@ def test_simple_parameters_are_controls():
 def test_n_clusters_follows_the_slider_and_the_seed_is_the_explorers():
     w = cl.ClusterExplorer(X, method=cluster.KMeans(4, n_init=1, init="random"))
     assert (w.n_clusters, w.n_clusters_) == (4, 4)
+    w.method = cluster.KMeans(6, n_init=1, init="random")
+    assert w.n_clusters_ == 6
     click(w, n_clusters=9, random_state=3)
     assert (
         adjusted_rand_score(

@@ -1,4 +1,4 @@
-"""Transforms, categories, vectors and distances through the widget, against SciPy, scikit-learn and pandas."""
+"""Transforms, categories, vectors and distances in the widget, against SciPy, scikit-learn and pandas."""
 
 import itertools
 import re
@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn import datasets
-from sklearn.cluster import DBSCAN, AgglomerativeClustering
+from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
@@ -40,7 +40,7 @@ METHODS = {
     "kmeans": {},
     "ward": {"method": "tree"},
     "average": {"method": "tree", "linkage": "average"},
-    "estimator": {"method": AgglomerativeClustering()},
+    "estimator": {"method": KMeans(n_init=1)},
 }
 
 

@@ -10,6 +10,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import ipywidgets
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
@@ -132,7 +133,7 @@ def test_inline_work_resumes_after_an_interrupt(penguins, monkeypatch, owner, na
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning", "ignore:.*fork:RuntimeWarning")
-@pytest.mark.parametrize(("owner", "name"), [(prepared, "gather_filled"), (kmeans, "fit_kmeans")])
+@pytest.mark.parametrize(("owner", "name"), [(prepared, "fit_steps"), (kmeans, "fit_kmeans")])
 def test_a_child_forked_mid_run_gets_answers(penguins, monkeypatch, owner, name):
     gate = Gate(monkeypatch, owner, name)
     w = cl.ClusterExplorer(penguins, 3)
@@ -265,3 +266,38 @@ def test_two_threads_of_requests_assignments_stops_and_errors_end_as_a_fresh_wid
     )
     assert w._names["run"] == w._silhouettes["run"] == w._trace["run"]
     assert (w._status.stage, w._status.stopped) == (None, False)
+
+
+def test_linked_widgets_whose_observers_read_each_other_do_not_deadlock(penguins):
+    pair, meeting = [cl.ClusterExplorer(penguins, 3).wait() for _ in "ab"], threading.Barrier(2)
+    heard = []
+
+    def read_both(_):
+        meeting.wait(PATIENCE)
+        heard.append([len(w.profile()) for w in pair])
+
+    for w in pair:
+        w.observe(read_both, "step")
+    ipywidgets.link((pair[0], "n_clusters"), (pair[1], "n_clusters"))
+    pair[0].n_clusters = 5
+    for w in pair:
+        w._worker.finish().result(PATIENCE)
+    assert heard == [[5, 5]] * 2
+
+
+def test_a_blocked_observer_does_not_keep_the_labels_from_a_reader(penguins):
+    w, lock = cl.ClusterExplorer(penguins, 3).wait(), threading.Lock()
+    w.observe(lambda _: lock.acquire(timeout=PATIENCE) and lock.release(), "step")
+    with lock, ThreadPoolExecutor(1) as reader:
+        w.n_clusters = 6
+        assert reader.submit(lambda: w.n_clusters_).result(PATIENCE / 2) == 6
+
+
+def test_a_link_never_hears_a_value_that_an_observer_has_replaced(penguins):
+    w, slider = cl.ClusterExplorer(penguins, 3), ipywidgets.IntSlider()
+    ipywidgets.link((w, "n_clusters"), (slider, "value"))
+    w.observe(lambda _: setattr(w, "n_clusters", 2), "scale")
+    with w.hold_trait_notifications():
+        w.n_clusters, w.scale, w.selection = 5, "robust", penguins.year == 2007
+        assert len(w.selection) == 110
+    assert (w.n_clusters, slider.value) == (2, 2)

@@ -55,6 +55,8 @@ class Name:
 
     text: str
     members: RowSet
+    is_adopted: bool = False
+    """Whether it came with given labels, and was not typed by the user."""
 
 
 @dataclass(frozen=True, eq=False)

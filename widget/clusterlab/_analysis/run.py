@@ -50,6 +50,8 @@ class Run:
             return self
         if state.tool != self.state.tool:
             state = _without_loans(state, keeping=settings)
+        if state.options["labels"] not in (None, self.state.options["labels"]):
+            state = replace(state, names=tuple(name for name in state.names if not name.is_adopted))
         run = self.at(state)
         if "axes" in settings:  # Later they may lapse, as when their column is left out.
             read_axes(settings["axes"], run.space)
@@ -86,7 +88,7 @@ class Run:
         labels = self.space.for_input_rows(fit(self.space, self.clusterer).labels, np.int16(-1))
         taken = place_names(self.state.names, labels, len(texts)).names
         new = (
-            Name(text, RowSet(labels == at))
+            Name(text, RowSet(labels == at), is_adopted=True)
             for at, text in enumerate(texts)
             if at not in taken and text != str(at)
         )

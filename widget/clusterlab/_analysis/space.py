@@ -42,7 +42,7 @@ class FittedSpace:
     """Methods see the *kept* rows, which ``prepared.rows`` places among the input's."""
 
     def __init__(self, space: Space) -> None:
-        self.key, self.id = key_of(space), identify(space)
+        self.key = self.id = identify(space)
         self.data, self.source, self.cache = space.data, space.data.source, space.data.cache
         self.chosen, self.distance = space, DISTANCES[check_choice(space.metric, "metric", DISTANCES)]
         choices = {

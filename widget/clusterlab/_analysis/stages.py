@@ -95,7 +95,8 @@ def keys_of(*values: Any) -> tuple[Hashable, ...]:
 
 def identify(*values: Any) -> str:
     """A short id for some values. Snapshots with equal ids describe the same result."""
-    return f"{hash(keys_of(*values)) % 2**64:x}"
+    keys = keys_of(*values)
+    return f"{hash((keys, repr(keys))) % 2**64:x}"  # Alone, hash() takes -1 for -2.
 
 
 class Cache:

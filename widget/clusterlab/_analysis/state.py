@@ -86,10 +86,8 @@ class State:
 
     def on(self, data: Data, pinned: Labelling | None = None) -> "State":
         """The same settings on other rows. Names follow those that are the same rows, as in painting."""
-        moved = [
-            (name.text, data.take_over(name.members.mask, self.space.data, False)) for name in self.names
-        ]
-        names = tuple(Name(text, RowSet(mask)) for text, mask in moved if mask.any())
+        moved = [(name, data.take_over(name.members.mask, self.space.data, False)) for name in self.names]
+        names = tuple(replace(name, members=RowSet(mask)) for name, mask in moved if mask.any())
         state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
         state = replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
         return state.changed(dict.fromkeys(["color_by", "axes", "transform", "categories", "set_aside"]))

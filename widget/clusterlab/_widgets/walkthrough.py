@@ -128,7 +128,7 @@ class Walkthrough(LiveWidget):
 
     def _assign(self, changes: dict[str, Any], *, raises: bool = True) -> None:
         with refusing():
-            changed = self._store(self._checked(self._values | changes))
+            changed = self._store(self._checked(self._trait_values | changes))
         self.reset() if any(change.name == "scene" for change in changed) else self._show_stage()
         self._notify(changed, raises=raises)
 

@@ -13,7 +13,7 @@ from clusterlab._analysis.space import FittedSpace
 from clusterlab._tables import Source, read_source
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GivenLabels:
     original: Any
     """A copy of what the user passed."""

@@ -34,7 +34,7 @@ class Precomputed(Distance):
         columns = choices["columns"] or _numeric_columns(source)
         if len(columns) != source.n_rows:
             raise ValueError(
-                f"metric='precomputed' needs a square matrix, but there are {count(source.n_rows, 'row')} and "
+                f"metric='precomputed' needs a square matrix, not {count(source.n_rows, 'row')} and "
                 f"{count(len(columns), 'column')} of numbers. Pass the distances, or choose another metric."
             )
         positions = np.array([source.column(column).position for column in columns])

@@ -17,11 +17,12 @@ from clusterlab._analysis.state import State
 from clusterlab._widgets.explorer.publisher import Publisher
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.status import StatusLine
-from clusterlab._widgets.runtime.worker import Worker
+from clusterlab._widgets.runtime.worker import Worker, is_worker_thread
 
 Result = TypeVar("Result")
 
-MOST_UNDOS = 200
+FEWEST_UNDOS, MOST_UNDOS, UNDO_ROWS = 10, 200, 20_000_000
+"""A state may hold labels for every row, so large data gets a shorter history."""
 
 
 class Host(Protocol):
@@ -51,7 +52,8 @@ class Session:
         self._worker, self._status = host._worker, host._status_line
         self._publisher = Publisher(host._publish)
         self._lock = RLock()
-        self._history: deque[_Earlier] = deque(maxlen=MOST_UNDOS)
+        n_undos = min(MOST_UNDOS, max(FEWEST_UNDOS, UNDO_ROWS // run.space.n_rows))
+        self._history: deque[_Earlier] = deque(maxlen=n_undos)
         self._restored_colors: dict[str, list[int]] = {}
         self._gesture: str | None = None
 
@@ -80,12 +82,12 @@ class Session:
     def _move_to(self, run: Run) -> list[Any]:
         earlier, self.run = self.run, run
         is_other_work = _work_of(run) != _work_of(earlier)
-        self._worker.request(cancels=is_other_work)
         if run.state is not earlier.state:
             outcome = if_ready(lambda: run.outcome)
             self._status.show_error(outcome.error if outcome else None)
             if is_other_work:
                 self._status.begin("Clustering")
+        self._worker.request(cancels=is_other_work)  # Only now, since a live worker may finish at once.
         return self._host._reflect(run, earlier, bool(self._history))
 
     def _follow_up(self, changes: list[Any], raises: bool) -> None:
@@ -103,10 +105,11 @@ class Session:
                 raise run.outcome.error
             return read(run)
 
-        if self._worker.is_current_thread:  # An observer is asking, and the job is waiting for it.
-            while not if_ready(lambda: self.run.outcome):
+        # An observer is asking, of this widget or another, and this worker may be waiting for it.
+        while self._worker.is_current_thread or is_worker_thread():
+            with suppress(NotReady), listening(lambda _: None):
                 self._commit()
-            return read_current()
+                return read_current()
         with suppress(NotReady), peeking():
             return read_current()
         return self._worker.result_of(self._worker.ask(read_current))
@@ -184,13 +187,16 @@ class Session:
             run.outcome_id, run.clusterer.title, run.space, clustering, colors, cut_colors, error
         )
         with self._lock:
-            if self.run.id != run.id:
+            if self.run.id != run.id or self.run.committed is not run.committed:
                 return
             earlier, self.run = self.run, replace(self.run, committed=outcome)
             if error:
                 self._status.show_error(error)
             changes = self._host._reflect(self.run, earlier, bool(self._history))
-        self.show_ready()
+        if self._worker.is_current_thread:  # An observer may block, so those who wait come first.
+            self.show_ready()
+            with peeking():
+                self._worker.answer_readers()
         self._host._notify(changes, raises=False)
 
 

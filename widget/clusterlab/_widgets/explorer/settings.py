@@ -111,12 +111,20 @@ def split_columns(data: Any, columns: Any) -> tuple[list[str] | None, Any]:
 def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that these assignments stand for, in forms that later edits by the user cannot reach."""
     settings = {name: read_setting(name, value, state.space.data.source) for name, value in traits.items()}
+    given, kept = settings.get("labels"), state.options["labels"]
+    if (
+        given
+        and kept
+        and repr(given.original) == repr(kept.original)
+        and np.array_equal(given.codes, kept.codes)
+    ):
+        del settings["labels"]
     if hasattr(settings.get("method"), "fit_predict"):
         settings |= {"method": "estimator", "estimator": Template.of(settings["method"])}
-        if (
-            isinstance(count := settings.get("n_clusters", state.options["n_clusters"]), str)
-            and count == "auto"
-        ):
+        # The slider starts at the estimator's own count, unless the user has chosen another.
+        earlier = Estimator(state.options["estimator"]).own_counts if state.method == "estimator" else {}
+        count = settings.get("n_clusters", state.options["n_clusters"])
+        if count in ("auto", *earlier.values()):
             settings["n_clusters"] = next(iter(Estimator(settings["estimator"]).own_counts.values()), count)
     elif "method" in settings:
         by_name = [name for name in CLUSTERERS if name != "estimator"]

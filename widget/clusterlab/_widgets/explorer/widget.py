@@ -112,6 +112,8 @@ class ClusterExplorer(LiveWidget):
         }
     )
 
+    _never_held: ClassVar[set[str]] = {"selection", "names", "step"}
+
     _app = Unicode("explorer", read_only=True).tag(sync=True)
     _settings = SnapshotTrait(Settings)
     _panels = SnapshotTrait(list[str])
@@ -155,7 +157,7 @@ class ClusterExplorer(LiveWidget):
         state = State(Space(rows)).on(rows, rows.truth)
         run = first_run(state.changed(_read_settings(state, settings.without_default_method(given))))
         values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
-        panels = scene_panels.get()
+        self._has_been_seen, panels = not background, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
         super().__init__(values, background=background)
         self._session = Session(run, VIEWS, self)
@@ -262,6 +264,7 @@ class ClusterExplorer(LiveWidget):
 
     def _result(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
         self._check_open()
+        self._has_been_seen = True
         return self._session.read(read, needs_success=needs_success)
 
     def _read(self, name: str) -> Any:
@@ -271,6 +274,9 @@ class ClusterExplorer(LiveWidget):
 
     def _assign(self, changes: dict[str, Any]) -> None:
         def edit(run: Run) -> Run:
+            # Stored code may give labels and at once choose another method, and expects no names of them.
+            if not self._has_been_seen and run.state.names and "method" in changes:
+                run = run.having(names=())
             with refusing():
                 run = run.changed(
                     _read_settings(run.state, {n: changes[n] for n in changes if n in settings.TRAITS})
@@ -288,6 +294,8 @@ class ClusterExplorer(LiveWidget):
                     )
                 return run
 
+        if changes.get("labels") is not None:
+            changes.pop("method", None)
         if {"names", "step"} & changes.keys():
             self._result(lambda _: None, needs_success=False)
         self._session.change(edit, raises=True)
@@ -344,7 +352,7 @@ class ClusterExplorer(LiveWidget):
 
     def _release(self) -> None:
         del self._session
-        self._values |= {"labels": None}
+        self._trait_values |= {"labels": None}
 
 
 def _read_settings(state: State, traits: dict[str, Any]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def write_code(run: Run) -> str:
     after += [f"w.{name} = {arguments.pop(name)}" for name in later if name in arguments]
     if header:
         arguments["columns"] = _literal(header, imports)
-    if run.naming.names or run.clusterer.names(run.space):
+    if run.naming.names or labels:
         after.append(f"w.names = {run.naming.texts!r}")
     call = ["w = cl.ClusterExplorer(", f"    {table},", *(f"    {k}={v}," for k, v in arguments.items()), ")"]
     return "\n".join([*sorted(imports), "import clusterlab as cl", "", *before, *call, *after, "w", ""])

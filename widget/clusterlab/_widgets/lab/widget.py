@@ -97,7 +97,7 @@ class ConsistencyLab(LiveWidget):
         background: bool = True,
     ) -> None:
         settings = {name: value for name, value in locals().items() if name in _SETTINGS}
-        self._values = settings | {"sizes": copy.copy(sizes)}
+        self._trait_values.update(settings, sizes=copy.copy(sizes))
         self._preparation = columns, scale
         self._presets: dict[str, LabData] = {}
         self._own: dict[str, tuple[Any, LabData]] = {}
@@ -105,7 +105,7 @@ class ConsistencyLab(LiveWidget):
         if isinstance(distribution, str):
             self._presets[distribution] = read_lab_data(distribution, columns, scale)
         plan = self._plan_for({})
-        super().__init__(self._values, background=background)
+        super().__init__({}, background=background)
         self._start(plan, {})
 
     @property
@@ -138,7 +138,7 @@ class ConsistencyLab(LiveWidget):
         return self._own["own"][1]
 
     def _plan_for(self, changes: dict[str, Any]) -> tuple[LabData, Experiment]:
-        settings = self._values | changes
+        settings = self._trait_values | changes
         data, count = self._data_for(settings["distribution"]), settings["n_clusters"]
         check_cluster_limit(check_integer(count, "n_clusters"))
         sizes = data.default_sizes(count) if settings["sizes"] is None else settings["sizes"]
@@ -190,4 +190,4 @@ class ConsistencyLab(LiveWidget):
     def _release(self) -> None:
         for name in ("_plan", "_own", "_presets", "_finished"):
             self.__dict__.pop(name, None)
-        self._values |= {"distribution": None}
+        self._trait_values |= {"distribution": None}

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 from anywidget import AnyWidget
-from traitlets import Bunch, Unicode
+from traitlets import Bunch, TraitError, Unicode
 
 from clusterlab._kernels.progress import watching
 from clusterlab._widgets.export.html import SCRIPT, STYLES, offline_page
@@ -46,6 +46,9 @@ class LiveWidget(AnyWidget):
     _embedded = SnapshotTrait(str)
     """Only in a saved page: which of the user's values it holds."""
 
+    _never_held: ClassVar[set[str]] = set()
+    """Traits that depend on no other, and so take effect at once."""
+
     def _stop(self) -> None:
         self._worker.stop()
 
@@ -58,7 +61,7 @@ class LiveWidget(AnyWidget):
         if not isinstance(background, bool):
             raise TypeError(f"background must be True or False, not {background!r}.")
         background = background and kernel.shows_updates_from_threads()
-        self._values = dict(values)
+        self._trait_values.update(values)
         self._held: dict[int, dict[str, Any]] = {}
         self._outbox = Outbox(self.send_state, may_delay=background)
         self._status_line = StatusLine(partial(self._publish, "_status"))
@@ -139,11 +142,11 @@ class LiveWidget(AnyWidget):
         self._outbox.add(name)
 
     def _read(self, name: str) -> Any:
-        return self._held.get(get_ident(), {}).get(name, self._values[name])
+        return self._held.get(get_ident(), {}).get(name, self._trait_values[name])
 
     def _write(self, changes: dict[str, Any]) -> None:
         self._check_open()
-        if get_ident() in self._held:
+        if get_ident() in self._held and not changes.keys() & self._never_held:
             self._held[get_ident()] |= changes
             return
         self._finish_if_unattended()
@@ -157,27 +160,32 @@ class LiveWidget(AnyWidget):
         try:
             with super().hold_trait_notifications():
                 yield
+        except TraitError:
+            held.clear()
+            raise
         finally:
-            if is_outermost:
-                del self._held[get_ident()]
-        if is_outermost and held:
-            self._write(held)
+            if is_outermost and self._held.pop(get_ident()):
+                self._write(held)
 
     def _store(self, values: Mapping[str, Any]) -> list[Bunch]:
         """Make these the public traits' values. Returns the changes, for ``_notify``."""
-        changed = {name: new for name, new in values.items() if not _is_same(self._values[name], new)}
+        changed = {name: new for name, new in values.items() if not _is_same(self._trait_values[name], new)}
         changes = [
-            Bunch(name=n, old=self._values[n], new=changed[n], owner=self, type="change") for n in changed
+            Bunch(name=n, old=self._trait_values[n], new=changed[n], owner=self, type="change")
+            for n in changed
         ]
-        self._values = self._values | changed
+        self._trait_values.update(changed)
         return changes
 
     def _notify(self, changes: list[Bunch], *, raises: bool) -> None:
         """Call the user's observers. An error reaches whoever assigned, or else shows in the widget."""
         for change in changes:
+            if self._trait_values[change.name] is not change.new:  # An earlier observer has assigned it anew.
+                continue
             try:
                 with watching(lambda _: None):  # An observer is never cancelled halfway.
-                    self.notify_change(change)
+                    # A hold replaces the instance's method, and must not catch another thread's changes.
+                    self.notify_change(change) if raises else type(self).notify_change(self, change)
             except Exception as error:
                 if raises:
                     raise

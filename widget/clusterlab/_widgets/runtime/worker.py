@@ -195,6 +195,10 @@ class Worker:
             self._is_due = not self._end.done()
 
 
+def is_worker_thread() -> bool:
+    return current_thread().name == "clusterlab-worker"
+
+
 def _for_each_worker(method: Callable[[Worker], None]) -> Callable[[], None]:
     def call() -> None:
         # An estimator or an observer that forks would cancel itself, again and again.
