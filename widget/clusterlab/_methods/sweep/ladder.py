@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.kmeans import KMeansSettings, Rows, fit_kmeans
 from clusterlab._methods.kmeans.descent import descend
 from clusterlab._methods.kmeans.in_memory import RowPartition
@@ -24,11 +25,16 @@ class Effort(Enum):
 
 
 def climb(
-    rows: Rows, counts: Iterable[int], rng: np.random.Generator, effort: Effort
+    rows: Rows,
+    counts: Iterable[int],
+    rng: np.random.Generator,
+    effort: Effort,
+    start: np.ndarray | None = None,
 ) -> Iterator[RowPartition]:
     """A partition for each count. Neither a new centre nor a descent can raise the cost, so it never rises.
 
     Once the cost is 0 there are no more distinct rows, and the last partition is repeated.
+    The climb sets out from the centres in ``start``, or else from one cluster.
     """
 
     def settle(centers: np.ndarray) -> RowPartition:
@@ -36,8 +42,9 @@ def climb(
         descend(partition, _DEFAULTS.max_iter, 1e-3 if effort is Effort.QUICK else _DEFAULTS.tol)
         return partition
 
-    best = settle(rows.take(np.array([0])))
+    best = settle(rows.take(np.array([0]))) if start is None else rows.partition(start)
     for count in counts:
+        checkpoint()
         if len(best.centers) < count and best.cost > 0:
             trials = 1 if effort is Effort.QUICK else _TRIALS
             picks = np.fromiter(pick_more(rows, best.centers, count, 2, trials, rng), np.intp)

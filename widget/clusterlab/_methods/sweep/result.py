@@ -36,3 +36,20 @@ class SweepResult:
     gap_error: np.ndarray
     stability: np.ndarray
     suggested: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class SweepStage(SweepResult):
+    """A result so far, with what the explorer needs to put it into words.
+
+    Attributes
+    ----------
+    noise_silhouette
+        What noise with the rows' covariance scores at the suggested number. It is measured only when the
+        rows' own silhouette is low, and is NaN otherwise.
+    is_open_ended
+        Whether the sweep chose its own numbers of clusters.
+    """
+
+    noise_silhouette: float = np.nan
+    is_open_ended: bool = False

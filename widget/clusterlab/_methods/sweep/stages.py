@@ -2,22 +2,25 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from dataclasses import replace
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, as_matrix, check_cluster_count, check_integer
-from clusterlab._methods.kmeans import prepare
 from clusterlab._methods.kmeans.settings import check_random_state
-from clusterlab._methods.silhouette import measure_silhouettes
-from clusterlab._methods.sweep.advice import suggest
-from clusterlab._methods.sweep.ladder import Effort, climb
-from clusterlab._methods.sweep.measures import are_separate, gap_statistic, leading_scores, stability
-from clusterlab._methods.sweep.result import SweepResult
+from clusterlab._methods.sweep.fitters import Fit, take_rows
+from clusterlab._methods.sweep.reach import (
+    counts_around,
+    first_counts,
+    gap_knee,
+    most_clusters,
+    peaks_late,
+    widening_counts,
+)
+from clusterlab._methods.sweep.result import SweepResult, SweepStage
+from clusterlab._methods.sweep.survey import Survey
 
 
 def sweep(
@@ -49,7 +52,10 @@ def sweep(
     (array([154. ,   4. ,   2.5]), 2)
     """
     check_random_state(random_state)
-    return deque(sweep_stages(as_matrix(X), n_clusters, random_state=random_state), maxlen=1)[0]
+    if isinstance(n_clusters, str) or not isinstance(n_clusters, Iterable):
+        raise TypeError(f"n_clusters must be the numbers to try, such as range(1, 11), not {n_clusters!r}.")
+    last = deque(sweep_stages(as_matrix(X), n_clusters, random_state=random_state), maxlen=1)[0]
+    return SweepResult(*(getattr(last, field.name) for field in fields(SweepResult)))
 
 
 def sweep_sample_size(matrix: Matrix) -> int:
@@ -60,60 +66,78 @@ def sweep_sample_size(matrix: Matrix) -> int:
 
 def sweep_stages(
     matrix: Matrix,
-    n_clusters: Iterable[int],
+    n_clusters: Iterable[int] | None,
     *,
+    at_least: int = 10,
     random_state: int | np.random.Generator | None = 0,
     sample_size: int | None = None,
-) -> Iterator[SweepResult]:
+    fit: Fit | None = None,
+    metric: str = "euclidean",
+) -> Iterator[SweepStage]:
     """Ever fuller results: cost and silhouette for each count, the gap with the suggestion, then stability.
 
     What is not known yet is NaN, or None. With more rows than ``sample_size``, all is measured on a
     uniform sample, and costs are scaled up to all rows.
+
+    Without ``n_clusters`` the sweep is open-ended. It tries counts up to and including ``at_least``, goes
+    on while the evidence improves, and never suggests its last count. Later stages then have more counts.
+
+    ``fit`` replaces k-means. Silhouettes use ``metric``; under "precomputed" the matrix is square.
     """
     rng, n_rows = np.random.default_rng(random_state), matrix.shape[0]
     if sample_size is not None and sample_size < n_rows:
-        matrix = matrix[np.sort(rng.choice(n_rows, sample_size, replace=False))]
-    counts = _check_counts(n_clusters, matrix.shape[0])
-    if sparse.issparse(matrix) and matrix.nnz:  # Centres are dense, and would pay for every empty column.
-        matrix = as_matrix(matrix[:, np.unique(matrix.indices)])
+        matrix = take_rows(matrix, np.sort(rng.choice(n_rows, sample_size, replace=False)), metric)
+    is_open_ended, cost_scale = n_clusters is None, n_rows / matrix.shape[0]
+    if n_clusters is None:
+        counts = first_counts(check_integer(at_least, "at_least"), matrix.shape[0])
+    else:
+        counts = _check_counts(n_clusters, matrix.shape[0])
+    survey = Survey(matrix, metric, fit, rng, cost_scale=cost_scale, is_open_ended=is_open_ended)
 
-    inertia, silhouette, gap, gap_error, agreement = np.full((5, len(counts)), np.nan)
-    gap[counts == 1] = gap_error[counts == 1] = 0
-    result = SweepResult(counts, inertia, silhouette, gap, gap_error, agreement, suggested=None)
-
-    labelings: dict[int, np.ndarray] = {}
-    partitions = climb(prepare(matrix), counts, rng, Effort.REFINED)
-    for at, count in enumerate(counts):
-        start, middle, stop = np.array([at, at + 0.5, at + 1]) / (2 * len(counts))
-        with portion(start, middle):
-            partition = next(partitions)
-        inertia[at] = partition.cost * (n_rows / matrix.shape[0])
-        clusters, labels = np.unique_inverse(partition.labels)
-        if len(clusters) == count > 1:
-            with portion(middle, stop):
-                silhouette[at] = measure_silhouettes(matrix, labels).mean
-            if count < len(labels):  # With a cluster for each row, noise fits as well as any data.
-                labelings[at] = labels
-        yield deepcopy(result)
-
-    measured, separate = list(labelings), np.zeros(len(counts), bool)
-    with portion(0.5, 0.7):
-        if measured and (scores := leading_scores(matrix, counts[measured[-1]])).size:
-            gap[measured], gap_error[measured] = gap_statistic(
-                scores, labelings.values(), counts[measured], rng
-            )
-            separate[measured] = [are_separate(scores, labels) for labels in labelings.values()]
-    result = replace(result, suggested=suggest(result, separate))
-    yield deepcopy(result)
+    yield from _measure(survey, counts, 0, 0.3 if is_open_ended else 0.7)
+    if is_open_ended:
+        yield from _go_on(survey, most_clusters(matrix, at_least), 0.3, 0.6)
+        yield from _fill_in(survey, 0.6, 0.7)
+    with portion(0.7, 0.7):
+        survey.settle_on(survey.favourite())
+    yield survey.result
 
     with portion(0.7, 1):
-        agreement[measured] = stability(matrix, labelings.values(), counts[measured], rng)
-    yield result
+        survey.measure_stability()
+    yield survey.result
+
+
+def _measure(survey: Survey, counts: Iterable[int], start: float, stop: float) -> Iterator[SweepStage]:
+    middle = start + 0.7 * (stop - start)
+    yield from survey.fit(np.array(counts), start, middle)
+    with portion(middle, stop):
+        survey.compare_with_noise()
+
+
+def _go_on(survey: Survey, most: int, start: float, stop: float) -> Iterator[SweepStage]:
+    """Double the range for as long as a better count may lie beyond it."""
+    while (last := int(survey.result.n_clusters[-1])) < most:
+        is_improving = survey.ends_separate or (peaks_late(survey.result) and survey.favourite() > 1)
+        if not is_improving and not (2 * last <= most and survey.has_finer_structure(most)):
+            return
+        middle = (start + stop) / 2
+        yield from _measure(survey, widening_counts(last, min(2 * last, most)), start, middle)
+        start = middle
+
+
+def _fill_in(survey: Survey, start: float, stop: float) -> Iterator[SweepStage]:
+    """Halve the steps around the suggestion and the gap's knee, until their neighbours are tried."""
+    while True:
+        result = survey.result
+        peaks = survey.favourite(), gap_knee(result)
+        if not (counts := sorted({count for peak in peaks for count in counts_around(result, peak)})):
+            return
+        middle = (start + stop) / 2
+        yield from _measure(survey, counts, start, middle)
+        start = middle
 
 
 def _check_counts(n_clusters: Iterable[int], n_rows: int) -> np.ndarray:
-    if isinstance(n_clusters, str) or not isinstance(n_clusters, Iterable):
-        raise TypeError(f"n_clusters must be the numbers to try, such as range(1, 11), not {n_clusters!r}.")
     counts = sorted({check_integer(count, "Each of n_clusters") for count in n_clusters})
     if not counts:
         raise ValueError("n_clusters is empty. Give the numbers to try, such as range(1, 11).")
