@@ -57,6 +57,21 @@ def test_a_filtered_frame_has_unknown_block_sizes():
     assert_same(kmeans(frame[frame.a > 0], 3, **settings), kmeans(X[X[:, 0] > 0], 3, **settings))
 
 
+@pytest.mark.parametrize("as_array", [False, True])
+def test_weights_may_be_a_frames_column_of_unknown_length(as_array):
+    table = pd.DataFrame(X, columns=list("abc")).assign(weight=np.arange(3000) % 4)
+    frame, kept = dd.from_pandas(table, npartitions=3).query("a > 0"), table.query("a > 0")
+    weights = frame.weight.to_dask_array() if as_array else frame.weight
+    settings = {"init": X[:3], "refine": False}
+    assert_same(
+        kmeans(frame[list("abc")], 3, sample_weight=weights, **settings),
+        kmeans(kept[list("abc")], 3, sample_weight=kept.weight, **settings),
+    )
+    assert not as_array or np.isnan(weights.shape[0])
+    with pytest.raises(ValueError, match=f"each of the 3,000 rows, but its shape is .{len(kept)},"):
+        kmeans(da.from_array(X), 3, sample_weight=weights)
+
+
 def test_bad_values_name_their_block():
     spoiled = X.copy()
     spoiled[2005, 1] = np.nan

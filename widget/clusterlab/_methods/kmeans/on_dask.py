@@ -32,7 +32,7 @@ class DaskRows(Data):
         self.shape = self.array.shape
         self.weights = None
         if weights is not None:
-            weights = da.asarray(weights).astype(np.float64)
+            weights = _with_known_shape(da.asarray(weights)).astype(np.float64)
             check_weight_shape(weights.shape, self.shape[0])
             check_weights(*dask.compute(weights.min(), weights.max()))
             self.weights = weights.rechunk(self.array.chunks[:1])
@@ -133,12 +133,16 @@ def _as_row_blocks(collection: Any) -> Any:
     array = collection.to_dask_array() if hasattr(collection, "to_dask_array") else collection
     if not isinstance(array, da.Array) or array.ndim not in (1, 2):
         raise TypeError(f"X must be a Dask array with rows and columns, not {array!r}.")
-    if np.isnan(array.shape).any():
-        array = array.copy().compute_chunk_sizes()
+    array = _with_known_shape(array)
     array = array[:, None] if array.ndim == 1 else array
     if 0 in array.shape:
         raise ValueError(f"X has no {'columns' if array.shape[0] else 'rows'}.")
     return array.rechunk((tuple(size for size in array.chunks[0] if size), -1))
+
+
+def _with_known_shape(array: Any) -> Any:
+    """Dask counts the rows of an array that came from a frame only when asked, and in place."""
+    return array.copy().compute_chunk_sizes() if np.isnan(array.shape).any() else array
 
 
 def _as_rows(block: Any, weights: np.ndarray | None, first: int) -> DenseRows:
