@@ -37,6 +37,9 @@ ROWS = [0.0, 1, 2, 10, 11, 12]
 RESULT_FIELDS = {
     "labels centers inertia n_iter converged trace restart_costs": lambda: cl.kmeans(ROWS, 2),
     "kind centers cost rows labels picked skipped": lambda: cl.kmeans(ROWS, 2).trace[0],
+    "labels probabilities weights centers covariances log_likelihood bic n_iter converged trace": lambda: (
+        cl.mixture(ROWS, 2)
+    ),
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),
     "sizes hausdorff cost uniform_gap centers population_centers population_cost method": lambda: (

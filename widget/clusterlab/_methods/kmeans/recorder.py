@@ -41,12 +41,13 @@ class Recorder:
     def append(self, step: Step) -> None:
         self.steps.append(step)
         if self._kept:
-            self._spent += _size(step, self.steps[-2])
+            self._spent += self._size(step, self.steps[-2])
             while self._spent > self._budget:
                 self._thin()
         else:
             self._kept = len(self.steps)
-            self._budget = TRACE_BYTES + step.centers.nbytes + sum(_size(each, each) for each in self.steps)
+            first_moves = sum(self._size(each, each) for each in self.steps)
+            self._budget = TRACE_BYTES + self.parameter_bytes(step) + first_moves
         self._publish()
 
     def branch(self) -> "Recorder":
@@ -58,6 +59,14 @@ class Recorder:
     def adopt(self, branch: "Recorder") -> None:
         vars(self).update(vars(branch), _on_step=self._on_step)
         self._publish()
+
+    def parameter_bytes(self, step: Step) -> int:
+        """The size of what a step shares with the one before if their centres are the same array."""
+        return step.centers.nbytes
+
+    def _size(self, step: Step, before: Step) -> int:
+        shares_centers = before.centers is step.centers
+        return step.rows.nbytes + step.labels.nbytes + (0 if shares_centers else self.parameter_bytes(step))
 
     def _publish(self) -> None:
         if self._on_step:
@@ -73,7 +82,7 @@ class Recorder:
                 thinned.append(_fold(group, covered))
                 group, covered = [], 0
         self.steps = thinned
-        self._spent = sum(_size(step, before) for before, step in pairwise(thinned[self._kept - 1 :]))
+        self._spent = sum(self._size(step, before) for before, step in pairwise(thinned[self._kept - 1 :]))
         if self._spent > 0.75 * self._budget and len(thinned) > self._kept + 1:
             self._stride *= 2
 
@@ -82,11 +91,6 @@ def _step(kind: StepKind, centers: np.ndarray, cost: float, moves: Moves) -> Ste
     return Step(
         kind, centers, cost, moves.rows, moves.labels.astype(np.int8 if len(centers) <= 128 else np.int32)
     )
-
-
-def _size(step: Step, before: Step) -> int:
-    shares_centers = before.centers is step.centers
-    return step.rows.nbytes + step.labels.nbytes + (0 if shares_centers else step.centers.nbytes)
 
 
 def _fold(steps: list[Step], covered: int) -> Step:
