@@ -5,6 +5,7 @@ from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
 from clusterlab._methods.kmeans import kmeans
 from clusterlab._methods.loss import Loss
+from clusterlab._methods.neighbor_map import neighbor_map
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
@@ -26,6 +27,7 @@ __all__ = [
     "hausdorff",
     "kmeans",
     "linkage",
+    "neighbor_map",
     "pca",
     "seed_centers",
     "silhouette_samples",

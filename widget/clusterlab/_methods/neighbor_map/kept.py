@@ -1,0 +1,62 @@
+"""How many of each row's true neighbours a map keeps beside it."""
+
+from typing import Any
+
+import numpy as np
+
+from clusterlab._arrays import row_spans
+from clusterlab._kernels.progress import portion
+from clusterlab._methods.inputs import Matrix, check_integer
+from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, distances, prepare_rows
+from clusterlab._methods.neighbor_map.rows import as_points, pair_cost
+from clusterlab._methods.neighbors import nearest_rows
+
+_WORK = 5e9  # The multiply-adds of about a tenth of a second.
+_QUERY_LIMITS = 50, 1000  # Shares spread by about 0.2, which leaves standard errors of 0.03 and 0.006.
+_TIE = 1e-9  # Distances that differ by less than this share differ by rounding.
+
+
+def kept_neighbors(matrix: Matrix, points: Any, *, metric: str = "euclidean", k: int = 10) -> float:
+    """The share of a row's ``k`` nearest rows that are among its ``k`` nearest points, on average.
+
+    Of rows that tie for the last places, any will do. Large data is judged by a fixed sample of its rows,
+    each against all rows. Under "precomputed" the matrix is from ``as_square_distances``.
+    """
+    n_rows, metric = matrix.shape[0], check_metric(metric, PAIRWISE_METRICS)
+    points, k = as_points(points, n_rows, "points"), check_integer(k, "k")
+    if k >= n_rows - 1:
+        return 1.0
+    count = min(n_rows, int(np.clip(_WORK / (n_rows * pair_cost(matrix, metric)), *_QUERY_LIMITS)))
+    queries = np.sort(np.random.default_rng(0).choice(n_rows, count, replace=False))
+    with portion(0, 0.7):
+        true = _nearest_others(matrix, queries, k, metric)
+    with portion(0.7, 1):
+        shown = _nearest_others(points, queries, k, "euclidean")
+    to_true, to_shown = np.hsplit(_measure(matrix, queries, np.hstack([true, shown]), metric), 2)
+
+    radii = to_true.max(axis=1, keepdims=True)
+    # Rows of one direction are rounded apart when they are scaled to length 1.
+    slack = _TIE * radii + (np.finfo(np.float64).eps if metric in ANGULAR else 0)
+    n_tied_places = (to_true >= radii - slack).sum(axis=1)
+    n_inside, n_tied = (to_shown < radii - slack).sum(axis=1), (abs(to_shown - radii) <= slack).sum(axis=1)
+    return float((n_inside + np.minimum(n_tied, n_tied_places)).mean() / k)
+
+
+def _nearest_others(matrix: Matrix, queries: np.ndarray, k: int, metric: str) -> np.ndarray:
+    found = nearest_rows(matrix, matrix[queries], k + 1, metric=metric).indices
+    is_own = found == queries[:, None]
+    is_own[:, -1] |= ~is_own.any(axis=1)  # Earlier copies can push a row off its own list.
+    return found[~is_own].reshape(len(queries), k)
+
+
+def _measure(matrix: Matrix, queries: np.ndarray, others: np.ndarray, metric: str) -> np.ndarray:
+    """From each query to the rows on its line of ``others``."""
+    if metric == "precomputed":
+        return matrix[queries[:, None], others]
+    lines = []
+    for span in row_spans(len(queries), 1, cells=16, fewest=16):
+        count = len(queries[span])
+        rows = prepare_rows(matrix[np.concatenate([queries[span], others[span].ravel()])], metric)
+        block = distances(rows[:count], rows[count:], metric).reshape(count, count, -1)
+        lines.append(block[np.arange(count), np.arange(count)])
+    return np.vstack(lines)
