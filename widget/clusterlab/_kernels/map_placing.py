@@ -21,7 +21,9 @@ def place_rows(
         for candidate in range(n_nearest):
             support = 0.0
             for rank in range(n_nearest):
-                support += weights[row, rank] * _closeness(points, nearest[row, candidate], nearest[row, rank])
+                support += weights[row, rank] * _closeness(
+                    points, nearest[row, candidate], nearest[row, rank]
+                )
             if support > most_support:
                 anchor, most_support = nearest[row, candidate], support
         dx = dy = 0.0

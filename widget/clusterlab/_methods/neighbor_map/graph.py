@@ -9,7 +9,8 @@ from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.neighbor_map.rows import take_rows
 from clusterlab._methods.neighbors import Neighbors, find_neighbors
 
-_REACH = 0.5
+_REACH = 0.5  # A neighbour at the mean excess over the nearest pulls about 1/7 as hard.
+_SLIGHT = 0.05  # An excess under this share of the distance is mostly chance, and should not rank neighbours.
 
 
 class Graph(NamedTuple):
@@ -48,9 +49,10 @@ def link_weights(distances: np.ndarray) -> np.ndarray:
 
     In many columns all distances are alike, so only what lies beyond the nearest tells neighbours apart.
     """
-    beyond = distances - np.nanmin(distances, axis=1, keepdims=True)
-    scales = _REACH * np.nanmean(beyond, axis=1, keepdims=True)
-    return np.exp(-beyond / np.where(scales > 0, scales, 1)).astype(np.float32)
+    nearest = np.nanmin(distances, axis=1, keepdims=True)
+    excess = distances - nearest
+    scales = _REACH * np.nanmean(excess, axis=1, keepdims=True) + _SLIGHT * nearest
+    return np.exp(-excess / np.where(scales > 0, scales, 1)).astype(np.float32)
 
 
 def _first_copies(neighbors: Neighbors) -> np.ndarray:

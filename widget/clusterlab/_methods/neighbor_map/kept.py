@@ -13,7 +13,7 @@ from clusterlab._methods.neighbors import nearest_rows
 
 _WORK = 5e9  # The multiply-adds of about a tenth of a second.
 _QUERY_LIMITS = 50, 1000  # Shares spread by about 0.2, which leaves standard errors of 0.03 and 0.006.
-_TIE = 1e-9  # Distances that differ by less than this share differ by rounding.
+_TIE = 1e-6  # Distances within this share of each other tie: values stored as float32 are rounded that much.
 
 
 def kept_neighbors(matrix: Matrix, points: Any, *, metric: str = "euclidean", k: int = 10) -> float:

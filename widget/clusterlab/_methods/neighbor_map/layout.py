@@ -1,7 +1,7 @@
 """Points that settle under the pull of their links and the push of all other points."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,17 +10,16 @@ from clusterlab._kernels.map_forces import BAND, move_bands
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
 
-_FRAMES = 30
-_STEPS = 300
-_PUSHERS = 64
-_PUSH = 30.0
-_CORE = 0.2
-_MOMENTUM = 0.85
-_RATE = 1.0
-_EARLY = 0.3
-_FIRST = 0.05
-_SIZE = 2.0
-_SPAN = 8192 // BAND
+_STEPS, _FRAMES = 300, 30
+_PUSHERS = 64  # Each step draws this many other points to stand for all.
+_PUSH = 50.0  # A harder push keeps more of the very nearest neighbours, but narrows the gaps between groups.
+_CORE = 0.2  # Within this squared distance the push stops growing, so that no chance meeting throws a point.
+_MOMENTUM = 0.8
+# The push starts weak and grows over the first steps, so that groups which the start mixes can pass through
+# each other. After that the steps shrink to nothing, and the noise of the draws with them.
+_FIRST_PUSH, _EARLY = 0.05, 0.3
+_FIRST_RADIUS = 2.0  # The forces change at a distance of about 1.
+_SPAN = 4096 // BAND
 
 
 class _Bands(NamedTuple):
@@ -53,7 +52,7 @@ def settle(
     new, velocities = np.empty_like(old), np.zeros_like(old)
     scratch = np.empty((-(-n_bands // _SPAN), 2, most_links), np.float32)
 
-    def move(first: int, stop: int, *arguments: object) -> None:
+    def move(first: int, stop: int, *arguments: Any) -> None:
         move_bands(first, stop, *arguments, _MOMENTUM, n_nodes, scratch[first // _SPAN])
 
     for step, shifts in enumerate(_draw_shifts(n_nodes, random)):
@@ -61,8 +60,8 @@ def settle(
         checkpoint(done)
         if on_frame and step % (_STEPS // _FRAMES) == 0:
             on_frame(old.take(slots, axis=1).T)
-        push = _PUSH * _FIRST ** max(0, 1 - done / _EARLY) / len(shifts)
-        rate = _RATE * min(1, (1 - done) / (1 - _EARLY))
+        push = _PUSH * _FIRST_PUSH ** max(0, 1 - done / _EARLY) / len(shifts)
+        rate = min(1.0, (1 - done) / (1 - _EARLY))
         map_spans(move, n_bands, old, new, velocities, *bands, shifts, push, _CORE, rate, span=_SPAN)
         old, new = new, old
         old[:, n_nodes:] = old[:, repeated[n_nodes:]]
@@ -93,4 +92,4 @@ def _draw_shifts(n_nodes: int, random: np.random.Generator) -> np.ndarray:
 
 def _first_positions(start: np.ndarray, random: np.random.Generator) -> np.ndarray:
     # Points that start on one spot or one line would feel no force that parts them.
-    return _SIZE * start + random.normal(scale=1e-3, size=start.shape)
+    return _FIRST_RADIUS * start + random.normal(scale=1e-3, size=start.shape)
