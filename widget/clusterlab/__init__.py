@@ -6,6 +6,7 @@ from clusterlab._methods.cost import cost
 from clusterlab._methods.kmeans import kmeans
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.mixture import mixture
+from clusterlab._methods.neighbor_map import neighbor_map
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
@@ -28,6 +29,7 @@ __all__ = [
     "kmeans",
     "linkage",
     "mixture",
+    "neighbor_map",
     "pca",
     "seed_centers",
     "silhouette_samples",
