@@ -3,6 +3,7 @@
 from clusterlab import datasets
 from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
+from clusterlab._methods.density import hdbscan
 from clusterlab._methods.kmeans import kmeans
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.pca import pca
@@ -24,6 +25,7 @@ __all__ = [
     "cut_tree",
     "datasets",
     "hausdorff",
+    "hdbscan",
     "kmeans",
     "linkage",
     "pca",
