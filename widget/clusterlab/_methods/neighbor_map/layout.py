@@ -1,7 +1,7 @@
 """Points that settle under the pull of their links and the push of all other points."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -52,8 +52,9 @@ def settle(
     new, velocities = np.empty_like(old), np.zeros_like(old)
     scratch = np.empty((-(-n_bands // _SPAN), 2, most_links), np.float32)
 
-    def move(first: int, stop: int, *arguments: Any) -> None:
-        move_bands(first, stop, *arguments, _MOMENTUM, n_nodes, scratch[first // _SPAN])
+    def move(first: int, stop: int, shifts: np.ndarray, push: float, rate: float) -> None:
+        forces, ends = (shifts, push, _CORE, rate, _MOMENTUM), scratch[first // _SPAN]
+        move_bands(first, stop, old, new, velocities, *bands, *forces, n_nodes, ends)
 
     for step, shifts in enumerate(_draw_shifts(n_nodes, random)):
         done = step / _STEPS
@@ -62,7 +63,7 @@ def settle(
             on_frame(old.take(slots, axis=1).T)
         push = _PUSH * _FIRST_PUSH ** max(0, 1 - done / _EARLY) / len(shifts)
         rate = min(1.0, (1 - done) / (1 - _EARLY))
-        map_spans(move, n_bands, old, new, velocities, *bands, shifts, push, _CORE, rate, span=_SPAN)
+        map_spans(move, n_bands, shifts, push, rate, span=_SPAN)
         old, new = new, old
         old[:, n_nodes:] = old[:, repeated[n_nodes:]]
     return old.take(slots, axis=1).T
