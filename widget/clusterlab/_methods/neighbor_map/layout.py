@@ -53,8 +53,10 @@ def settle(
     scratch = np.empty((-(-n_bands // _SPAN), 2, most_links), np.float32)
 
     def move(first: int, stop: int, shifts: np.ndarray, push: float, rate: float) -> None:
-        forces, ends = (shifts, push, _CORE, rate, _MOMENTUM), scratch[first // _SPAN]
-        move_bands(first, stop, old, new, velocities, *bands, *forces, n_nodes, ends)
+        ends = scratch[first // _SPAN]
+        move_bands(
+            first, stop, old, new, velocities, *bands, shifts, push, _CORE, rate, _MOMENTUM, n_nodes, ends
+        )
 
     for step, shifts in enumerate(_draw_shifts(n_nodes, random)):
         done = step / _STEPS
