@@ -12,7 +12,7 @@ import numpy as np
 from clusterlab._kernels.density.exits import price_components, renew_exits, search_exits, tag_components
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint, portion
-from clusterlab._kernels.trees.numbering import number_merges, sort_by_height
+from clusterlab._kernels.trees.numbering import number_merges
 from clusterlab._kernels.trees.search import Neighbours
 from clusterlab._kernels.trees.spanning import join_components
 from clusterlab._methods.inputs import Matrix
@@ -132,4 +132,14 @@ def _span(
             rows = rows[is_better]
             exits.nearest[rows], exits.costs[rows] = nearest[is_better], costs[is_better]
         done += join_components(components, exits, leaving, cheapest, log[done:])
-    return sort_by_height(log)
+    return _sort_stably(log)
+
+
+def _sort_stably(log: np.ndarray) -> np.ndarray:
+    """By height, and then as found, so that a row joins its own neighbours before it serves as a bridge.
+
+    Cores make ties the rule, and two of NumPy's unstable sorts take a fraction of one stable sort.
+    """
+    order = log[:, 2].argsort()
+    ranks = np.cumsum(np.diff(log[:, 2].take(order), prepend=0) > 0)
+    return log.take(np.sort(ranks * len(log) + order) % len(log), axis=0)

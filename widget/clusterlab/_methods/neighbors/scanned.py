@@ -41,6 +41,8 @@ def scan_neighbors(rows: Matrix, queries: Matrix, k: int, metric: str, skip_own:
 def _smallest(start: int, stop: int, strip: np.ndarray, k: int) -> np.ndarray:
     """The columns of some lines' ``k`` smallest values, in order, with ties by position."""
     values = strip[start:stop]
+    if k == 1:
+        return values.argmin(axis=1)[:, None]
     is_near = values <= np.partition(values, k - 1, axis=1)[:, k - 1 : k]
     lines, columns = np.divmod(np.flatnonzero(is_near), values.shape[1])
     by_value = columns[np.lexsort((values[lines, columns], lines))]
