@@ -3,8 +3,11 @@
 from clusterlab import datasets
 from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
+from clusterlab._methods.density import hdbscan
 from clusterlab._methods.kmeans import kmeans
 from clusterlab._methods.loss import Loss
+from clusterlab._methods.mixture import mixture
+from clusterlab._methods.neighbor_map import neighbor_map
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
@@ -24,8 +27,11 @@ __all__ = [
     "cut_tree",
     "datasets",
     "hausdorff",
+    "hdbscan",
     "kmeans",
     "linkage",
+    "mixture",
+    "neighbor_map",
     "pca",
     "seed_centers",
     "silhouette_samples",
