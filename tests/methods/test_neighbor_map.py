@@ -15,7 +15,7 @@ from clusterlab._kernels.map_forces import BAND, move_bands
 from clusterlab._kernels.progress import watching
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.metrics import PAIRWISE_METRICS
-from clusterlab._methods.neighbor_map import fit_neighbor_map, kept_neighbors, map_sample_size, placing
+from clusterlab._methods.neighbor_map import fit_neighbor_map, kept, kept_neighbors, map_sample_size, placing
 from clusterlab._methods.neighbor_map.layout import _interleave
 from clusterlab._methods.neighbors import find_neighbors
 
@@ -183,6 +183,14 @@ def test_rows_outside_the_sample_join_their_groups(metric, layout, exact_work, m
     assert same_class_share(result.points, labels) > 0.99
 
 
+def test_districts_place_noisy_rows_about_as_well_as_an_exact_search(monkeypatch):
+    X, labels = blobs(3000, 50, 20)
+    X += np.random.default_rng(1).normal(scale=4.5, size=X.shape)
+    exact = same_class_share(fit_neighbor_map(X, sample_size=1500).points, labels)
+    monkeypatch.setattr(placing, "_EXACT_WORK", 0)
+    assert same_class_share(fit_neighbor_map(X, sample_size=1500).points, labels) > exact - 0.01 > 0.9
+
+
 def test_a_copy_of_a_sampled_row_lands_on_it():
     X = np.tile(blobs(40)[0], (20, 1))
     points = fit_neighbor_map(X, sample_size=400).points
@@ -228,11 +236,20 @@ def test_offsets_and_scales_keep_the_halves(X):
 
 
 @pytest.mark.parametrize("copies", [1, 2, 3, 60])
-def test_equal_rows_share_a_point_and_do_not_change_the_map(copies):
+def test_equal_rows_share_a_point_and_do_not_tear_groups(copies):
     X, labels = blobs(200)
     points = cl.neighbor_map(np.vstack([X, np.repeat(X[:50], copies, axis=0)]))
     np.testing.assert_array_equal(points[200:], np.repeat(points[:50], copies, axis=0))
     assert same_class_share(points[:200], labels) > 0.99
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_districts_cope_with_few_distinct_rows(metric, monkeypatch):
+    monkeypatch.setattr(placing, "_EXACT_WORK", 0)
+    X = np.tile([[1.0, 2], [-1, -2]], (500, 1))
+    points = fit_neighbor_map(X, metric=metric, sample_size=200).points
+    np.testing.assert_array_equal(points, np.tile(points[:2], (500, 1)))
+    assert points[0, 0] > points[1, 0]
 
 
 def test_few_distinct_rows():
@@ -320,8 +337,21 @@ def test_distances_passed_as_rows_get_a_warning():
 @pytest.mark.parametrize("metric", PAIRWISE_METRICS)
 def test_kept_neighbours_equal_brute_force(metric, layout):
     X, _ = blobs(150)
-    kept = kept_neighbors(given(X, metric, layout), X[:, :2], metric=metric, k=7)
-    assert kept == pytest.approx(shared_neighbors(X, X[:, :2], 7, metric))
+    share = kept_neighbors(given(X, metric, layout), X[:, :2], metric=metric, k=7)
+    assert share == pytest.approx(shared_neighbors(X, X[:, :2], 7, metric))
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+def test_a_shortlist_loses_no_neighbour(metric, layout, monkeypatch):
+    monkeypatch.setattr(kept, "_FEWEST_SCOUTS", 1)
+    X, _ = blobs(900)
+    X[450:] = X[np.arange(450) % 30]
+    queries, square = np.arange(0, 900, 111), cdist(X, X, SCIPY_NAMES.get(metric, metric))
+    found = kept._nearest_others(given(X, metric, layout), queries, 10, metric)
+    assert (found != queries[:, None]).all()
+    expected = np.sort(square[queries], axis=1)[:, 1:11]
+    np.testing.assert_allclose(square[queries[:, None], found], expected, atol=1e-12)
 
 
 def test_kept_neighbours_are_estimated_closely(digits):

@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.distance_matrices import as_square_distances, warn_if_distances
 from clusterlab._methods.inputs import Matrix, as_matrix, check_integer, check_values
-from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, prepare_rows
+from clusterlab._methods.metrics import PAIRWISE_METRICS, check_metric
 from clusterlab._methods.neighbor_map.graph import build_graph
 from clusterlab._methods.neighbor_map.layout import settle
 from clusterlab._methods.neighbor_map.orientation import principal_plane, standardize, turn_toward
@@ -19,7 +19,7 @@ from clusterlab._methods.neighbors import Neighbors, find_neighbors
 
 OnFrame = Callable[[np.ndarray], None]
 
-_SEARCH_WORK = 2e11  # The multiply-adds of about two seconds.
+_SEARCH_WORK = 1e11  # The multiply-adds of about two seconds.
 _SAMPLE_LIMITS = 2_000, 50_000  # Fewer rows show too little, and more take too long to settle.
 
 
@@ -155,8 +155,6 @@ def _lay_out_sample(
     random: np.random.Generator,
     on_frame: OnFrame | None,
 ) -> np.ndarray:
-    if metric in ANGULAR:
-        prepare_rows(matrix, metric)  # It names a refused row by its position among all rows.
     others = np.delete(np.arange(matrix.shape[0]), sample)
     with portion(0, 0.5):
         guides = find_guides(matrix, sample, others, metric, random)

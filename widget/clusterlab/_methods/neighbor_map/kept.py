@@ -3,16 +3,19 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from clusterlab._arrays import row_spans
-from clusterlab._kernels.progress import portion
-from clusterlab._methods.inputs import Matrix, check_integer
+from clusterlab._kernels.dense_distances import squared_distances
+from clusterlab._kernels.progress import checkpoint, portion
+from clusterlab._methods.inputs import Matrix, as_matrix, check_integer
 from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, distances, prepare_rows
 from clusterlab._methods.neighbor_map.rows import as_points, pair_cost
 from clusterlab._methods.neighbors import nearest_rows
 
-_WORK = 5e9  # The multiply-adds of about a tenth of a second.
+_WORK = 2e9  # The multiply-adds of about a tenth of a second.
 _QUERY_LIMITS = 50, 1000  # Shares spread by about 0.2, which leaves standard errors of 0.03 and 0.006.
+_SCOUT_SPACING, _FEWEST_SCOUTS = 32, 1000  # One row in so many scouts for a shortlist.
 _TIE = 1e-6  # Distances within this share of each other tie: values stored as float32 are rounded that much.
 
 
@@ -43,10 +46,41 @@ def kept_neighbors(matrix: Matrix, points: Any, *, metric: str = "euclidean", k:
 
 
 def _nearest_others(matrix: Matrix, queries: np.ndarray, k: int, metric: str) -> np.ndarray:
-    found = nearest_rows(matrix, matrix[queries], k + 1, metric=metric).indices
+    if metric == "precomputed" or matrix.shape[0] <= _SCOUT_SPACING * max(_FEWEST_SCOUTS, k + 1):
+        found = nearest_rows(matrix, matrix[queries], k + 1, metric=metric).indices
+    else:
+        with portion(0, 0.9):
+            rows = _shortlist(matrix, queries, k + 1, metric)
+        with portion(0.9, 1):
+            found = rows[nearest_rows(matrix[rows], matrix[queries], k + 1, metric=metric).indices]
     is_own = found == queries[:, None]
     is_own[:, -1] |= ~is_own.any(axis=1)  # Earlier copies can push a row off its own list.
     return found[~is_own].reshape(len(queries), k)
+
+
+def _shortlist(matrix: Matrix, queries: np.ndarray, k: int, metric: str) -> np.ndarray:
+    """Rows that include ``k`` nearest of every query: its nearest among some scouts, and all nearer ones.
+
+    For so few queries, one plain pass over the rows costs far less than arranging them for a search.
+    """
+    n_rows, is_dense = matrix.shape[0], not sparse.issparse(matrix)
+    scouts = np.random.default_rng(0).choice(n_rows, n_rows // _SCOUT_SPACING, replace=False)
+    with portion(0, 0.2):
+        scouted = nearest_rows(matrix[scouts], matrix[queries], k, metric=metric)
+    radii, is_listed = scouted.distances[:, -1], np.zeros(n_rows, bool)
+    for span in row_spans(n_rows, len(queries), cells=2**19):
+        checkpoint(0.2 + 0.8 * span.start / n_rows)
+        if is_dense and metric == "euclidean":
+            is_listed[span] = (squared_distances(matrix[queries], matrix[span]) < radii[:, None] ** 2).any(
+                axis=0
+            )
+        else:
+            stack = np.vstack if is_dense else sparse.vstack
+            rows = prepare_rows(as_matrix(stack([matrix[queries], matrix[span]])), metric)
+            block = distances(rows[: len(queries)], rows[len(queries) :], metric)
+            is_listed[span] = (block < radii[:, None]).any(axis=0)
+    is_listed[scouts[scouted.indices]] = True
+    return np.flatnonzero(is_listed)
 
 
 def _measure(matrix: Matrix, queries: np.ndarray, others: np.ndarray, metric: str) -> np.ndarray:

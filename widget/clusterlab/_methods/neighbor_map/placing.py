@@ -3,18 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from clusterlab._arrays import row_spans
+from clusterlab._arrays import group_means, row_spans
 from clusterlab._kernels.map_placing import place_rows
 from clusterlab._kernels.pool import map_spans
-from clusterlab._kernels.progress import checkpoint, portion
+from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix
+from clusterlab._methods.metrics import ANGULAR, prepare_rows
 from clusterlab._methods.neighbor_map.rows import pair_cost, take_rows
 from clusterlab._methods.neighbors import nearest_rows
 
-_N_GUIDES = 5
+_N_GUIDES = 8
 _EXACT_WORK = 5e10  # About a second's multiply-adds.
 _DISTRICTS_PER_ROW = 4  # Districts overlap, so that a row near a border finds its neighbours across it.
+_CENTERING_STEPS = 3
 _CHUNK_CELLS = 2**22
 
 
@@ -34,6 +37,10 @@ def find_guides(
     matrix: Matrix, sample: np.ndarray, rows: np.ndarray, metric: str, random: np.random.Generator
 ) -> Guides:
     """Exactly if that is quick, and otherwise within the district of the sample that each row falls in."""
+    if metric in ANGULAR:
+        prepared = prepare_rows(matrix, metric)  # It names a refused row by its position among all rows.
+        if not sparse.issparse(matrix):
+            matrix, metric = prepared, "euclidean"  # The order is the same, and means are defined.
     k = min(_N_GUIDES, len(sample))
     guides = Guides(np.empty((len(rows), k), np.int32), np.empty((len(rows), k), np.float32))
     is_quick = len(rows) * len(sample) * pair_cost(matrix, metric) <= _EXACT_WORK
@@ -44,8 +51,11 @@ def find_guides(
     for visitors, residents in districts:
         if len(residents) < k:
             residents = np.arange(len(sample))
-        with portion(*(0.4 + 0.6 * np.array([n_done, n_done + len(visitors)]) / len(rows))):
-            indices, distances = _search(matrix, sample[residents], rows[visitors], k, metric)
+        among = sample[residents]
+        with portion(0.4 + 0.6 * n_done / len(rows), 0.4 + 0.6 * (n_done + len(visitors)) / len(rows)):
+            indices, distances = _search(
+                take_rows(matrix, among, metric), among, matrix, rows[visitors], k, metric
+            )
         guides.nearest[visitors], guides.weights[visitors] = residents[indices], _weights(distances)
         n_done += len(visitors)
     return guides
@@ -57,13 +67,27 @@ def _districts(
     """Around each of some landmarks, the positions in ``rows`` and in ``sample`` of those that are near."""
     # With this many, finding a row's landmark costs as much as searching its district.
     count = min(len(sample), int(np.sqrt(_DISTRICTS_PER_ROW * len(sample))))
-    landmarks = random.choice(sample, count, replace=False)
-    with portion(0, 0.1):
-        homes = _search(matrix, landmarks, sample, min(_DISTRICTS_PER_ROW, count), metric)[0]
-    with portion(0.1, 1):
-        visited = _search(matrix, landmarks, rows, 1, metric)[0]
+    chosen = random.choice(sample, count, replace=False)
+    landmarks = take_rows(matrix, chosen, metric)
+    if metric != "precomputed" and not sparse.issparse(matrix):
+        with portion(0, 0.1):
+            landmarks = _centered(landmarks, matrix[sample], metric)
+    count = landmarks.shape[0]
+    with portion(0.1, 0.2):
+        homes = _search(landmarks, chosen, matrix, sample, min(_DISTRICTS_PER_ROW, count), metric)[0]
+    with portion(0.2, 1):
+        visited = _search(landmarks, chosen, matrix, rows, 1, metric)[0]
     districts = zip(_members(visited, count), _members(homes, count), strict=True)
     return [(visitors, residents) for visitors, residents in districts if len(visitors)]
+
+
+def _centered(landmarks: np.ndarray, rows: np.ndarray, metric: str) -> np.ndarray:
+    """The landmarks after some of Lloyd's steps. In many columns a single row is too noisy to steer by."""
+    for step in range(_CENTERING_STEPS):
+        with portion(step / _CENTERING_STEPS, (step + 1) / _CENTERING_STEPS):
+            nearest = nearest_rows(landmarks, rows, 1, metric=metric).indices[:, 0]
+        landmarks = group_means(rows, nearest, len(landmarks))[np.unique(nearest)]
+    return landmarks
 
 
 def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
@@ -74,16 +98,17 @@ def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
 
 
 def _search(
-    matrix: Matrix, among: np.ndarray, rows: np.ndarray, k: int, metric: str
+    known: Matrix, among: np.ndarray, matrix: Matrix, rows: np.ndarray, k: int, metric: str
 ) -> tuple[np.ndarray, np.ndarray]:
-    """``nearest_rows`` between two parts of a matrix, which copies only a chunk of the second at a time."""
-    known = take_rows(matrix, among, metric)
+    """``nearest_rows`` for some rows of a matrix, of which only a chunk is copied at a time.
+
+    Under "precomputed", ``among`` says which of its rows the ``known`` ones are.
+    """
     indices, distances = np.empty((len(rows), k), np.int32), np.empty((len(rows), k))
-    for span in row_spans(len(rows), known.size // len(among) + 1, cells=_CHUNK_CELLS):
+    for span in row_spans(len(rows), known.size // known.shape[0] + 1, cells=_CHUNK_CELLS):
         with portion(span.start / len(rows), min(1, span.stop / len(rows))):
             found = nearest_rows(known, take_rows(matrix, rows[span], metric, among=among), k, metric=metric)
         indices[span], distances[span] = found.indices, found.distances
-    checkpoint(1)
     return indices, distances
 
 
