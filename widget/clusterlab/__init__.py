@@ -11,6 +11,7 @@ from clusterlab._methods.neighbor_map import neighbor_map
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
+from clusterlab._methods.suggest import suggest
 from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
 from clusterlab._widgets.explorer.widget import ClusterExplorer
@@ -35,5 +36,6 @@ __all__ = [
     "pca",
     "seed_centers",
     "silhouette_samples",
+    "suggest",
     "sweep",
 ]
