@@ -61,10 +61,12 @@ class Scratch(NamedTuple):
 
     @classmethod
     def allocate(cls, n_components: int, n_columns: int) -> "Scratch":
-        lines = (n_columns,), (padded(n_columns),), (n_components,), (), ()
-        scratch = cls(*(aligned_empty((*count, CHUNK), np.float64) for count in lines))
-        scratch.differences[n_columns:] = 0
-        return scratch
+        first_share = n_columns + padded(n_columns)
+        lines = aligned_empty((first_share + n_components + 2, CHUNK), np.float64)
+        lines[2 * n_columns : first_share] = 0
+        return cls(
+            lines[:n_columns], lines[n_columns:first_share], lines[first_share:-2], lines[-2], lines[-1]
+        )
 
 
 def padded(n_columns: int) -> int:

@@ -70,11 +70,13 @@ class Climber:
             converged = bool(gain < self.settings.tol)
             proposal = self._estimate(found.moments, partial(self._moments_about, densities))
             densities = proposal.densities()
-            trial = read_rows(self.matrix, densities, origins=proposal.centers)
+            if converged or n_iter + 1 == self.settings.max_iter:
+                trial = read_rows(self.matrix, densities)  # No update follows, so no moments are needed.
+            else:
+                trial = read_rows(self.matrix, densities, origins=proposal.centers)
             gain = (trial.log_likelihood - found.log_likelihood) / n_fitted
-            if not gain > 0:  # Only rounding is left.
-                converged = True
-                break
+            if not gain > 0:  # Only rounding is left, so this update changes nothing.
+                proposal, trial, converged = components, found, True
             moves = Moves.between(found.labels, trial.labels)
             components, found, n_iter = proposal, trial, n_iter + 1
             record("update", NO_MOVES)

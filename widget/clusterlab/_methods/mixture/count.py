@@ -16,8 +16,10 @@ from clusterlab._methods.mixture.settings import CORRELATED, MixtureSettings, ch
 from clusterlab._methods.mixture.starts import from_kmeans
 
 _SAMPLE_ROWS = 5000  # Fifty for each of a hundred components.
+_SAMPLE_CELLS, _FEWEST_ROWS = 2**21, 200  # Wide rows cost more, so fewer are taken.
 _ROWS_PER_COLUMN = 4  # What the widest matrices need, to be estimated at all.
-_PATIENCE = 4  # How many counts in a row may fail to beat the best before the search turns back.
+_REFINED_WORK = 2**24  # Past this many cells times centres, refining a start takes a good part of a second.
+_PATIENCE = 4  # How many counts in a row may fail to beat the best before the search hurries on.
 _STRAY_SHARE = 0.1  # The share of rows that may be outliers, in components too small to estimate.
 
 
@@ -39,19 +41,24 @@ def choose_mixture_count(
     n_rows, n_columns = matrix.shape
     check_values(matrix)
     check_mixture(n_rows, n_columns, sparse.issparse(matrix), covariance)
-    size = max(_SAMPLE_ROWS, _ROWS_PER_COLUMN * n_columns if covariance in CORRELATED else 0)
+    needed = max(_FEWEST_ROWS, _ROWS_PER_COLUMN * n_columns if covariance in CORRELATED else 0)
+    size = max(needed, min(_SAMPLE_ROWS, _SAMPLE_CELLS // n_columns))
     sample, positions = draw_sample(matrix, size, np.random.default_rng(random_state))
     climber = Climber(sample, positions, n_rows, variance_floors(sample, as_rounded=True), settings)
     rows = prepare(sample)
 
     def score(count: int) -> float:
+        refine = len(positions) * n_columns * count <= _REFINED_WORK
         with portion(0, 0):  # How far the search will go is not known.
-            summit = climber.climb(*from_kmeans(rows, count, np.random.default_rng(random_state)))
+            summit = climber.climb(
+                *from_kmeans(rows, count, np.random.default_rng(random_state), refine=refine)
+            )
         if count > 1 and not _is_supported(summit, count):
             return math.inf
         return bic(summit.components, summit.log_likelihood, len(positions))
 
-    scores = _search(score, min(most, len(positions)))
+    # A BIC that is higher by 1 for each row is half a unit of log-likelihood for each: plainly worse.
+    scores = _search(score, min(most, len(positions)), near_miss=len(positions))
     counts = np.array(sorted(scores))
     return _best(scores), counts, np.array([scores[count] for count in counts])
 
@@ -71,8 +78,12 @@ def _best(scores: dict[int, float]) -> int:
     return min(sorted(scores), key=scores.__getitem__)
 
 
-def _search(score: Callable[[int], float], most: int) -> dict[int, float]:
-    """Go up by about a fifth at a time, then halve the gaps beside the best until none is left."""
+def _search(score: Callable[[int], float], most: int, near_miss: float) -> dict[int, float]:
+    """Go up by about a fifth at a time, then halve the gaps beside the best until none is left.
+
+    On a grid of clusters the score is level for many counts before it falls. So out of patience, the
+    search still goes up in longer strides for as long as it stays within ``near_miss`` of the best.
+    """
     scores = {1: score(1)}
     while True:
         best, last = _best(scores), max(scores)
@@ -80,6 +91,8 @@ def _search(score: Callable[[int], float], most: int) -> dict[int, float]:
         below = max((count for count in scores if count < best), default=best)
         if last < most and len(above) < _PATIENCE:
             count = min(most, last + max(1, last // 5))
+        elif last < most and scores[last] < scores[best] + near_miss:
+            count = min(most, last + last // 2)
         elif best - below > 1:
             count = (below + best) // 2
         elif above and above[0] - best > 1:

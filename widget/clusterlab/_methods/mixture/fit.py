@@ -148,10 +148,11 @@ def _check(matrix: Matrix, n_clusters: int, settings: MixtureSettings) -> int:
     check_values(matrix)
     check_mixture(n_rows, n_columns, sparse.issparse(matrix), settings.covariance)
     is_full = settings.covariance == "full"
+    remedy = "Use covariance='diag'" if is_full else "Keep fewer columns"
     check_memory(
         _PARAMETER_COPIES * 8 * n_clusters * n_columns * (n_columns if is_full else 1),
         f"Fitting {n_clusters:,} {settings.covariance} components of {n_columns:,} columns",
-        f"{'Use covariance=' + repr('diag') if is_full else 'Keep fewer columns'}, or ask for fewer clusters.",
+        f"{remedy}, or ask for fewer clusters.",
     )
     check_probabilities_fit(n_rows, n_clusters)
     return n_clusters

@@ -31,7 +31,7 @@ def variance_floors(matrix: Matrix, *, as_rounded: bool = False) -> np.ndarray:
     if len(sample) < n_rows and (missed := np.flatnonzero(gaps == 0)).size:
         gaps[missed] = _typical_gaps(_extremes(matrix, missed))[0]
     floors = np.maximum(_SHARE_OF_VARIANCE * counts**2, as_rounded) * gaps**2 / 12
-    sizes, is_constant = np.abs(sample[0] if len(sample) < 3 else np.median(sample, axis=0)), gaps == 0
+    sizes, is_constant = np.abs(sample[0]), gaps == 0
     # A constant column has no scale, so it borrows one, wide enough to hide its own rounding errors.
     borrowed = _SHARE_OF_VARIANCE if is_constant.all() else floors[~is_constant].min()
     floors[is_constant] = np.maximum(borrowed, (1e3 * _ROUNDING * sizes[is_constant]) ** 2)
@@ -69,9 +69,8 @@ def _typical_gaps(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _extremes(matrix: Matrix, columns: np.ndarray) -> np.ndarray:
     """Some columns' lowest values, above their highest."""
     if sparse.issparse(matrix):
-        return sparse.vstack([each(axis=0).reshape(1, -1) for each in (matrix.min, matrix.max)]).toarray()[
-            :, columns
-        ]
+        chosen = matrix[:, columns]
+        return np.vstack([chosen.min(axis=0).toarray(), chosen.max(axis=0).toarray()])
     parts = (matrix[span, columns] for span in row_spans(len(matrix), len(columns), 2**20))
     found = np.vstack([(part.min(axis=0), part.max(axis=0)) for part in parts])
     return np.array([found.min(axis=0), found.max(axis=0)])
