@@ -36,6 +36,7 @@ def test_the_floor_under_the_variances_is_no_evidence():
     rng = np.random.default_rng(0)
     assert choose_mixture_count(rng.normal(size=(2000, 3)).round())[0] == 1
     assert choose_mixture_count(rng.normal(size=(120, 40)))[0] == 1
+    assert choose_mixture_count(grid(3, 600).round())[0] == 3
     assert choose_mixture_count(np.ones((50, 2)))[0] == 1
     assert choose_mixture_count(np.c_[[0.0, 1, 2, 10, 11, 12]])[0] == 2
 

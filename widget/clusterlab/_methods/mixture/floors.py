@@ -22,15 +22,15 @@ def variance_floors(matrix: Matrix, *, as_rounded: bool = False) -> np.ndarray:
     """A millionth of each column's variance, as judged by the gaps between its distinct values.
 
     The judgement is the variance that they would have if every gap were the median one, so neither an
-    outlier nor the space between clusters inflates it. With ``as_rounded``, the floor is at least the
-    variance that rounding to that gap hides.
+    outlier nor the space between clusters inflates it. With ``as_rounded``, a standard deviation is at
+    least half that gap, which is too wide to profit from the values lying on a lattice.
     """
     n_rows, n_columns = matrix.shape
     sample = _dense(matrix[:: -(-n_rows // max(16, min(_SAMPLE_ROWS, _SAMPLE_CELLS // n_columns)))])
     gaps, counts = _typical_gaps(sample)
     if len(sample) < n_rows and (missed := np.flatnonzero(gaps == 0)).size:
         gaps[missed] = _typical_gaps(_extremes(matrix, missed))[0]
-    floors = np.maximum(_SHARE_OF_VARIANCE * counts**2, as_rounded) * gaps**2 / 12
+    floors = np.maximum(_SHARE_OF_VARIANCE * counts**2 / 12, 1 / 4 if as_rounded else 0) * gaps**2
     sizes, is_constant = np.abs(sample[0]), gaps == 0
     # A constant column has no scale, so it borrows one, wide enough to hide its own rounding errors.
     borrowed = _SHARE_OF_VARIANCE if is_constant.all() else floors[~is_constant].min()

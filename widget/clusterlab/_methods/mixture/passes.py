@@ -57,8 +57,8 @@ def _run(
     n_components, width = max(len(densities.centers), len(origins)), padded(n_columns)
 
     def no_moments_yet() -> Moments:
-        shapes = len(origins), origins.shape, origins.shape, (n_matrices, width, width)
-        return Moments(origins, *map(np.zeros, shapes))
+        shapes = (len(origins),), origins.shape, origins.shape, (n_matrices, width, width)
+        return Moments(origins, *(np.zeros(shape) for shape in shapes))
 
     def read_span(start: int, stop: int, first: int) -> tuple[float, Moments]:
         part, moments = slice(first + start, first + stop), no_moments_yet()
