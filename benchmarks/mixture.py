@@ -63,4 +63,6 @@ def cases(data):
         yield Case(work, PEER, partial(on_blobs, 50_000, 16, 16, covariance), must=1)
     # Components collapse on these, and the peer's ridge and our floor then give different likelihoods.
     for name, make in harness.AWKWARD.items():
+        if name == "one huge outlier":  # The peer raises an error on it.
+            continue
         yield Case(name.capitalize(), PEER, lambda make=make: race(make(5000), 8, same_result=False), must=1)
