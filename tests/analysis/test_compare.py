@@ -57,7 +57,7 @@ def test_what_cannot_be_compared_is_refused():
     with pytest.raises(ValueError, match="limit is 1,000"):
         compare(labels, labels, list(map(str, range(1001))))
     with pytest.raises(ValueError, match="no cell"):
-        compare(labels, labels, ["a", "b"]).rows_in((0, 2), labels, labels)
+        compare(labels, labels, ["a", "b"]).rows_in((0, 3), labels, labels)
 
 
 @pytest.mark.parametrize(

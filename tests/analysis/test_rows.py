@@ -1,60 +1,188 @@
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
+from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from clusterlab._analysis.describe.rows import page_of_rows
-from clusterlab._tables import prepare, read_source
+from clusterlab._analysis.data import read_data
+from clusterlab._analysis.describe.groupings import grouping_columns
+from clusterlab._analysis.describe.rows import (
+    order_columns,
+    read_columns,
+    sort_rows,
+    top_terms,
+    why_set_aside,
+)
+from clusterlab._analysis.describe.search import search
+from clusterlab._analysis.space import Space
+from clusterlab._tables import read_source
 
 TABLE = {"name": ["Ann", "Bo", "<i>Cy</i>", "Di", "Ed"], "height": [1.7, None, 1.5, 1.9, 1.6]}
-EXTRAS = {"silhouette": np.array([0.2, np.nan, -0.1, 0.9])}
 
 
-def page(data=TABLE, names=None, mask=None, **options):
-    source = read_source(data, names)
-    prepared = prepare(source)
-    mask = np.ones(prepared.n_rows, bool) if mask is None else np.array(mask, bool)
-    options = {"extras": EXTRAS, "sort": None, "descending": False, "page": 0} | options
-    return page_of_rows(source, prepared, mask, **options)
-
-
-def test_a_page_shows_original_values_with_used_columns_first():
-    shown = page(mask=[0, 1, 0, 1])
-    assert shown.headers == ("height", "name")
-    assert (shown.positions, shown.indices, shown.total) == ((2, 4), (1, 3), 2)
-    assert shown.names == ("<i>Cy</i>", "Ed")
-    assert shown.cells == (("1.5", "<i>Cy</i>"), ("1.6", "Ed"))
+def fitted(data, names=None, **choices):
+    return Space(read_data(data, names), **choices).fit()
 
 
 @pytest.mark.parametrize(
     ("sort", "descending", "positions"),
     [
-        (("column", "height"), False, (2, 4, 0, 3)),
-        (["column", "name"], True, (4, 3, 0, 2)),
-        (("extra", "silhouette"), False, (3, 0, 4, 2)),
-        (("extra", "silhouette"), True, (4, 0, 3, 2)),
+        (None, True, [0, 2, 3, 4]),
+        (("column", "height"), False, [2, 4, 0, 3]),
+        (["column", "name"], True, [4, 3, 0, 2]),
+        (("extra", "silhouette"), False, [3, 0, 4, 2]),
+        (("extra", "silhouette"), True, [4, 0, 3, 2]),
     ],
 )
-def test_sorting_runs_across_pages(sort, descending, positions):
-    first, second = (page(sort=sort, descending=descending, page=number, page_size=3) for number in (0, 1))
-    assert first.positions + second.positions == positions
-    assert first.indices == tuple([0, 2, 3, 4].index(position) for position in first.positions)
+def test_rows_sort_by_a_column_or_a_result_with_gaps_last(sort, descending, positions):
+    space, extras = fitted(TABLE), {"silhouette": np.array([0.2, np.nan, -0.1, 0.9])}
+    assert sort_rows(space, space.prepared.rows, sort, descending, extras).tolist() == positions
 
 
-def test_a_page_past_the_end_is_the_last_and_no_rows_make_an_empty_page():
-    last = page(page=9, page_size=3)
-    assert (last.page, last.n_pages, last.positions) == (1, 2, (4,))
-    empty = page(mask=[0] * 4, sort=("column", "name"))
-    assert (empty.total, empty.n_pages, empty.cells) == (0, 1, ())
+def test_every_column_is_listed_once_and_those_that_matter_come_first():
+    table = {"v": [[1.0, 2], [3, 4], [5, 7]], "unused": [1, 5, 2], "a": [0.5, 2, 1], "b": [0.1, 4, 3]}
+    space = fitted(table | {"note": ["x y", "y z", "z w"], "asked": [3, 1, 7]}, columns=("a", "b"))
+    labels = [*map(space.source.header.label, order_columns(space, [5], [3]))]
+    assert labels == ["asked", "note", "b", "a", "unused", "v"]
 
 
-def test_an_unknown_sort_is_refused():
-    with pytest.raises(ValueError, match="cannot be sorted"):
-        page(sort=("extra", "height"))
+@pytest.mark.parametrize(
+    ("numbers", "cells"),
+    [
+        ([1 / 3, 2 / 3, 5.0, np.nan], ("0.333", "0.667", "5.000", "")),
+        ([40.71277612, 40.71301187, 40.70998123], ("40.712776", "40.713012", "40.709981")),
+        ([12345.67, 0.5, 3.0], ("12345.67", "0.5", "3")),
+        ([1e6 / 3, 5e6 / 3, 1e-2 / 3], ("333333", "1666667", "0.003")),
+        ([1e-9 / 3, 0, 2e-9 / 3, np.inf], ("3.333e-10", "0", "6.667e-10", "inf")),
+        ([2**60 + 1, 2**60 + 2], (str(2**60 + 1), str(2**60 + 2))),
+    ],
+)
+def test_long_numbers_keep_the_digits_that_tell_them_apart(numbers, cells):
+    source, rows = read_source({"x": np.array(numbers)}), np.arange(len(numbers))
+    (column,) = read_columns(source, np.array([0]), rows)
+    assert column.cells == cells
+    assert list(column.exact or column.cells) == source.cells("x", rows)
 
 
-def test_wide_data_shows_thirty_columns_or_its_top_terms():
-    cells = np.zeros((2, 40))
-    cells[0, [3, 35]] = 0.2, 0.9
-    assert len(page(cells).headers) == 30
-    terms = page(sparse.csr_array(cells), [f"w{j}" for j in range(40)], sort=("column", "top terms"))
-    assert terms.cells == (("w35, w3",), ("",))
+def test_a_long_text_arrives_whole():
+    texts = ["word " * 400, "<i>short</i>"]
+    (column,) = read_columns(read_source({"text": texts, "x": [1, 2]}), np.array([0]), np.array([1, 0]))
+    assert (column.kind, column.cells) == ("prose", tuple(texts[::-1]))
+
+
+def test_sparse_rows_show_their_top_terms_and_any_column():
+    cells = np.zeros((3, 40))
+    cells[0, [3, 35]], cells[2, 3] = (0.2, 0.9), 4
+    space, rows = fitted(sparse.csr_array(cells), [f"w{j}" for j in range(40)]), np.array([2, 0, 1])
+    assert top_terms(space, rows) == ["w3", "w35, w3", ""]
+    columns = read_columns(space.source, np.array([35, 3]), rows)
+    assert [(c.label, c.cells) for c in columns] == [("w35", ("0", "0.9", "0")), ("w3", ("4", "0.2", "0"))]
+
+
+def test_each_row_that_is_set_aside_says_why():
+    table = {"a": [1, None, 0, 4, None, 2, 7], "b": [2, 3, 0, 5, None, 9, 1], "kind": [*"pqpq", None, *"pq"]}
+    space = fitted(table, set_aside=(3,), metric="cosine", scale="none")
+    aside = np.setdiff1d(np.arange(7), space.prepared.rows)
+    assert dict(zip(aside.tolist(), why_set_aside(space, aside), strict=True)) == {
+        1: 'No usable value for "a"',
+        2: "No direction to measure",
+        3: "At your request",
+        4: "An empty row",
+    }
+
+
+def shop():
+    rng = np.random.default_rng(0)
+    notes = ["Card was lost", "lost and found", "STRASSE", "a (b) [c]*", "price is high", "x=1", None]
+    return pd.DataFrame(
+        {
+            "note": rng.choice(np.array(notes, object), 200),
+            "Unit Price": rng.choice([0.1, 25, 1200.5, 4000, np.nan], 200).astype(np.float32),
+            "age>30": rng.random(200) < 0.5,
+            "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 90, 200), "D"),
+            "id": 2**60 + np.arange(200),
+        }
+    )
+
+
+SEARCHES = {
+    "LOST": lambda d: d.note.isin(["Card was lost", "lost and found"]),
+    "lost card": lambda d: d.note == "Card was lost",
+    '"lost card"': lambda d: d.id < 0,
+    '"lost and found"': lambda d: d.note == "lost and found",
+    "straße": lambda d: d.note == "STRASSE",
+    "[c]*": lambda d: d.note == "a (b) [c]*",
+    "price is high": lambda d: d.note == "price is high",
+    '"x=1"': lambda d: d.note == "x=1",
+    "4,000": lambda d: d["Unit Price"] == 4000,
+    "unit price = 0.1": lambda d: d["Unit Price"] < 1,
+    "Unit Price != 25": lambda d: d["Unit Price"].notna() & (d["Unit Price"] != 25),
+    "unit price above 1,200 and lost": lambda d: (d["Unit Price"] > 1200) & d.note.str.contains("lost"),
+    "unit price>=25 AND unit price<4e3": lambda d: d["Unit Price"].between(25, 3999),
+    "unit price is missing": lambda d: d["Unit Price"].isna(),
+    "note is not missing": lambda d: d.note.notna(),
+    "note is missing": lambda d: d.note.isna(),
+    "note is not strasse": lambda d: d.note.notna() & (d.note != "STRASSE"),
+    "age>30 = true": lambda d: d["age>30"],
+    "day >= 2024-02-10": lambda d: d.day >= "2024-02-10",
+    "day is 2024-02": lambda d: d.day.dt.month == 2,
+    "2024-03": lambda d: d.day.dt.month == 3,
+    f"id = {2**60 + 7}": lambda d: d.index == 7,
+    "199": lambda d: d.index == 199,
+}
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.from_pandas])
+def test_searches_find_what_pandas_does(library):
+    table = shop()
+    source = read_source(library(table))
+    for text, expected in SEARCHES.items():
+        found = search(source, text)
+        assert found.problem is None
+        assert_array_equal(found.mask, expected(table), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("unit prize > 3", 'Did you mean "Unit Price"'),
+        ("unit price > cheap", 'with a number, not "cheap"'),
+        ("unit price >", "Type a value"),
+        ("note > 3", "holds text"),
+        ("day < March", "a date such as"),
+    ],
+)
+def test_a_search_that_cannot_be_read_finds_nothing_and_says_why(text, cause):
+    found = search(read_source(shop()), text)
+    assert cause in found.problem
+    assert not found.mask.any()
+
+
+def test_a_search_reads_the_index_and_a_sparse_rows_terms():
+    states = read_source(pd.DataFrame({"x": [1, 2, 3]}, ["North Dakota", "Ohio", "South Dakota"]))
+    assert search(states, "dakota").mask.tolist() == [True, False, True]
+    documents = read_source(sparse.csr_array([[1.0, 0], [2, 3], [0, 1]]), ["orbit", "moon"])
+    assert search(documents, "Moon orbit").mask.tolist() == [False, True, False]
+    assert search(documents, "moon < 2").columns == (1,)
+
+
+def test_columns_of_groups_are_offered_whatever_their_type_and_amounts_are_not():
+    rng, n = np.random.default_rng(0), 3000
+    amounts = {
+        "x": rng.normal(size=n),
+        "salary": rng.integers(20_000, 90_000, n),
+        "age": rng.integers(18, 80, n),
+    }
+    names = {"email": [f"{i}@example.org" for i in range(n)], "same": ["a"] * n}
+    groups = {
+        "year": rng.integers(2007, 2010, n),
+        "segment": rng.choice(["1a", "1b", "2a"], n),
+        "checked": [None] * (n - 8) + ["fraud", "fine"] * 4,
+        "intent": [f"about {i}" for i in rng.integers(0, 77, n)],
+        "topic": rng.integers(0, 77, n),
+        "channel": rng.integers(1, 3, n),
+    }
+    assert grouping_columns(fitted(amounts | names | groups, columns=("channel", "x"))) == tuple(groups)
+    wide = {f"gene {j}": rng.normal(size=20) for j in range(300)} | {"cancer": list("ab") * 10}
+    assert grouping_columns(fitted(wide)) == ("cancer",)

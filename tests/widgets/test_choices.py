@@ -141,7 +141,7 @@ def test_painting_keeps_the_chosen_columns_and_undo_gives_the_starting_state(col
 
 
 def test_only_open_views_compute(penguins, monkeypatch):
-    for owner, name in [(clusters, "profile_clusters"), (rows, "page_of_rows")]:
+    for owner, name in [(clusters, "profile_clusters"), (rows, "sort_rows")]:
         monkeypatch.delattr(owner, name)
     w = cl.ClusterExplorer(penguins, 3).wait()
     assert (w._profiles, w._rows, w._comparison, w._components, w._code) == (None,) * 5

@@ -109,7 +109,7 @@ def test_stop_gives_a_waiting_reader_a_clear_error(penguins, monkeypatch, read):
 def test_a_view_that_fails_shows_its_error_and_holds_up_nothing(penguins, monkeypatch):
     w = cl.ClusterExplorer(penguins, 3)
     open_panels(w, "rows")
-    monkeypatch.setattr(rows, "page_of_rows", lambda *_, **__: [][0])
+    monkeypatch.setattr(rows, "sort_rows", lambda *_, **__: [][0])
     w.selection, w.n_clusters = [1], 12
     with pytest.raises(IndexError):
         w.wait()

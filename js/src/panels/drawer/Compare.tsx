@@ -1,4 +1,6 @@
-import { formatCount, formatScore } from "../../compute/format";
+import { useSignal } from "@preact/signals";
+import type { Comparison } from "../../bridge/contract";
+import { formatCount, formatPercent, formatScore, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Select } from "../../controls/fields";
 import { Swatch } from "../../controls/Swatch";
@@ -8,14 +10,15 @@ export function Compare({ explorer }: PanelProps) {
   const { bridge } = explorer;
   const comparison = bridge.watch("_comparison").value;
   const blockedBy = bridge.offlineReason.value;
+  const inPercent = useSignal(false);
   if (!comparison || comparison.run !== explorer.trace.value?.run) {
     return <p class="cl-note">{blockedBy ?? "Comparing…"}</p>;
   }
 
-  const { run, against, table } = comparison;
-  const { levels = [], counts = [], matched = [], clusters = [], n_disputed: nDisputed = 0 } = table ?? {};
+  const { run, against, table, nSetAside } = comparison;
+  const nDisputed = table?.n_disputed ?? 0;
+  const nGaps = sum(table?.gaps ?? []);
   const select = (cell: [number, number] | null) => bridge.request("select_compared", { run, against, cell });
-  const most = Math.max(1, ...counts.map((row) => Math.max(...row)));
   return (
     <>
       <div class="cl-row">
@@ -26,6 +29,23 @@ export function Compare({ explorer }: PanelProps) {
           blockedBy={blockedBy}
           onChange={(choice) => bridge.request("compare_with", { against: choice })}
         />
+        <span class="cl-group">
+          <Button
+            label="Counts"
+            pressed={!inPercent.value}
+            onClick={() => {
+              inPercent.value = false;
+            }}
+          />
+          <Button
+            label="Row %"
+            hint="Each cell as a share of its cluster"
+            pressed={inPercent.value}
+            onClick={() => {
+              inPercent.value = true;
+            }}
+          />
+        </span>
         <Button
           label="Pin this run"
           hint="Keep these clusters, to compare later ones with them"
@@ -40,51 +60,102 @@ export function Compare({ explorer }: PanelProps) {
         <Button
           label={`Select ${formatCount(nDisputed)} disputed`}
           hint="The rows outside the best match between the two"
-          blockedBy={blockedBy || (!nDisputed && "The two agree on every row.")}
+          blockedBy={blockedBy || (!nDisputed && "The two agree on every row that both label.")}
           onClick={() => select(null)}
         />
       </div>
       {comparison.problem && <p class="cl-alert">{comparison.problem}</p>}
-      <div class="cl-scroll">
-        <table class="cl-table cl-cross">
-          <thead>
-            <tr>
-              <td />
-              {levels.map((level, column) => (
-                <th key={column} title={level}>
-                  {level}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {clusters.map((cluster, row) => (
-              <tr key={cluster}>
-                <th>
-                  <Swatch color={explorer.colorOf(cluster)} /> {explorer.nameOf(cluster)}
-                </th>
-                {counts[row].map((count, column) => (
-                  <td
-                    key={column}
-                    data-matched={matched.some(([i, j]) => i === row && j === column) ? "" : undefined}
-                    style={{ "--cl-share": `${count ? 10 + (25 * count) / most : 0}%` }}
-                  >
-                    {count > 0 && (
-                      <Button
-                        label={formatCount(count)}
-                        class="cl-quiet"
-                        hint={`Select the rows in both ${explorer.nameOf(cluster)} and ${levels[column]}`}
-                        blockedBy={blockedBy}
-                        onClick={() => select([row, column])}
-                      />
-                    )}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      {table && table.clusters.length > 0 && (
+        <CrossTable explorer={explorer} table={table} inPercent={inPercent.value} onSelect={select} />
+      )}
+      {table && nGaps + nSetAside > 0 && (
+        <p class="cl-note">
+          {nGaps > 0 && `The index leaves out ${plural(nGaps, "row")} with a gap. `}
+          {nSetAside > 0 && `The table leaves out ${plural(nSetAside, "row")} set aside before clustering.`}
+        </p>
+      )}
     </>
   );
+}
+
+interface CrossTableProps extends PanelProps {
+  table: Comparison;
+  inPercent: boolean;
+  onSelect: (cell: [number, number]) => void;
+}
+
+function CrossTable({ explorer, table, inPercent, onSelect }: CrossTableProps) {
+  const hasGaps = sum(table.gaps) > 0;
+  const levels = hasGaps ? [...table.levels, "(missing)"] : table.levels;
+  const counts = table.counts.map((row, at) => (hasGaps ? [...row, table.gaps[at]] : row));
+  const [sizes, totals] = [counts.map(sum), levels.map((_, column) => sum(counts.map((row) => row[column])))];
+  const most = Math.max(1, ...counts.map((row) => Math.max(...row)));
+  const matches = new Map(table.matched);
+  const show = (count: number, of: number) => (inPercent ? formatShare(count / of) : formatCount(count));
+  return (
+    <div class="cl-scroll">
+      <table class="cl-table cl-cross">
+        <thead>
+          <tr>
+            <td />
+            {levels.map((level, column) => (
+              <th key={column} title={level}>
+                {level}
+              </th>
+            ))}
+            <th>Rows</th>
+          </tr>
+        </thead>
+        <tbody>
+          {table.clusters.map((cluster, row) => (
+            <tr key={cluster}>
+              <th>
+                <Swatch color={explorer.colorOf(cluster)} /> {explorer.nameOf(cluster)}
+              </th>
+              {counts[row].map((count, column) => (
+                <td
+                  key={column}
+                  data-matched={matches.get(row) === column ? "" : undefined}
+                  data-gap={column === table.levels.length ? "" : undefined}
+                  style={{
+                    "--cl-share": `${count ? 10 + (25 * count) / (inPercent ? sizes[row] : most) : 0}%`,
+                  }}
+                >
+                  {count > 0 && (
+                    <Button
+                      label={show(count, sizes[row])}
+                      class="cl-quiet"
+                      hint={`Select the rows in both ${explorer.nameOf(cluster)} and ${levels[column]}`}
+                      blockedBy={explorer.bridge.offlineReason.value}
+                      onClick={() => onSelect([row, column])}
+                    />
+                  )}
+                </td>
+              ))}
+              <td class="cl-total">{formatCount(sizes[row])}</td>
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th>All</th>
+            {totals.map((total, column) => (
+              <td key={column} class="cl-total">
+                {show(total, sum(sizes))}
+              </td>
+            ))}
+            <td class="cl-total">{formatCount(sum(sizes))}</td>
+          </tr>
+        </tfoot>
+      </table>
+    </div>
+  );
+}
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+
+/** Only none reads as 0%, and only all as 100%. */
+function formatShare(share: number): string {
+  if (share > 0 && share < 0.005) return "<1%";
+  return share < 1 && share >= 0.995 ? ">99%" : formatPercent(share);
 }

@@ -6,32 +6,22 @@ from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.data import Labelling
 from clusterlab._analysis.describe.compare import Comparison, compare
+from clusterlab._analysis.describe.groupings import grouping_columns
 from clusterlab._analysis.run import Run, fit
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import listening, stage
 
 PINNED, _COLUMN = "pinned", "column:"
-MOST_OFFERED_COLUMNS = 200
 
 
 def list_alternatives(run: Run) -> dict[str, str]:
     """Each one's title by its key, with the default first."""
-    state, source = run.state, run.space.source
+    state = run.state
     titles = {name: clusterer.title for name, clusterer in state.offered_methods.items()}
     del titles[state.method]
     if state.pinned:
         titles[PINNED] = state.pinned.title
-    if len(source.columns) <= MOST_OFFERED_COLUMNS:
-        used = set(run.space.prepared.columns)
-        # Known classes are often stored as whole numbers, so any number that is left out is offered too.
-        titles |= {
-            _COLUMN + column.label: column.label
-            for column in source.columns
-            if column.role == "category"
-            or column.key in (state.space.categories or ())
-            or (column.role == "measurement" and column not in used)
-        }
-    return titles
+    return titles | {_COLUMN + label: label for label in grouping_columns(run.space)}
 
 
 def cross_table(run: Run, key: str) -> Comparison | str:

@@ -23,6 +23,8 @@ class Comparison:
         The other side's level, and its code, for each table column: matched ones first, in their rows' order.
     counts
         ``counts[row][column]``.
+    gaps
+        For each table row, how many of its rows the other side does not label. They are not compared.
     matched
         The (row, column) cells of the one-to-one match that covers most rows.
     n_disputed
@@ -33,27 +35,28 @@ class Comparison:
     levels: tuple[str, ...]
     codes: tuple[int, ...]
     counts: tuple[tuple[int, ...], ...]
+    gaps: tuple[int, ...]
     matched: tuple[tuple[int, int], ...]
     adjusted_rand_index: float
     n_compared: int
     n_disputed: int
 
     def rows_in(self, cell: Sequence[int] | None, labels: np.ndarray, other: np.ndarray) -> np.ndarray:
-        """Which of the compared rows are counted in a (row, column) cell, or with None in no matched one."""
+        """The rows in a (row, column) cell, where gaps follow the last column; with None, the disputed."""
         if cell is None:
             code_of = np.full(len(self.clusters), -1)  # Noise is last here, so label -1 finds it.
             code_of[[row for row, _ in self.matched]] = [self.codes[column] for _, column in self.matched]
             return (other >= 0) & (other != code_of[labels])
         row, column = cell
-        if not (0 <= row < len(self.clusters) and 0 <= column < len(self.levels)):
+        if not (0 <= row < len(self.clusters) and 0 <= column <= len(self.levels)):
             raise ValueError(f"The table has no cell in row {row}, column {column}.")
-        return (labels == self.clusters[row]) & (other == self.codes[column])
+        return (labels == self.clusters[row]) & (other == (*self.codes, -1)[column])
 
 
 def compare(
     labels: np.ndarray, other: np.ndarray, other_levels: Sequence[str], noise: int | None = None
 ) -> Comparison:
-    """Rows for which ``other`` is -1 are left out. Noise is a group that matches only ``noise``."""
+    """Rows for which ``other`` is -1 are counted apart. Noise is a group that matches only ``noise``."""
     if len(other_levels) > MOST_LEVELS:
         raise ValueError(
             f"There are {len(other_levels):,} groups to compare with, and the limit is {MOST_LEVELS:,}. "
@@ -77,6 +80,7 @@ def compare(
         levels=tuple(other_levels[code] for code in codes),
         codes=tuple(codes),
         counts=tuple(map(tuple, counts[:, codes].tolist())),
+        gaps=tuple(np.bincount(rows[~is_compared], minlength=len(clusters)).tolist()),
         matched=tuple((row, column) for column, row in enumerate(match.values())),
         adjusted_rand_index=adjusted_rand_index(labels[is_compared], other[is_compared]),
         n_compared=int(counts.sum()),

@@ -18,22 +18,31 @@ from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
 
-MOST_CELLS = 5_000
+MOST_CELLS = 15_000
 """A larger table cannot be read, and would stall the page."""
 
 
 class Compared(TypedDict):
-    """``problem`` says why there is no table, or why it is not shown."""
+    """``problem`` says why there is no table, or why it is not shown. It lacks the ``nSetAside`` rows."""
 
     run: str
     against: str
     choices: list[tuple[str, str]]
     table: Comparison | None
     problem: str | None
+    nSetAside: int
 
 
 def compared(outcome: Outcome, against: str, choices: dict[str, str], table: Comparison | str) -> Compared:
-    snapshot = Compared(run=outcome.id, against=against, choices=[*choices.items()], table=None, problem=None)
+    n_set_aside = outcome.space.source.n_rows - outcome.space.n_rows
+    snapshot = Compared(
+        run=outcome.id,
+        against=against,
+        choices=[*choices.items()],
+        table=None,
+        problem=None,
+        nSetAside=n_set_aside,
+    )
     if isinstance(table, str):
         return snapshot | {"problem": table}
     if len(table.clusters) * len(table.levels) > MOST_CELLS:

@@ -1,11 +1,19 @@
 """A page of the selected rows, and the selection's card."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
 from clusterlab._analysis.describe.profile import Profile, profile_selection
-from clusterlab._analysis.describe.rows import Page, page_of_rows
+from clusterlab._analysis.describe.rows import (
+    PageColumn,
+    order_columns,
+    read_columns,
+    sort_rows,
+    top_terms,
+    why_set_aside,
+)
+from clusterlab._analysis.describe.search import Found, find_rows
 from clusterlab._analysis.identity import RowSet
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
@@ -13,59 +21,132 @@ from clusterlab._analysis.stages import peeking
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import Refusal
 from clusterlab._widgets.runtime.wire import number
 
 DOUBTFUL_BELOW = 0.1
-PAGE_SIZE = 8
+PAGE_SIZE, COLUMNS_PER_PAGE = 8, 30
+
+Scope: TypeAlias = Literal["clustered", "selected", "set aside"]
 
 
 class RowsQuery(TypedDict):
-    page: int
+    """Pages count from 0. ``columnSearch`` keeps the columns whose labels hold it."""
+
+    scope: Scope
+    search: str
     sort: tuple[Literal["extra", "column"], str] | None
     descending: bool
+    page: int
+    columnSearch: str
+    columnPage: int
+
+
+class ScopeCount(TypedDict):
+    scope: Scope
+    nRows: int
+    nFound: int
 
 
 class Rows(TypedDict):
-    """``results`` has the cluster, silhouette and runner-up of each row of the page."""
+    """``query`` is the one that was answered: a page past the end is the last, and an empty scope gives way.
+
+    ``results`` has each row's cluster, silhouette, runner-up and whether it is selected. Rows that are set
+    aside have ``reasons`` instead.
+    """
 
     query: RowsQuery
-    page: Page
-    results: list[tuple[int, float | None, int]]
+    scopes: list[ScopeCount]
+    problem: str | None
+    total: int
     pageSize: int
-    isSelection: bool
+    names: list[str]
+    results: list[tuple[int, float | None, int, bool]] | None
+    reasons: list[str] | None
+    terms: list[str] | None
+    columns: list[PageColumn]
+    columnsPerPage: int
+    nColumns: int
+    nColumnsFound: int
     nDoubtful: int
     doubtfulBelow: float
 
 
-_UNSORTED = RowsQuery(page=0, sort=None, descending=False)
+FIRST_QUERY = RowsQuery(
+    scope="selected", search="", sort=None, descending=False, page=0, columnSearch="", columnPage=0
+)
 
 
-def rows(outcome: Outcome, measured: Silhouettes, selection: RowSet | None, query: RowsQuery) -> Rows:
-    space, labels, mask = outcome.space, outcome.clustering.labels, outcome.space.among_kept(selection)
+def rows(
+    outcome: Outcome,
+    measured: Silhouettes,
+    selection: RowSet | None,
+    query: RowsQuery,
+    found: Found | None,
+    color_by: Any,
+) -> Rows:
+    space, source, labels = outcome.space, outcome.space.source, outcome.clustering.labels
+    scopes = _scopes(outcome, selection)
+    scope = query["scope"] if query["scope"] in scopes else "clustered"
+    matches = {name: mask & found.mask if found else mask for name, mask in scopes.items()}
+
     extras = {"cluster": labels, "silhouette": measured.values, "runner_up": measured.runner_up}
     sort = query["sort"]
-    if sort and (sort[1] not in extras if sort[0] == "extra" else space.source.header.find(sort[1]) is None):
-        sort = None  # Its column has gone with the data, or holds no values of the table's own.
-    options: Any = query | {"sort": sort}
-    page = page_of_rows(
-        space.source,
-        space.prepared,
-        mask if mask.any() else ~mask,
-        extras=extras,
-        page_size=PAGE_SIZE,
-        **options,
-    )
+    if sort and (sort[1] not in extras if sort[0] == "extra" else source.header.find(sort[1]) is None):
+        sort = None  # Its column has gone with the data.
+    listed = sort_rows(space, np.flatnonzero(matches[scope]), sort, query["descending"], extras)
+    page, positions = _page(listed, query["page"], PAGE_SIZE)
+
+    colored = [] if color_by is None else [source.column(color_by).position]
+    columns = order_columns(space, [*(found.columns if found else ()), *colored], [])
+    if wanted := query["columnSearch"].strip().casefold():
+        columns = columns[[wanted in source.header.label(at).casefold() for at in columns.tolist()]]
+    column_page, shown_columns = _page(columns, query["columnPage"], COLUMNS_PER_PAGE)
+
+    def result(position: int) -> tuple[int, float | None, int, bool]:
+        at, is_selected = space.prepared.rows.searchsorted(position), selection and selection.mask[position]
+        return int(labels[at]), number(measured.values[at]), int(measured.runner_up[at]), bool(is_selected)
+
     return Rows(
-        query=query,
-        page=page,
-        results=[
-            (int(labels[at]), number(measured.values[at]), int(measured.runner_up[at])) for at in page.indices
+        query=query | {"scope": scope, "sort": sort, "page": page, "columnPage": column_page},
+        scopes=[
+            ScopeCount(scope=name, nRows=_count(mask), nFound=_count(matches[name]))
+            for name, mask in scopes.items()
         ],
+        problem=found.problem if found else None,
+        total=len(listed),
         pageSize=PAGE_SIZE,
-        isSelection=bool(mask.any()),
-        nDoubtful=int(np.count_nonzero(measured.values < DOUBTFUL_BELOW)),
+        names=source.row_names(positions),
+        results=None if scope == "set aside" else [*map(result, positions)],
+        reasons=why_set_aside(space, positions) if scope == "set aside" else None,
+        terms=top_terms(space, positions),
+        columns=read_columns(source, shown_columns, positions),
+        columnsPerPage=COLUMNS_PER_PAGE,
+        nColumns=source.header.width,
+        nColumnsFound=len(columns),
+        nDoubtful=_count(measured.values < DOUBTFUL_BELOW),
         doubtfulBelow=DOUBTFUL_BELOW,
     )
+
+
+def _scopes(outcome: Outcome, selection: RowSet | None) -> dict[Scope, np.ndarray]:
+    """The sets of input rows that can be listed. Empty ones are left out."""
+    is_kept = outcome.space.for_input_rows(np.ones(outcome.space.n_rows, bool), False)
+    scopes: dict[Scope, np.ndarray] = {
+        "clustered": is_kept,
+        "selected": is_kept & (selection.mask if selection else False),
+        "set aside": ~is_kept,
+    }
+    return {name: mask for name, mask in scopes.items() if mask.any()}
+
+
+def _page(items: np.ndarray, page: int, size: int) -> tuple[int, np.ndarray]:
+    page = min(max(0, page), max(0, len(items) - 1) // size)
+    return page, items[page * size :][:size]
+
+
+def _count(mask: np.ndarray) -> int:
+    return int(np.count_nonzero(mask))
 
 
 def selection_profile(outcome: Outcome, measured: Silhouettes, selection: RowSet | None) -> Profile | None:
@@ -74,24 +155,49 @@ def selection_profile(outcome: Outcome, measured: Silhouettes, selection: RowSet
 
 
 def turn_rows(session: Session, *, query: RowsQuery) -> None:
-    session.change(lambda run: run.querying("_rows", (run.state.selection, query)))
+    session.change(lambda run: _asking(run, query))
 
 
 def select_doubtful(session: Session) -> None:
     def edit(run: Run) -> Run:
         with peeking():
             selected = run.selecting_kept(run.silhouettes.values < DOUBTFUL_BELOW)
-        return selected.querying(
-            "_rows", (selected.state.selection, _UNSORTED | {"sort": ("extra", "silhouette")})
-        )
+        return _asking(selected, FIRST_QUERY | {"sort": ("extra", "silhouette")})
 
     session.change(edit)
 
 
+def select_found(session: Session, *, search: str, scope: Scope, adds: bool) -> None:
+    """Every clustered row that the search finds, or only those among the selected ones."""
+
+    def edit(run: Run) -> Run:
+        with peeking():
+            found = find_rows(run.space, search.strip())
+        before, mask = run.space.among_kept(run.state.selection), found.mask[run.space.prepared.rows]
+        mask = mask & before if scope == "selected" else mask & (scope == "clustered")
+        if not mask.any():
+            raise Refusal(found.problem or "The search finds no clustered row to select.")
+        return _asking(run.selecting_kept(mask | before if adds else mask), _query(run) | {"scope": scope})
+
+    session.change(edit)
+
+
+def _asking(run: Run, query: RowsQuery) -> Run:
+    return run.querying("_rows", (run.state.selection, query))
+
+
 def _query(run: Run) -> RowsQuery:
-    """Another selection starts at its first page."""
-    selection, query = run.queries.get("_rows", (None, _UNSORTED))
-    return query if selection is run.state.selection else query | {"page": 0}
+    """A selection made elsewhere is listed whole, from its first page."""
+    selection, query = run.queries.get("_rows", (None, FIRST_QUERY))
+    if selection is run.state.selection:
+        return query
+    return query | ({"scope": "selected", "search": "", "page": 0} if run.state.selection else {"page": 0})
+
+
+def _inputs(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None, RowsQuery, Found | None, Any]:
+    described, query = _described(run), _query(run)
+    search = query["search"].strip()
+    return *described, query, find_rows(run.space, search) if search else None, run.state.color_by
 
 
 def _described(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None]:
@@ -102,10 +208,10 @@ VIEWS = [
     View("_selection_profile", _described, selection_profile, "rows", is_tab=True, is_saved="never"),
     View(
         "_rows",
-        lambda run: (*_described(run), _query(run)),
+        _inputs,
         rows,
         "rows",
-        requests=[turn_rows, select_doubtful],
+        requests=[turn_rows, select_doubtful, select_found],
         is_tab=True,
         is_saved="never",
     ),
