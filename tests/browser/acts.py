@@ -64,3 +64,7 @@ def expect_clusters(widget, count):
 
 def selected_count(widget):
     return int(widget.locator(".cl-selected").inner_text().split()[0].replace(",", ""))
+
+
+def choose_method(widget, label):
+    widget.get_by_label("Method", exact=True).select_option(label=label)

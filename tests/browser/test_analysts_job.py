@@ -158,7 +158,7 @@ def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
         notebook.page.keyboard.press("Enter")
         expect(widget.locator(".cl-alert")).to_contain_text(message)
         expect(widget.locator(".cl-center")).to_have_count(0)
-    button(widget, "k-means").click()
+    acts.choose_method(widget, "k-means")
     acts.expect_clusters(widget, 2)
     drag(notebook.page, *(spot(slider(widget, "Clusters"), across, 0.5) for across in (0.12, 0.3, 0.5)))
     notebook.until("w.n_clusters != 'auto' and w.n_clusters > 8")

@@ -85,7 +85,7 @@ def test_a_new_method_and_a_new_panel_work_with_everything(tmp_path, browser):
 
     saved = WatchedPage(browser, (tmp_path / "page.html").as_uri(), offline=True)
     saved.page.goto((tmp_path / "page.html").as_uri())
-    expect(button(saved.page, "Slices")).to_have_attribute("aria-pressed", "true")
+    expect(saved.page.get_by_label("Method", exact=True)).to_have_value("slices")
     expect(saved.page.get_by_label("Reach")).to_have_value("2.5")
     button(saved.page, "Sizes").click()
     expect(saved.page.locator(".cl-drawer")).to_contain_text(f"Large: {n_large}")

@@ -14,7 +14,7 @@ SIX = "[[0, 0], [0, 1], [10, 0], [10, 1], [20, 0], [20, 1]]"
 def test_a_dragged_centre_leads_out_of_a_local_optimum(notebook):
     widget = notebook.show(f"w = cl.ClusterExplorer({SIX}, init=[[0, 0], [0, 1], [15, 0]], refine=False)\nw")
     assert notebook.ask("w.inertia_") == 101
-    button(widget, "Hands-on").click()
+    button(widget, "More").click()
     button(widget, "Place centres").click()
     drag(notebook.page, spot(button(widget, "Centre 1"), 0.5, 0.5), spot(area(widget, "scatter"), 0.5, 0.4))
     button(widget, "Run from here").click()

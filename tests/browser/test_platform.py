@@ -144,7 +144,7 @@ def test_of_changes_made_while_a_cell_sleeps_only_the_bad_one_is_refused(noteboo
     notebook.page.keyboard.press("Enter")
     expect(widget.get_by_role("status")).to_contain_text("Waiting for the kernel")
     button(widget, "More clusters").click()
-    button(widget, "Tree").click()
+    acts.choose_method(widget, "Tree")
     (notebook.folder / "wake").touch()
     notebook.until("(w.random_state, w.n_clusters, w.method) == (0, 4, 'tree')")
     expect(widget.get_by_role("alert")).to_contain_text("Seed was not changed")
@@ -192,6 +192,28 @@ def test_keys_and_shift_clicks_do_not_reach_the_notebook(notebook):
     assert notebook.js(count) == before
     expect(notebook.page.locator(".jp-mod-multiSelected")).to_have_count(0)
     expect(widget).to_be_visible()
+
+
+def test_ctrl_s_in_the_widget_saves_the_notebook(notebook):
+    area(notebook.show(PENGUINS), "scatter").focus()
+    with notebook.page.expect_request(
+        lambda request: request.method == "PUT" and ".ipynb" in request.url, timeout=20_000
+    ):
+        notebook.page.keyboard.press("Control+s")
+
+
+@pytest.mark.parametrize("subject", ["the explorer", "the dendrogram plot"])
+def test_a_part_fills_the_screen_and_comes_back(notebook, subject):
+    widget = notebook.show(PENGUINS)
+    plot = widget.locator("[data-panel=dendrogram]")
+    before = plot.bounding_box()
+    button(widget, f"Fill the screen with {subject}").click()
+    expect(button(widget, "Leave the full screen")).to_be_visible()
+    assert widget.page.locator(":fullscreen").bounding_box()["width"] == widget.page.viewport_size["width"]
+    assert plot.bounding_box()["height"] > before["height"]
+    button(widget, "Leave the full screen").click()
+    expect(button(widget, f"Fill the screen with {subject}")).to_be_attached()
+    assert plot.bounding_box() == before
 
 
 def test_the_theme_is_followed(notebook):

@@ -4,6 +4,7 @@ import { Bridge } from "../bridge/bridge";
 import { type Host, type Model, sceneModel } from "../bridge/model";
 import { Page, PageContext } from "../draw/page";
 import { explorerApp } from "./explorer";
+import { guardKeys } from "./hostKeys";
 import { labApp } from "./lab";
 import { surveyApp } from "./survey";
 import { type ShowScene, walkthroughApp } from "./walkthrough";
@@ -31,15 +32,11 @@ export function mount(
 ): () => void {
   const root = element.appendChild(document.createElement("div"));
   root.className = "clusterlab";
-  // Without these, JupyterLab takes "d d" to delete the cell, and shift-click to select cells.
-  // Its shortcuts match the focused element itself, so the root's attribute alone does not stop them.
-  root.dataset.lmSuppressShortcuts = "true";
-  root.addEventListener("focusin", ({ target }) =>
-    (target as Element).setAttribute("data-lm-suppress-shortcuts", "true"),
-  );
+  // JupyterLab would take a shift-click to select cells.
   root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
 
   const page = new Page(root);
+  page.onDispose(guardKeys(root));
   const bridge = new Bridge<Anything>(model, page, isLost);
   const showScene: ShowScene = async (scene, stage) =>
     mount(await sceneModel(model, host, scene), stage, host, isLost);

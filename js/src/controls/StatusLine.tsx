@@ -10,11 +10,18 @@ export function StatusLine({ bridge }: { bridge: Bridge }) {
   const note = bridge.isLost.value ? LOST : bridge.isWaiting.value && WAITING;
   const isBusy = !note && Boolean(status?.stage) && !status?.stopped;
   return (
-    <div class="cl-status" role="status" data-busy={isBusy ? "" : undefined}>
+    <div
+      class="cl-status"
+      role="status"
+      data-busy={isBusy ? "" : undefined}
+      data-note={note ? "" : undefined}
+    >
       {note}
       {isBusy && status && (
         <span class="cl-busy">
-          <span>{status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}</span>
+          <span class="cl-clip">
+            {status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}
+          </span>
           <progress aria-label="Progress" value={status.progress ?? undefined} />
           <Button label="Stop" class="cl-quiet" onClick={() => bridge.request("stop", {})} />
         </span>

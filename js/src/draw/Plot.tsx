@@ -2,6 +2,7 @@ import { effect, type Signal } from "@preact/signals";
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Size } from "../compute/viewport";
+import { FullScreenButton } from "./FullScreenButton";
 import type { Figure, LegendEntry, Margin } from "./figure";
 import { usePage } from "./page";
 import type { Paint } from "./pen";
@@ -73,6 +74,7 @@ export function Plot(props: PlotProps) {
           {note}
         </span>
         {props.tools}
+        <FullScreenButton subject={`the ${name} plot`} part=".cl-plot" />
       </div>
       <div class="cl-plot-body">
         <div class="cl-area" ref={area} style={{ inset }} {...focus} {...props.events}>

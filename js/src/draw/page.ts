@@ -8,11 +8,13 @@ export class Page {
   readonly isDark = signal(false);
   readonly isVisible = signal(false);
   readonly pixelRatio = signal(window.devicePixelRatio);
+  /** The part of this view that fills the screen, if any does. */
+  readonly fullScreen = signal<Element | null>(null);
   /** The plots on show, for export. */
   readonly figures = signal<{ name: string; label: string; figure: () => Figure }[]>([]);
   readonly #cleanups: (() => void)[] = [];
 
-  constructor(root: HTMLElement) {
+  constructor(private readonly root: HTMLElement) {
     const systemTheme = matchMedia("(prefers-color-scheme: dark)");
     const readTheme = () => {
       this.isDark.value = hostIsDark() ?? systemTheme.matches;
@@ -31,6 +33,12 @@ export class Page {
     const readRatio = () => {
       this.pixelRatio.value = window.devicePixelRatio;
     };
+    const readFullScreen = () => {
+      const { fullscreenElement } = root.getRootNode() as Document;
+      this.fullScreen.value = root.contains(fullscreenElement) ? fullscreenElement : null;
+      if (!fullscreenElement) root.parentElement?.style.removeProperty("min-height");
+    };
+    document.addEventListener("fullscreenchange", readFullScreen, { signal: listeners.signal });
     systemTheme.addEventListener("change", readTheme, { signal: listeners.signal });
     window.addEventListener("resize", readRatio, { signal: listeners.signal });
     this.onDispose(() => {
@@ -42,6 +50,17 @@ export class Page {
 
   get prefersStill(): boolean {
     return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  }
+
+  toggleFullScreen(part: HTMLElement): void {
+    if (this.fullScreen.peek() === part) {
+      void document.exitFullscreen();
+      return;
+    }
+    // The output keeps its room meanwhile, or the notebook would scroll and might take the cell off the page.
+    if (!document.fullscreenElement)
+      this.root.parentElement?.style.setProperty("min-height", `${this.root.offsetHeight}px`);
+    void part.requestFullscreen();
   }
 
   /** An effect that ends with the view. */

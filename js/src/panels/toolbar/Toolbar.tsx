@@ -5,6 +5,7 @@ import { Described } from "../../controls/Described";
 import { Select } from "../../controls/fields";
 import { Problems, StatusLine } from "../../controls/StatusLine";
 import { UndoButton } from "../../controls/UndoButton";
+import { FullScreenButton } from "../../draw/FullScreenButton";
 import type { PanelProps } from "../../state/explorer";
 import { ClusterCount } from "./ClusterCount";
 import { ColorChoice } from "./ColorChoice";
@@ -12,7 +13,7 @@ import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
 import { Gravest } from "./Findings";
 
-const SHEETS = { data: DataSettings, more: MoreSettings, export: Export, tools: ToolChoice };
+const SHEETS = { data: DataSettings, more: MoreSettings, export: Export };
 const LISTED_RESTARTS = 12;
 
 export function Toolbar({ explorer }: PanelProps) {
@@ -28,6 +29,7 @@ export function Toolbar({ explorer }: PanelProps) {
       open.value = open.value === sheet ? null : sheet;
     },
   });
+  const cutter = options.methods.find(({ isCut }) => isCut);
   const chooseMethod = (method: string) => {
     explorer.cut.pending.value = null;
     void settings.set({ method });
@@ -45,27 +47,26 @@ export function Toolbar({ explorer }: PanelProps) {
             onChange={(name) => bridge.request("load_example", { name })}
           />
         )}
-        <div class="cl-group">
-          {options.methods.map(({ name, label, isCut }) => (
-            <Button
-              key={name}
-              label={label}
-              pressed={explorer.cut.pending.value ? isCut : name === values.method}
-              blockedBy={name !== values.method && blockedBy}
-              onClick={() => chooseMethod(name)}
-            />
-          ))}
-        </div>
+        <Select
+          label="Method"
+          hidesLabel
+          choices={options.methods.map(({ name, label }) => [name, label])}
+          value={(explorer.cut.pending.value && cutter?.name) || values.method}
+          blockedBy={blockedBy}
+          onChange={chooseMethod}
+        />
         <ClusterCount explorer={explorer} />
         <Described
           controls={options.controls.filter(({ place }) => place === "toolbar")}
           settings={settings}
         />
         {!options.example && <ColorChoice explorer={explorer} />}
+        <StatusLine bridge={bridge} />
         <span class="cl-toolbar-end">
           <UndoButton bridge={bridge} />
           <Button label="More" class="cl-quiet cl-opens" {...toggles("more")} />
           <Button label="Export" class="cl-quiet cl-opens" {...toggles("export")} />
+          <FullScreenButton subject="the explorer" part=".clusterlab" />
         </span>
       </div>
       <div class="cl-summary">
@@ -78,13 +79,7 @@ export function Toolbar({ explorer }: PanelProps) {
           {options.summary}
           {nNotes ? ` · ${plural(nNotes, "note")}` : ""}
         </Button>
-        <StatusLine bridge={bridge} />
-        <Button
-          label="Hands-on"
-          class="cl-quiet cl-opens"
-          hint="Tools that show how each method works"
-          {...toggles("tools")}
-        />
+        {open.value !== "data" && <Gravest explorer={explorer} showAll={toggles("data").onClick} />}
       </div>
       {Sheet && (
         <div class="cl-sheet">
@@ -92,19 +87,18 @@ export function Toolbar({ explorer }: PanelProps) {
         </div>
       )}
       <Problems bridge={bridge} />
-      {open.value !== "data" && <Gravest explorer={explorer} showAll={toggles("data").onClick} />}
     </>
   );
 }
 
-function MoreSettings({ explorer: { options, settings, trace } }: PanelProps) {
+function MoreSettings({ explorer }: PanelProps) {
+  const { options, settings, trace } = explorer;
   const restarts = trace.value?.restarts ?? [];
   const controls = options.value.controls.filter(({ place }) => place === "more");
   return (
     <>
       <div class="cl-row">
         <Described controls={controls} settings={settings} />
-        {!controls.length && <span class="cl-note">This method has no further settings.</span>}
       </div>
       {restarts.length > 1 && (
         <p class="cl-note">
@@ -112,6 +106,7 @@ function MoreSettings({ explorer: { options, settings, trace } }: PanelProps) {
           {restarts.length > LISTED_RESTARTS && " …"}
         </p>
       )}
+      <ToolChoice explorer={explorer} />
     </>
   );
 }
@@ -120,6 +115,7 @@ function ToolChoice({ explorer: { options, settings, bridge } }: PanelProps) {
   const { tool } = settings.values.value;
   return (
     <div class="cl-row">
+      <span title="Tools that show how each method works">Hands-on</span>
       {options.value.tools.map(([name, label]) => (
         <Button
           key={name}

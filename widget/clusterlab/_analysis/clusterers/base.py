@@ -31,7 +31,7 @@ class Clusterer(ABC):
     """
 
     label: ClassVar[str]
-    """The text of its button."""
+    """Its entry in the Method menu."""
     has_keywords: ClassVar[bool] = False
     """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
     cuts_tree: ClassVar[bool] = False
