@@ -58,7 +58,7 @@ def _pack(
 
 
 @summing_helper
-def squared_distance(left: np.ndarray, i: int, right: np.ndarray, j: int) -> float:
+def squared_distance(left: np.ndarray, i: int | np.uintp, right: np.ndarray, j: int | np.uintp) -> float:
     """Between row ``i`` of one matrix and row ``j`` of another."""
     total = 0.0
     for column in range(left.shape[1]):

@@ -1,4 +1,4 @@
-"""Suggestions: fit ``candidates``, judge them on the ``landscape``, weigh the ``evidence``, and ``choose``."""
+"""Suggestions: fit ``candidates``, judge them on the ``landscape``, weigh ``evidence``, and ``choose``."""
 
 from clusterlab._methods.suggest.api import find_suggestions, suggest
 from clusterlab._methods.suggest.comparison import is_clearly_better

@@ -24,7 +24,7 @@ _SMALLEST_SIZE = 5
 class Candidate:
     """A clustering of the sample. Only a mixture has the two criteria, of which lower is better.
 
-    ``icl`` is the BIC plus a charge for each row whose component is uncertain (Biernacki, Celeux and Govaert).
+    ``icl`` is the BIC plus a charge for each row whose component is uncertain (Biernacki and others).
     """
 
     settings: dict[str, Any]

@@ -57,7 +57,7 @@ def has_valley(sample: Matrix, candidates: list[Candidate]) -> bool:
 
 
 def has_groups_in_ranks(sample: Matrix, rng: np.random.Generator) -> bool:
-    """Whether several means fit better than one, once each column is made normal. It finds overlapping groups.
+    """Whether several means fit better than one, once each column is made normal, as where groups overlap.
 
     That turns uniform and skewed noise into one Gaussian, correlated or not. Ties are broken at random.
     """
