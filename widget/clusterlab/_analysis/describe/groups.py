@@ -1,6 +1,7 @@
 """Sizes, means and central rows of groups of prepared rows, in a few passes with small temporaries."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,16 @@ from clusterlab._arrays import group_means, group_sums, row_spans
 from clusterlab._tables import Prepared
 
 MOST_SHOWN_COLUMNS = 30
+SAMPLE_ROWS, FEWEST_SAMPLED = 10_000, 100
+
+
+class Sample(NamedTuple):
+    """Sorted rows, with their groups. A weight is the number of rows that one of them stands for."""
+
+    rows: np.ndarray
+    codes: np.ndarray
+    weights: np.ndarray
+    group_weights: np.ndarray
 
 
 class Groups:
@@ -38,10 +49,30 @@ class Groups:
     def central_rows(self, limit: int) -> list[np.ndarray]:
         """For each group, the rows nearest to its mean in the clustered space, nearest first."""
         distances = self._distances_to_means()
+        return [rows[_smallest(distances[rows], limit)] for rows in self.members[:-1]]
+
+    @cached_property
+    def members(self) -> list[np.ndarray]:
+        """The sorted rows of each group, and last those of no group."""
         # Stable sorts of 16-bit integers are radix sorts.
         by_group = np.argsort(self.codes.astype(np.min_scalar_type(self.n_groups)), kind="stable")
-        members = np.split(by_group, np.cumsum(self.sizes))[:-1]
-        return [rows[_smallest(distances[rows], limit)] for rows in members]
+        return np.split(by_group, np.cumsum(self.sizes))
+
+    @cached_property
+    def sample(self) -> Sample:
+        """All rows if they are few. Otherwise as many from each group, so that small groups are heard."""
+        is_whole, random = len(self.codes) <= SAMPLE_ROWS, np.random.default_rng(0)
+        quota = SAMPLE_ROWS if is_whole else max(FEWEST_SAMPLED, SAMPLE_ROWS // (self.n_groups + 1))
+        taken = [random.choice(rows, quota, False) if len(rows) > quota else rows for rows in self.members]
+        weights = np.array([max(1, len(rows) / quota) for rows in self.members], float)
+        rows = np.sort(np.concatenate(taken))
+        return Sample(rows, self.codes[rows], weights[self.codes[rows]], weights)
+
+    def count_levels(self, codes: np.ndarray, n_levels: int) -> np.ndarray:
+        """Rows by group and level. The last row is for no group, and the last column for code -1."""
+        shape = self.n_groups + 1, n_levels + 1
+        counts = np.bincount(self.codes * shape[1] + (codes + 1), minlength=shape[0] * shape[1])
+        return np.roll(counts.reshape(shape), -1, axis=1)
 
     @cached_property
     def _original_sums(self) -> np.ndarray:
@@ -72,6 +103,13 @@ class Groups:
 def is_wide_sparse(prepared: Prepared) -> bool:
     """Whether rows are better described by their heaviest terms than by every column."""
     return sparse.issparse(prepared.matrix) and len(prepared.columns) > MOST_SHOWN_COLUMNS
+
+
+def sums_of_others(sums: np.ndarray) -> np.ndarray:
+    """For each row but the last, the sum of all other rows. Subtracting from a total would lose digits."""
+    others = np.cumsum(sums[::-1], axis=0)[::-1][1:]
+    others[1:] += np.cumsum(sums[:-2], axis=0)
+    return others
 
 
 def largest(scores: np.ndarray, limit: int) -> list[int]:
