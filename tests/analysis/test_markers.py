@@ -45,7 +45,7 @@ def test_columns_of_every_kind_share_one_ranking_and_unrelated_ones_stay_out():
     table = pd.DataFrame(
         {
             "x": rng.normal(labels * 6.0),
-            "weak": rng.normal(labels * 0.6),
+            "weak": rng.normal(labels * 0.4),
             "plan": np.where(rng.random(1000) < 0.1 + 0.7 * labels, "gold", rng.choice(["a", "b"], 1000)),
             "unrelated": rng.normal(size=1000),
             "town": rng.choice([f"town {at}" for at in range(90)], 1000),
