@@ -31,10 +31,14 @@ def against_scikit_learn(make):
     from sklearn.cluster import HDBSCAN
 
     def same_heights(ours, theirs):
-        np.testing.assert_allclose(ours.linkage_matrix[:, 2], theirs._single_linkage_tree_["value"], rtol=1e-9)
+        np.testing.assert_allclose(
+            ours.linkage_matrix[:, 2], theirs._single_linkage_tree_["value"], rtol=1e-9
+        )
 
     X = make()
-    return harness.Race(partial(hdbscan, X, MIN_SAMPLES), lambda: HDBSCAN(MIN_SAMPLES, copy=True).fit(X), same_heights)
+    return harness.Race(
+        partial(hdbscan, X, MIN_SAMPLES), lambda: HDBSCAN(MIN_SAMPLES, copy=True).fit(X), same_heights
+    )
 
 
 def against_spanning_tree(shape):
@@ -56,7 +60,9 @@ def against_nearest_neighbors(shape, k=15):
 
     X = np.random.default_rng(0).normal(size=shape)
     return harness.Race(
-        partial(find_neighbors, X, k), lambda: NearestNeighbors(n_neighbors=k).fit(X).kneighbors(), same_distances
+        partial(find_neighbors, X, k),
+        lambda: NearestNeighbors(n_neighbors=k).fit(X).kneighbors(),
+        same_distances,
     )
 
 
@@ -65,7 +71,9 @@ def cases(data):
         return f"{work}, {shape[0]:,} x {shape[1]}"
 
     for shape, targets in FAST_HDBSCAN_TARGETS.items():
-        yield harness.Case(titled("HDBSCAN", shape), "fast_hdbscan", partial(against_fast_hdbscan, shape), *targets)
+        yield harness.Case(
+            titled("HDBSCAN", shape), "fast_hdbscan", partial(against_fast_hdbscan, shape), *targets
+        )
     wide = partial(against_scikit_learn, lambda: harness.blobs(*WIDE_SHAPE, 16)[0])
     yield harness.Case(titled("HDBSCAN", WIDE_SHAPE), "scikit-learn", wide, must=10, goal=25)
     for shape in *FAST_HDBSCAN_TARGETS, WIDE_SHAPE:
@@ -75,4 +83,6 @@ def cases(data):
         race = partial(against_scikit_learn, partial(make, AWKWARD_ROWS))
         yield harness.Case(f"HDBSCAN, {name}", "scikit-learn", race, must=1)
     for shape in (200_000, 2), (20_000, 384):
-        yield harness.Case(titled("15 nearest neighbours", shape), "scikit-learn", partial(against_nearest_neighbors, shape))
+        yield harness.Case(
+            titled("15 nearest neighbours", shape), "scikit-learn", partial(against_nearest_neighbors, shape)
+        )

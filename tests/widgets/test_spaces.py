@@ -38,6 +38,7 @@ KINDS = {
 }
 METHODS = {
     "kmeans": {},
+    "mixture": {"method": "mixture", "covariance": "diag"},
     "ward": {"method": "tree"},
     "average": {"method": "tree", "linkage": "average"},
     "estimator": {"method": KMeans(n_init=1)},
@@ -69,7 +70,7 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             )
         expected = silhouette_samples(np.maximum(distances, 0), w.labels_[is_kept], metric="precomputed")
         np.testing.assert_allclose(w.silhouette_samples_[is_kept], expected, atol=2e-5)
-        if name == "kmeans":
+        if name in ("kmeans", "mixture"):
             np.testing.assert_array_equal(w.predict(data)[is_kept], w.labels_[is_kept])
         if name == "average" and kind != "categories":  # Equal distances allow several trees.
             tree = hierarchy.linkage(squareform(distances, checks=False), "average")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clusterlab._analysis import sweep
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.distances.precomputed import PRECOMPUTED
 from clusterlab._analysis.findings import Evidence, find
@@ -48,12 +47,14 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
 def _of_count(run: Run) -> Iterator[Finding]:
     title, clustering, asked = run.outcome.title, run.clustering, run.clusterer.count
     found = clustering.count
-    if run.state.clusterer.count == "auto" and sweep.suggested(run.space) == 1 and found > 1:
+    if run.state.clusterer.count == "auto" and run.suggested_count == 1 and found > 1:
         text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
         yield Finding(text, WORTH_A_LOOK)
     if not found:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
         yield Finding(text, MISREAD)
     elif isinstance(asked, int) and found < asked:
-        cause = "The distinct rows allow" if clustering.trace or clustering.tree else f"{title} found"
+        # A method with a rule of its own for new rows may also drop a cluster by that rule.
+        is_forced = (clustering.trace and not clustering.predict) or clustering.tree
+        cause = "The distinct rows allow" if is_forced else f"{title} found"
         yield Finding(f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING)

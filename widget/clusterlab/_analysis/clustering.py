@@ -60,7 +60,7 @@ class Clustering:
         numbers = self.numbers_in(self.trace)
         order = np.argsort(numbers)
         return Trace(
-            replace(step, centers=step.centers[order[: len(step.centers)]], labels=numbers[step.labels])
+            replace(step.taking(order[: len(step.centers)]), labels=numbers[step.labels])
             if step.kind != "seed" and len(step.centers) >= self.count
             else step
             for step in self.trace
@@ -83,11 +83,11 @@ def from_labels(space: FittedSpace, labels: np.ndarray, **extras: Any) -> Cluste
     check_cluster_limit(len(used))
     labels = np.where(labels < 0, -1, np.searchsorted(used, labels)).astype(np.int16)
     centers = group_means(space.matrix, labels, len(used))
-    inertia = _squared_error(space.matrix, labels, centers) if len(used) else 0.0
+    inertia = squared_error(space.matrix, labels, centers) if len(used) else 0.0
     return Clustering(labels, centers, inertia, np.arange(len(used), dtype=np.int16), **extras)
 
 
-def _squared_error(matrix: Matrix, labels: np.ndarray, centers: np.ndarray) -> float:
+def squared_error(matrix: Matrix, labels: np.ndarray, centers: np.ndarray) -> float:
     if sparse.issparse(matrix):
         return sum(_sparse_error(matrix[labels == label], center) for label, center in enumerate(centers))
     total = 0.0

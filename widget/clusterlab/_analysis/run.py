@@ -105,7 +105,13 @@ class Run:
         clusterer: Any = self.state.clusterer
         if clusterer.count != "auto":
             return clusterer
-        return replace(clusterer, n_clusters=min(max(2, sweep.suggested(self.space)), self.space.n_rows))
+        return replace(clusterer, n_clusters=min(max(2, self.suggested_count), self.space.n_rows))
+
+    @property
+    def suggested_count(self) -> int:
+        """By the method's own criterion, or else by the sweep. It is 1 if there seem to be no clusters."""
+        criterion = self.state.clusterer.criterion(self.space)
+        return criterion.best if criterion else sweep.suggested(self.space)
 
     @property
     def outcome_id(self) -> str:

@@ -1,8 +1,8 @@
 """The replayable record of a k-means run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 
@@ -40,6 +40,10 @@ class Step:
     labels: np.ndarray
     picked: int | None = None
     skipped: int = 0
+
+    def taking(self, clusters: np.ndarray) -> Self:
+        """With the parameters of these clusters, in this order."""
+        return replace(self, centers=self.centers[clusters])
 
 
 class Trace(tuple[Step, ...]):

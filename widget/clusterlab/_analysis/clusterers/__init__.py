@@ -1,10 +1,11 @@
 """The explorer's methods, by the name that ``method`` takes."""
 
-from clusterlab._analysis.clusterers import estimator, given, kmeans, tree
+from clusterlab._analysis.clusterers import estimator, given, kmeans, mixture, tree
 from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
     "kmeans": kmeans.KMeans,
+    "mixture": mixture.Mixture,
     "tree": tree.TreeCut,
     "labels": given.Given,
     "estimator": estimator.Estimator,

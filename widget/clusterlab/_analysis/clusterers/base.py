@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, TypeAlias
 
+import numpy as np
+
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
@@ -20,6 +22,17 @@ def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
         return []
     text = f"{title} takes means, so it goes by Euclidean distance, not {space.distance.label}."
     return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
+
+
+@dataclass(frozen=True, eq=False)
+class Criterion:
+    """A method's own measure of some numbers of clusters, in rising order, and the one that it prefers."""
+
+    name: str
+    best: int
+    counts: np.ndarray
+    values: np.ndarray
+    """Lower is better. Infinity marks a number that the rows cannot support."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,14 @@ class Clusterer(ABC):
 
     def check(self, space: FittedSpace) -> None:  # noqa: B027
         """Raise ValueError if it cannot work in this space."""
+
+    def needs(self, space: FittedSpace) -> dict[str, Any]:
+        """Its options that must give way when its button is clicked, so that it can work in this space."""
+        return {}
+
+    def criterion(self, space: FittedSpace) -> Criterion | None:
+        """What chooses its automatic count, from a stage. With None the sweep does."""
+        return None
 
     def names(self, space: FittedSpace) -> list[str]:
         """The names that its clusters come with. A method that has some must be quick to fit."""

@@ -1,6 +1,7 @@
 """The steps of EM, recorded within the byte budget of a k-means trace."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -25,6 +26,10 @@ class MixtureStep(Step):
     @property
     def components(self) -> Components:
         return Components(self.weights, self.centers, self.covariances, self.covariance)
+
+    def taking(self, clusters: np.ndarray) -> Self:
+        covariances = self.covariances if self.covariance == "tied" else self.covariances[clusters]
+        return replace(super().taking(clusters), weights=self.weights[clusters], covariances=covariances)
 
 
 def mixture_step(kind: StepKind, components: Components, cost: float, moves: Moves) -> MixtureStep:

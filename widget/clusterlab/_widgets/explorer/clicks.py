@@ -17,4 +17,7 @@ def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     if "metric" in changes:
         changes = DISTANCES[check_choice(changes["metric"], "metric", DISTANCES)].needs() | changes
     method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
-    return run.changed(run.state.changed({"method": method}).clusterer.adjust(changes))
+    clusterer = run.state.changed({"method": method}).clusterer
+    return run.changed(
+        clusterer.adjust((clusterer.needs(run.space) if "method" in changes else {}) | changes)
+    )

@@ -65,8 +65,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"tree"``, or any object with ``fit_predict``, which is copied and never changed.
-        It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"mixture"``, ``"tree"``, or any object with ``fit_predict``, which is copied and
+        never changed. It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -91,6 +91,9 @@ class ClusterExplorer(LiveWidget):
     metric
         ``"euclidean"``, ``"manhattan"``, ``"cosine"``, ``"correlation"``, or ``"precomputed"`` if the data is
         a square or condensed matrix of distances.
+    covariance
+        The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
+        ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -148,6 +151,7 @@ class ClusterExplorer(LiveWidget):
         categories: Any = None,
         set_aside: Any = None,
         metric: str = "euclidean",
+        covariance: str = "full",
         background: bool = True,
     ) -> None:
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
@@ -198,7 +202,7 @@ class ClusterExplorer(LiveWidget):
 
     @property
     def trace_(self) -> Trace | None:
-        """k-means's steps, over the kept rows and in the clustered space. None for other methods."""
+        """The steps of k-means or a mixture, over the kept rows and in the clustered space, or else None."""
         return self._result(lambda run: run.clustering.renumbered_trace())
 
     @property

@@ -1,0 +1,112 @@
+"""A Gaussian mixture. It shares k-means's seed, restarts and limit on iterations, but not its start."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._analysis import limits
+from clusterlab._analysis.clusterers.base import Clusterer, Count, Criterion, ignores_distance
+from clusterlab._analysis.clustering import Clustering, squared_error
+from clusterlab._analysis.controls import Control, menu
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import report, stage
+from clusterlab._methods.inputs import check_integer
+from clusterlab._methods.kmeans import KMeansSettings
+from clusterlab._methods.mixture import (
+    MixtureResult,
+    MixtureSettings,
+    check_mixture,
+    choose_mixture_count,
+    fit_mixture,
+    mixture_sample_size,
+)
+from clusterlab._tables.finding import WORTH_A_LOOK, Finding
+
+_SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
+_SEARCH_OPTIONS = {
+    "random_state": ("Seed", "Equal seeds give equal runs"),
+    "n_init": ("Restarts", "How many starts to try, keeping the likeliest"),
+    "max_iter": ("Most iterations", "Stop after this many, converged or not"),
+}
+
+
+@dataclass(frozen=True)
+class Mixture(Clusterer):
+    n_clusters: Count = "auto"
+    covariance: str = MixtureSettings.covariance
+    n_init: int = KMeansSettings.n_init
+    max_iter: int = KMeansSettings.max_iter
+    random_state: int = 0
+
+    label, has_keywords = "Mixture", True
+
+    def __post_init__(self) -> None:
+        check_integer(self.random_state, "random_state", lowest=0)
+        self._settings()
+
+    @property
+    def title(self) -> str:
+        return "Gaussian mixture"
+
+    def check(self, space: FittedSpace) -> None:
+        check_mixture(space.n_rows, space.width, sparse.issparse(space.matrix), self.covariance)
+
+    def needs(self, space: FittedSpace) -> dict[str, Any]:
+        try:
+            self.check(space)
+        except ValueError:
+            return {"covariance": "diag"}
+        return {}
+
+    def criterion(self, space: FittedSpace) -> Criterion:
+        return _bic_by_count(space, self.covariance, self.random_state)
+
+    def fit(self, space: FittedSpace) -> Clustering:
+        matrix, count = space.matrix, int(self.count or 0)
+        affordable = mixture_sample_size(matrix, count, self.covariance)
+        sample = affordable if space.is_sampled_past(affordable) else None
+        result = fit_mixture(matrix, count, self._settings(), on_step=report, sample_size=sample)
+        labels = result.labels.astype(np.int16)
+        sampled = f"The mixture is fitted to a sample of {affordable:,} rows, and then labels every row."
+        return Clustering(
+            *(labels, result.centers, squared_error(matrix, labels, result.centers)),
+            numbers=np.arange(len(result.centers), dtype=np.int16),
+            trace=result.trace,
+            converged=bool(result.converged),
+            predict=result.components.labels,
+            findings=[*ignores_distance(space, "A mixture"), *self._doubts(space, result)],
+            notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
+        )
+
+    def controls(self, space: FittedSpace) -> list[Control]:
+        hint = "The covariance: which shapes the clusters may take"
+        return [
+            menu("covariance", "Shapes", self.covariance, _SHAPES, hint=hint, place="steps"),
+            *(Control(name, label, vars(self)[name], why) for name, (label, why) in _SEARCH_OPTIONS.items()),
+        ]
+
+    def _settings(self) -> MixtureSettings:
+        return MixtureSettings(
+            self.covariance, n_init=self.n_init, max_iter=self.max_iter, random_state=self.random_state
+        )
+
+    def _doubts(self, space: FittedSpace, result: MixtureResult) -> Iterator[Finding]:
+        if not result.converged:
+            yield Finding(
+                f"The mixture stopped at max_iter={self.max_iter} before it converged.", WORTH_A_LOOK
+            )
+        sizes = np.bincount(result.labels)
+        if self.covariance == "full" and 2 * sizes[sizes <= space.width].sum() > space.n_rows > len(sizes):
+            text = (
+                f"Most rows are in clusters too small to estimate a shape in {space.width:,} columns, "
+                "so their probabilities mean little."
+            )
+            yield Finding(text, WORTH_A_LOOK, "Use round shapes", {"covariance": "spherical"})
+
+
+@stage("Choosing the number of clusters")
+def _bic_by_count(space: FittedSpace, covariance: str, seed: int) -> Criterion:
+    return Criterion("BIC", *choose_mixture_count(space.matrix, covariance, random_state=seed))
