@@ -150,7 +150,7 @@ def _judge_numbers(space: FittedSpace, columns: list[Column], clustered: set[int
     for span in row_spans(len(columns), len(rows), 1 << 18, 1):
         block = read_numbers(space, columns[span], rows)
         ends = np.fmin.reduce(block, axis=1, keepdims=True), np.fmax.reduce(block, axis=1, keepdims=True)
-        has_middle = ((block > ends[0]) & (block < ends[1])).any(axis=1)
+        has_middle = np.count_nonzero((block > ends[0]) & (block < ends[1]), axis=1)
         for column, is_varied, is_skewed in zip(columns[span], has_middle, _are_skewed(block), strict=True):
             if is_varied:
                 yield Describer(column, "amount", column.position in clustered, bool(is_skewed))
