@@ -22,12 +22,16 @@ WIDGET_NAMES = {
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
+        make_cluster merge split
         predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",
 }
 METHOD_SIGNATURES = {
+    "make_cluster": "(self, rows=None)",
+    "merge": "(self, *clusters)",
+    "split": "(self, cluster, n_clusters='auto')",
     "predict": "(self, new)",
     "save_figure": "(self, path, panel='scatter')",
     "save_html": "(self, path)",

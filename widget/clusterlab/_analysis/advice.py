@@ -46,6 +46,8 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
 
 
 def _of_count(run: Run) -> Iterator[Finding]:
+    if run.state.edits:  # Then the number of clusters is the user's own doing.
+        return
     title, clustering, asked = run.outcome.title, run.clustering, run.clusterer.count
     found = clustering.count
     if run.state.clusterer.count == "auto" and sweep.suggested(run.space) == 1 and found > 1:

@@ -36,6 +36,8 @@ class Clustering:
     findings: Sequence[Finding] = ()
     """What could change the user's conclusion."""
     notes: Sequence[str] = ()
+    unedited: "Clustering | None" = None
+    """The method's own result, if the user has edited it into this one."""
 
     @property
     def count(self) -> int:

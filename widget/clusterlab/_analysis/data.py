@@ -1,6 +1,6 @@
 """The rows that an explorer is on: the user's, an example from the picker, or painted points."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
@@ -52,6 +52,10 @@ class Data:
     @property
     def points(self) -> np.ndarray:
         return np.column_stack([self.source.numbers(column) for column in self.source.columns])
+
+    def with_own_cache(self) -> "Data":
+        """For work on the side, whose results must not push out those that are on screen."""
+        return replace(self, cache=Cache(CACHE_BYTES), spaces=WeakValueDictionary())
 
     def take_over(self, values: np.ndarray, other: "Data", fill: Any) -> np.ndarray:
         """A value for each of the other data's rows, moved to where those rows are here."""

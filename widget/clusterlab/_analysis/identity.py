@@ -4,7 +4,7 @@ Labels here are one per input row, with -1 for no cluster, so runs on different 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 import numpy as np
@@ -21,12 +21,16 @@ _INTACT = 0.75
 
 
 def carry_colors(before: np.ndarray, colors: Sequence[int], labels: np.ndarray, n_clusters: int) -> list[int]:
-    """A position in the palette for each new cluster, such that as many rows as possible keep theirs."""
+    """A position in the palette for each new cluster, such that as many rows as possible keep theirs.
+
+    When there are safe colours for all, a cluster that has changed much takes one.
+    """
     shared = contingency_table(labels, before, (n_clusters, len(colors)))
+    is_intact = shared >= _INTACT * np.maximum(shared.sum(axis=0), shared.sum(axis=1, keepdims=True))
     kept = {
         int(new): colors[old]
         for new, old in zip(*linear_sum_assignment(shared, maximize=True), strict=True)
-        if shared[new, old] and colors[old] < max(n_clusters, SAFE_COLORS)
+        if shared[new, old] and (is_intact[new, old] or colors[old] < SAFE_COLORS or n_clusters > SAFE_COLORS)
     }
     unused = (color for color in count() if color not in kept.values())
     return [kept[cluster] if cluster in kept else next(unused) for cluster in range(n_clusters)]
@@ -57,6 +61,9 @@ class Name:
     members: RowSet
     is_adopted: bool = False
     """Whether it came with given labels, and was not typed by the user."""
+    needs_whole: bool = False
+    """Set once the user names a part of these rows, or a cluster that has others too. It then waits until
+    they are a cluster again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +71,8 @@ class Naming:
     names: dict[int, Name]
     flags: dict[int, str]
     """What has become of a named group, for the clusters where it was split or merged."""
+    loose: frozenset[int] = frozenset()
+    """The clusters that carry a name which was given to more or to fewer rows."""
 
     @property
     def texts(self) -> dict[int, str]:
@@ -74,15 +83,19 @@ def rename(
     names: Sequence[Name], texts: Mapping[int, str], labels: np.ndarray, n_clusters: int
 ) -> tuple[Name, ...]:
     """Names that give these clusters these texts. Those that no cluster carries now are kept for later."""
-    shown = place_names(names, labels, n_clusters).names
+    naming = place_names(names, labels, n_clusters)
+    shown = naming.names
     fresh = {cluster: Name(text, RowSet(labels == cluster)) for cluster, text in texts.items()}
     kept = {cluster: name for cluster, name in shown.items() if texts.get(cluster) == name.text}
-    dormant = [name for name in names if name not in shown.values() and name.text not in texts.values()]
-    renamed = (*(fresh | kept).values(), *dormant)
-    # An older name could drift onto a cluster that has just lost its own.
-    return (
-        renamed if texts and place_names(renamed, labels, n_clusters).texts == texts else (*fresh.values(),)
-    )
+    ended = [name for cluster, name in shown.items() if cluster not in naming.loose or cluster not in texts]
+    dormant = [name for name in names if name not in ended and name.text not in texts.values()]
+    waiting = [replace(name, needs_whole=True) for name in dormant]
+    # An older name must not drift onto a cluster that has none, or has just lost its own.
+    for older in (waiting if {*dormant} & {*shown.values()} else dormant, waiting):
+        renamed = (*(fresh | kept).values(), *older)
+        if texts and place_names(renamed, labels, n_clusters).texts == texts:
+            return renamed
+    return (*fresh.values(),)
 
 
 def place_names(names: Sequence[Name], labels: np.ndarray, n_clusters: int) -> Naming:
@@ -96,16 +109,23 @@ def place_names(names: Sequence[Name], labels: np.ndarray, n_clusters: int) -> N
     likeness = shared / (named_sizes + sizes - shared)
     # A name may sit only where most of its rows went, never on a cluster that got a few strays.
     likeness[shared < shared.max(axis=1, keepdims=True) / 2] = 0
+    is_mostly_named = of_cluster > 0.5
+    has_other_parts = is_mostly_named.sum(axis=1, keepdims=True) > is_mostly_named
+    is_whole = (of_name >= _INTACT) & (of_cluster >= _INTACT) & ~has_other_parts
+    likeness[np.array([[name.needs_whole] for name in names]) & ~is_whole] = 0
     placed = {
         int(cluster): int(index)
         for index, cluster in zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
         if likeness[index, cluster]
     }
-    flags = {}
+    flags, loose = {}, set()
     for cluster in range(n_clusters):
         own = placed.get(cluster)
         others = [index for index in range(len(names)) if index != own]
-        absorbed = [names[index].text for index in others if of_name[index, cluster] > 0.5]
+        inside = [index for index in others if of_name[index, cluster] > 0.5]
+        absorbed = [names[i].text for i in inside if own is not None and not _overlap(names[i], names[own])]
+        if own is not None and (absorbed or not is_whole[own, cluster]):
+            loose.add(cluster)
         origins = [names[index].text for index in others if of_cluster[index, cluster] > 0.5]
         if own is None:
             if origins:
@@ -116,4 +136,12 @@ def place_names(names: Sequence[Name], labels: np.ndarray, n_clusters: int) -> N
             flags[cluster] = f"Split: holds {of_name[own, cluster]:.0%} of the rows first named"
         elif of_cluster[own, cluster] < _INTACT:
             flags[cluster] = f"Merged: {1 - of_cluster[own, cluster]:.0%} of its rows are new"
-    return Naming({cluster: names[index] for cluster, index in sorted(placed.items())}, flags)
+    return Naming(
+        {cluster: names[index] for cluster, index in sorted(placed.items())}, flags, frozenset(loose)
+    )
+
+
+def _overlap(name: Name, other: Name) -> bool:
+    """Whether one was given to a part of the other's rows, so that finding them together is no news."""
+    rows, others = name.members.mask, other.members.mask
+    return bool(2 * np.count_nonzero(rows & others) > min(np.count_nonzero(rows), np.count_nonzero(others)))

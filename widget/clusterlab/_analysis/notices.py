@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab._analysis import limits, sweep
 from clusterlab._analysis.advice import advise
+from clusterlab._analysis.editing import describe_edits
 from clusterlab._analysis.limits import FOR_EVERY_ROW
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import if_ready
@@ -19,7 +20,8 @@ def collect_notes(run: Run) -> list[str]:
 
 def collect_notices(run: Run) -> list[str]:
     """The findings and the notes together."""
-    return [finding.text for finding in if_ready(lambda: advise(run)) or ()] + collect_notes(run)
+    findings = [finding.text for finding in if_ready(lambda: advise(run)) or ()]
+    return [*findings, *run.remarks, *describe_edits(run), *collect_notes(run)]
 
 
 def _approximations(run: Run) -> Iterator[str]:

@@ -8,19 +8,22 @@ import numpy as np
 
 from clusterlab._analysis import limits, sweep
 from clusterlab._analysis.clusterers import CLUSTERERS
-from clusterlab._analysis.clusterers.base import Clusterer
+from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.edits import Edit, divide, join
 from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
 from clusterlab._analysis.maps.base import Layout, Map
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import NotReady, identify, key_of, stage
-from clusterlab._analysis.state import State
+from clusterlab._analysis.stages import NotReady, identify, key_of, listening, stage
+from clusterlab._analysis.state import SETTINGS, State
 from clusterlab._analysis.tree import Tree, grow_tree
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
 from clusterlab._methods.sweep import SweepResult
+from clusterlab._tables import wording
+from clusterlab._tables.finding import MISLEADING, Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +42,15 @@ class Run:
     """The worker's latest outcome, which lags behind the state while the worker computes."""
     queries: Mapping[str, Any] = field(default_factory=dict)
     """By view, where the user is in it: a page, a playhead, a hovered row. These are not undone."""
+    remarks: tuple[str, ...] = ()
+    """What could not be restored from a session file or from stored code."""
 
     def at(self, state: State) -> "Run":
         """The run of another state. Raises ValueError or TypeError if that cannot work."""
-        return replace(self, state=state, space=check(state))
+        run = replace(self, state=state, space=check(state))
+        if (state.edits or state.n_discarded) and run.id != self.id:
+            return run.having(edits=(), n_discarded=len(state.edits))
+        return run
 
     def changed(self, settings: Mapping[str, Any]) -> "Run":
         state = self.state.changed(settings)
@@ -97,7 +105,7 @@ class Run:
     @property
     def id(self) -> str:
         """Equal for runs that are sure to have the same clusters."""
-        return identify(self.space, self.state.clusterer)
+        return identify(self.space, self.state.clusterer, *self.state.edits)
 
     @property
     def clusterer(self) -> Clusterer:
@@ -109,7 +117,18 @@ class Run:
 
     @property
     def outcome_id(self) -> str:
-        return identify(self.space, self.clusterer)
+        return identify(self.space, self.clusterer, *self.state.edits)
+
+    @property
+    def title(self) -> str:
+        return self.clusterer.title + " with edits" * bool(self.state.edits)
+
+    def find_clusters(self) -> Clustering:
+        """The method's result, with the user's edits made to it."""
+        clustering = fit(self.space, self.clusterer)
+        for edit in self.state.edits:
+            clustering = _edit(self.space, clustering, edit, _Splitter(self))
+        return clustering
 
     @property
     def shown(self) -> Outcome:
@@ -210,6 +229,39 @@ def _without_loans(state: State, keeping: Mapping[str, Any]) -> State:
 def fit(space: FittedSpace, clusterer: Clusterer) -> Clustering:
     clustering = clusterer.fit(space)
     return clustering if clusterer.keeps_numbers else clustering.numbered_along(space)
+
+
+class _Splitter:
+    """Clusters some of a run's rows on their own: by its method if that takes a count, or else by k-means."""
+
+    def __init__(self, run: Run) -> None:
+        self.key, self._run = identify(run.space, run.state.clusterer), run
+
+    def __call__(self, edit: Edit) -> tuple[FittedSpace, Clustering]:
+        run, others = self._run, tuple(np.flatnonzero(~edit.rows.mask).tolist())
+        method = run.state.method if run.state.clusterer.count is not None else DEFAULT_METHOD
+        settings = {"method": method, "n_clusters": edit.n_clusters, "init": SETTINGS["init"]}
+        space = replace(run.state.space, data=run.space.data.with_own_cache(), set_aside=others)
+        state = replace(run.state.changed(settings), space=space)
+        with listening(lambda _: None):  # Its steps and its sweep are not the ones to show.
+            within = Run(state, check(state))
+            return within.space, fit(within.space, within.clusterer)
+
+
+@stage("Editing the clusters")
+def _edit(space: FittedSpace, before: Clustering, edit: Edit, splitter: _Splitter) -> Clustering:
+    if edit.kind != "split":
+        return join(space, before, edit)
+    try:
+        after = divide(space, before, space.among_kept(edit.rows), *splitter(edit))
+        n_parts = after.count - before.count + 1
+        if n_parts >= (2 if edit.n_clusters == "auto" else edit.n_clusters):
+            return after
+        text = f"Cluster {edit.clusters[0]} gave only {wording.count(n_parts, 'part')}."
+    except ValueError as problem:
+        after, text = before, f"Cluster {edit.clusters[0]} could not be split. {problem}"
+    findings = [*after.findings, Finding(text, MISLEADING)]
+    return replace(after, findings=findings, unedited=before.unedited or before)
 
 
 @stage("Placing the points")

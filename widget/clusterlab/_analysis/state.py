@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.data import Data, Labelling
+from clusterlab._analysis.edits import Edit
 from clusterlab._analysis.identity import Name, RowSet
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import Map
@@ -38,6 +39,10 @@ class State:
     tool: str | None = None
     borrowed: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
     """The settings that the tool changed for its own sake: what each was, and what the tool made it."""
+    edits: tuple[Edit, ...] = ()
+    """In order. They belong to one result of the method, and go when that does."""
+    n_discarded: int = 0
+    """How many edits the latest refit discarded."""
     names: tuple[Name, ...] = ()
     selection: RowSet | None = None
     pinned: Labelling | None = None

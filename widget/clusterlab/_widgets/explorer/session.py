@@ -11,7 +11,7 @@ import numpy as np
 
 from clusterlab._analysis.clustering import from_labels
 from clusterlab._analysis.outcome import Outcome, choose_colors
-from clusterlab._analysis.run import Run, fit
+from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import NotReady, if_ready, listening, peeking
 from clusterlab._analysis.state import State
 from clusterlab._widgets.explorer.publisher import Publisher
@@ -73,7 +73,8 @@ class Session:
         with self._lock:
             if not self._history:
                 return False
-            run = self.run.at(self._history[-1].state).querying("_selection", None)
+            state = self._history[-1].state  # As it was, with the edits that ``at`` would discard.
+            run = replace(self.run.at(state), state=state).querying("_selection", None)
             self._gesture, self._restored_colors = None, self._history.pop().colors
             changes = self._move_to(run)
         self._follow_up(changes, raises)
@@ -175,7 +176,7 @@ class Session:
         if run.committed and run.committed.id == run.outcome_id:
             return
         try:
-            clustering, error = fit(run.space, run.clusterer), None
+            clustering, error = run.find_clusters(), None
         except Exception as failure:
             clustering, error = from_labels(run.space, np.full(run.space.n_rows, -1)), failure
         colors, cut_colors = choose_colors(run.committed, run.space, clustering)
@@ -183,9 +184,7 @@ class Session:
             colors
         ):
             colors, cut_colors = restored, None
-        outcome = Outcome(
-            run.outcome_id, run.clusterer.title, run.space, clustering, colors, cut_colors, error
-        )
+        outcome = Outcome(run.outcome_id, run.title, run.space, clustering, colors, cut_colors, error)
         with self._lock:
             if self.run.id != run.id or self.run.committed is not run.committed:
                 return

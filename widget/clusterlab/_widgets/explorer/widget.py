@@ -1,5 +1,6 @@
 """``ClusterExplorer``: traits and results, with the work delegated to a ``Session``."""
 
+import hashlib
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from os import PathLike
@@ -8,14 +9,14 @@ from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 import numpy as np
 from traitlets import Unicode
 
-from clusterlab._analysis import output
+from clusterlab._analysis import editing, output
 from clusterlab._analysis.advice import advise
 from clusterlab._analysis.data import read_data
 from clusterlab._analysis.distances.precomputed import unfold
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.space import Space
-from clusterlab._analysis.stages import NotReady, if_ready
+from clusterlab._analysis.stages import NotReady, if_ready, keys_of
 from clusterlab._analysis.state import State
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
@@ -241,6 +242,26 @@ class ClusterExplorer(LiveWidget):
         figures.check_request(path, panel)
         self._result(lambda run: figures.save(path, panel, run))
 
+    def split(self, cluster: int | str, n_clusters: int | Literal["auto"] = "auto") -> None:
+        """Cluster the rows of one cluster, given by number or name, on their own and freshly scaled.
+
+        That is by the current method if it takes a number of clusters, and otherwise by k-means. The largest
+        part keeps the cluster's number, and the others come last. Like every edit, it can be undone, and
+        lasts until a setting changes the clustering.
+        """
+        self._edit(editing.split, cluster, n_clusters)
+
+    def merge(self, *clusters: int | str) -> None:
+        """Join two or more clusters, given by number or name. They take the lowest of their numbers."""
+        self._edit(editing.merge, clusters)
+
+    def make_cluster(self, rows: Any = None) -> None:
+        """Make a new, last cluster of some rows: positions, a mask, or by default the selection."""
+        run = self._result(lambda run: run)
+        n_rows = run.space.source.n_rows
+        chosen = run.state.selection if rows is None else settings.read_rows(rows, n_rows, "rows")
+        self._edit(editing.make_cluster, chosen)
+
     def undo(self) -> None:
         """Take back the last choice, whether it was clicked or assigned. With none left, do nothing."""
         self._check_open()
@@ -266,6 +287,12 @@ class ClusterExplorer(LiveWidget):
         self._check_open()
         self._has_been_seen = True
         return self._session.read(read, needs_success=needs_success)
+
+    def _edit(self, make: Callable[..., Run], *arguments: Any) -> None:
+        self._result(lambda _: None)
+        self._finish_if_unattended()
+        call = hashlib.blake2b(repr(keys_of(make.__name__, *arguments)).encode(), digest_size=8).hexdigest()
+        self._session.change(lambda run: make(run, *arguments, call), raises=True)
 
     def _read(self, name: str) -> Any:
         if name in ("names", "step") and self.comm is not None:  # They describe the current result.

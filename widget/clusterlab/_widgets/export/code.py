@@ -57,6 +57,10 @@ def write_code(run: Run) -> str:
     after += [f"w.{name} = {arguments.pop(name)}" for name in later if name in arguments]
     if header:
         arguments["columns"] = _literal(header, imports)
+    for edit in run.state.edits:
+        given = [*edit.clusters, *[edit.n_clusters] * (edit.kind == "split")]
+        written = map(repr, given or [np.flatnonzero(edit.rows.mask).tolist()])
+        after.append(f"w.{edit.kind}({', '.join(written)})")
     if run.naming.names or labels:
         after.append(f"w.names = {run.naming.texts!r}")
     call = ["w = cl.ClusterExplorer(", f"    {table},", *(f"    {k}={v}," for k, v in arguments.items()), ")"]

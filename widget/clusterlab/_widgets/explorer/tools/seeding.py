@@ -73,6 +73,8 @@ def obstacle(run: Run) -> str | None:
         or method.algorithm == "exact"
     ):
         return "Nothing is seeded in this run. Choose k-means and one of its starts."
+    if run.state.edits:
+        return "Edited clusters have no seeding to show. Undo the edits, or start again from another seed."
     is_too_many = isinstance(method.count, int) and method.count > MOST_CLUSTERS
     return f"This tool takes at most {MOST_CLUSTERS} clusters." if is_too_many else None
 

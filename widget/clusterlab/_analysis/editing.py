@@ -1,0 +1,89 @@
+"""From what the user asks of the clusters on screen to a run with one more edit, and what is said of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from clusterlab._analysis.edits import Edit
+from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.limits import check_cluster_limit
+from clusterlab._analysis.run import Run
+from clusterlab._arrays import row_spans
+from clusterlab._methods.inputs import check_integer
+from clusterlab._tables.wording import LISTED, count, listing, quoted_listing
+
+
+def split(run: Run, cluster: Any, n_clusters: Any, call: str | None = None) -> Run:
+    number = find_cluster(run, cluster)
+    members = np.flatnonzero(run.clustering.labels == number)
+    if isinstance(n_clusters, str) and n_clusters != "auto":
+        raise ValueError(f"n_clusters must be a whole number or 'auto', not {n_clusters!r}.")
+    n_parts = 2 if isinstance(n_clusters, str) else check_integer(n_clusters, "n_clusters", lowest=2)
+    if len(members) < n_parts:
+        raise ValueError(f"Cluster {number} has {count(len(members), 'row')}, too few for {n_parts} parts.")
+    if _are_all_equal(run.space.matrix, members):
+        raise ValueError(f"The rows of cluster {number} are all the same, so nothing tells them apart.")
+    check_cluster_limit(run.clustering.count + n_parts - 1)
+    asked: Any = "auto" if isinstance(n_clusters, str) else int(n_parts)
+    return _with(run, Edit("split", RowSet(run.outcome.labels == number), (number,), asked, call))
+
+
+def merge(run: Run, clusters: Sequence[Any], call: str | None = None) -> Run:
+    numbers = sorted({find_cluster(run, cluster) for cluster in clusters})
+    if len(numbers) < 2:
+        raise ValueError("merge takes two or more different clusters, as in merge(0, 1).")
+    return _with(run, Edit("merge", RowSet(np.isin(run.outcome.labels, numbers)), tuple(numbers), call=call))
+
+
+def make_cluster(run: Run, rows: RowSet | None, call: str | None = None) -> Run:
+    """Rows that are set aside stay so, and rows that are a cluster already need no edit."""
+    if rows is None or not rows.mask.any():
+        raise ValueError("There are no rows to make a cluster of. Select some, or give their positions.")
+    kept, clustering = run.space.among_kept(rows), run.clustering
+    if not kept.any():
+        raise ValueError("Those rows are all set aside, so they cannot be in a cluster.")
+    taken = np.bincount(clustering.labels[kept] + 1, minlength=clustering.count + 1)[1:]
+    is_emptied = taken == clustering.sizes
+    if (taken[is_emptied] == kept.sum()).any():
+        return run
+    check_cluster_limit(clustering.count + 1 - int(is_emptied.sum()))
+    return _with(run, Edit("make_cluster", RowSet(run.space.for_input_rows(kept, False)), call=call))
+
+
+def find_cluster(run: Run, cluster: Any) -> int:
+    """By number or by name."""
+    n_clusters, names = run.clustering.count, run.naming.texts
+    if isinstance(cluster, str):
+        found = [number for number, name in names.items() if name == cluster]
+        if len(found) > 1:
+            raise ValueError(f"Clusters {listing([*map(str, found)])} are named {cluster!r}. Give a number.")
+        if not found:
+            known = f"The names are {quoted_listing([*names.values()])}." if names else "None has a name yet."
+            raise ValueError(f"No cluster is named {cluster!r}. {known}")
+        return found[0]
+    if check_integer(cluster, "A cluster, unless it is a name,", lowest=0) >= n_clusters:
+        known = f"they are numbered 0 to {n_clusters - 1}" if n_clusters else "every row is noise"
+        raise ValueError(f"There is no cluster {cluster}: {known}.")
+    return int(cluster)
+
+
+def describe_edits(run: Run) -> Iterator[str]:
+    state = run.state
+    if edits := state.edits:
+        done = ", then ".join(edit.phrase for edit in edits)
+        done = done if len(edits) < LISTED else f"made {len(edits):,} edits"
+        those = "that edit" if len(edits) == 1 else "these edits"
+        yield f"You {done}. Changing the method, its settings or the data discards {those}."
+    elif lost := state.n_discarded:
+        edits_lost, those = ("edit", "it") if lost == 1 else (f"{lost:,} edits", "them")
+        yield f"Clustering afresh discarded your {edits_lost}. Undo brings {those} back."
+
+
+def _with(run: Run, edit: Edit) -> Run:
+    return run.having(edits=(*run.state.edits, edit), n_discarded=0)
+
+
+def _are_all_equal(matrix: Any, members: np.ndarray) -> bool:
+    spans = row_spans(len(members) - 1, matrix.shape[1])
+    return not any((matrix[members[1:][at]] != matrix[members[:-1][at]]).sum() for at in spans)

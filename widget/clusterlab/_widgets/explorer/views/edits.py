@@ -1,0 +1,55 @@
+"""Splitting, merging and making clusters by click, and the line that says what a refit would discard."""
+
+from collections.abc import Callable
+from typing import Literal, TypedDict
+
+from clusterlab._analysis import editing
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import peeking
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import refusing
+
+
+class Edits(TypedDict):
+    """``remarks`` say what could not be restored from a session file or from stored code."""
+
+    count: int
+    line: str | None
+    remarks: list[str]
+
+
+def edits(count: int, line: str | None, remarks: tuple[str, ...]) -> Edits:
+    return Edits(count=count, line=line, remarks=list(remarks))
+
+
+def split(session: Session, *, run: str, cluster: int, count: int | Literal["auto"]) -> None:
+    _edit(session, run, lambda now: editing.split(now, cluster, count))
+
+
+def merge(session: Session, *, run: str, clusters: list[int]) -> None:
+    _edit(session, run, lambda now: editing.merge(now, clusters))
+
+
+def make_cluster(session: Session, *, run: str) -> None:
+    _edit(session, run, lambda now: editing.make_cluster(now, now.state.selection))
+
+
+def _edit(session: Session, run_id: str, make: Callable[[Run], Run]) -> None:
+    def edit(now: Run) -> Run:
+        with peeking(), refusing():
+            # A selection would fade the very clusters that the user now wants to see.
+            return make(now.showing(run_id)).having(selection=None).querying("_selection", None)
+
+    session.change(edit)
+
+
+VIEWS = [
+    View(
+        "_edits",
+        lambda run: (len(run.state.edits), next(editing.describe_edits(run), None), run.remarks),
+        edits,
+        requests=[split, merge, make_cluster],
+        is_saved="never",
+    )
+]
