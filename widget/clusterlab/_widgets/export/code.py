@@ -58,7 +58,7 @@ def write_code(run: Run) -> str:
     if header:
         arguments["columns"] = _literal(header, imports)
     for edit in run.state.edits:
-        given = [*edit.clusters, *[edit.n_clusters] * (edit.kind == "split")]
+        given: list[Any] = [*edit.clusters, *[edit.n_clusters] * (edit.kind == "split")]
         written = map(repr, given or [np.flatnonzero(edit.rows.mask).tolist()])
         after.append(f"w.{edit.kind}({', '.join(written)})")
     if run.naming.names or labels:
