@@ -132,6 +132,13 @@ export interface Distinction {
   effect: number;
 }
 
+/** ``remarks`` say what could not be restored from a session file or from stored code. */
+export interface Edits {
+  count: number;
+  line: string | null;
+  remarks: Array<string>;
+}
+
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
@@ -484,6 +491,7 @@ export interface ClusterExplorerContract {
     _comparison: Compared;
     _components: Components;
     _cut_colors: Array<number>;
+    _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
     _merge_pairs: MergePairs | null;
@@ -559,6 +567,18 @@ export interface ClusterExplorerContract {
     };
     find_colors: {
       search: string;
+    };
+    split: {
+      run: string;
+      cluster: number;
+      count: number | "auto";
+    };
+    merge: {
+      run: string;
+      clusters: Array<number>;
+    };
+    make_cluster: {
+      run: string;
     };
     step: {
       run: string;
