@@ -22,7 +22,7 @@ WIDGET_NAMES = {
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
-        predict profile save_figure save_html to_code to_frame undo wait""",
+        predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",
@@ -71,9 +71,10 @@ def bare_signature(function):
 
 def test_nothing_else_is_exported():
     exported = {*cl.__all__, *(f"datasets.{name}" for name in cl.datasets.__all__)}
-    assert exported == {*SIGNATURES, "datasets"}
+    assert exported == {re.sub(r"^Model\..*", "Model", name) for name in SIGNATURES} | {"datasets"}
+    assert {f"Model.{name}" for name in dir(cl.Model) if not name.startswith("_")} <= set(SIGNATURES)
     for module in cl, cl.datasets:
-        assert {name for name in vars(module) if not name.startswith("_")} == set(module.__all__)
+        assert {name for name in dir(module) if not name.startswith("_")} == set(module.__all__)
 
 
 @pytest.mark.parametrize("name", SIGNATURES)

@@ -50,7 +50,7 @@ def test_labelling_is_lazy_and_covers_every_row(kind):
     cells[10:21, 0] = np.nan  # A whole block and a little more.
     new = COLLECTIONS[kind](cells)
     prepared = prepare(read_source(new), scale="none")
-    labels = prepared.map_rows(new, lambda matrix: calls.append(len(matrix)) or is_positive(matrix))
+    labels = prepared.recipe.map_rows(new, lambda matrix: calls.append(len(matrix)) or is_positive(matrix))
     assert isinstance(labels, da.Array)
     assert calls == []
     assert_array_equal(labels.compute(), np.where(np.isnan(cells[:, 0]), -1, cells[:, 1] > 0))
@@ -61,15 +61,17 @@ def test_empty_partitions_are_passed_over():
     frame = COLLECTIONS["frame"](CELLS[:40])
     frame = frame[frame["a"] > 25]
     prepared = prepare(read_source(frame), scale="none")
-    assert_array_equal(prepared.map_rows(frame, is_positive).compute(), CELLS[25:40, 1] > 0)
+    assert_array_equal(prepared.recipe.map_rows(frame, is_positive).compute(), CELLS[25:40, 1] > 0)
 
 
 def test_wrong_columns_are_refused_before_anything_is_computed():
     frame = COLLECTIONS["frame"](CELLS[:40])
     with pytest.raises(ValueError, match='lacks "b"'):
-        prepare(read_source(frame)).map_rows(frame[["a"]], is_positive)
+        prepare(read_source(frame)).recipe.map_rows(frame[["a"]], is_positive)
 
 
 def test_workers_are_not_sent_the_clustered_data():
-    labels = prepare(read_source(CELLS), scale="standard").map_rows(da.ones((8, 2), chunks=4), is_positive)
+    labels = prepare(read_source(CELLS), scale="standard").recipe.map_rows(
+        da.ones((8, 2), chunks=4), is_positive
+    )
     assert len(pickle.dumps(labels)) < CELLS.nbytes / 100

@@ -159,8 +159,8 @@ def test_new_rows_are_matched_by_name_and_filled_with_the_old_medians(make_table
 
 def test_rows_that_are_set_aside_are_labelled_minus_one():
     prepared = prepare(read_source(SIX), scale="standard")
-    assert prepared.map_rows([1, np.nan, 9], lambda matrix: matrix[:, 0] > 0).tolist() == [0, -1, 1]
-    assert prepared.map_rows([np.nan], lambda matrix: matrix[0]).tolist() == [-1]
+    assert prepared.recipe.map_rows([1, np.nan, 9], lambda matrix: matrix[:, 0] > 0).tolist() == [0, -1, 1]
+    assert prepared.recipe.map_rows([np.nan], lambda matrix: matrix[0]).tolist() == [-1]
 
 
 @pytest.mark.parametrize(("make", "scale", "copies"), [(np.array, "none", 1), (pd.DataFrame, "standard", 2)])

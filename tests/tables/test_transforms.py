@@ -135,8 +135,8 @@ def test_a_row_with_no_direction_is_named_and_set_aside(cells, scale, row_form, 
     assert prepared.rows.tolist() == [0, 2]
     assert why in prepared.notices[0]
     assert "(row 1)" in prepared.notices[0]
-    assert prepared.map_rows(cells, lambda matrix: np.arange(len(matrix))).tolist() == [0, -1, 1]
-    assert prepared.map_rows(cells[1:2], len).tolist() == [-1]
+    assert prepared.recipe.map_rows(cells, lambda matrix: np.arange(len(matrix))).tolist() == [0, -1, 1]
+    assert prepared.recipe.map_rows(cells[1:2], len).tolist() == [-1]
 
 
 @pytest.mark.parametrize(

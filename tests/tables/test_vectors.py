@@ -70,7 +70,7 @@ def test_missing_vectors_are_gaps(make):
     assert dropped.notices[0] == '2 rows set aside for missing values in "v" (rows 0 and 4).'
     assert_allclose(filled.matrix, pd.DataFrame(cells).fillna(pd.DataFrame(cells).median()))
     assert source.cells("v", [0]) == [""]
-    assert dropped.map_rows(make([None] * 6), len).tolist() == [-1] * 6
+    assert dropped.recipe.map_rows(make([None] * 6), len).tolist() == [-1] * 6
     assert_array_equal(filled.transform(make([None] * 6))[0], filled.matrix[[0] * 6])
 
 
@@ -95,7 +95,9 @@ def test_new_vectors_must_have_the_same_length(new):
 
 
 def test_a_dask_array_of_new_vectors_is_labelled():
-    labels = prepare(read_source({"v": VECTORS})).map_rows(da.from_array(VECTORS, 3), lambda m: m[:, 0] > 0)
+    labels = prepare(read_source({"v": VECTORS})).recipe.map_rows(
+        da.from_array(VECTORS, 3), lambda m: m[:, 0] > 0
+    )
     assert_array_equal(labels.compute(), VECTORS[:, 0] > 0)
 
 

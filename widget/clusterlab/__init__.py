@@ -1,5 +1,8 @@
 """See and steer clustering in JupyterLab."""
 
+import importlib as _importlib
+import typing as _typing
+
 from clusterlab import datasets
 from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
@@ -14,14 +17,18 @@ from clusterlab._methods.silhouette import silhouette_samples
 from clusterlab._methods.suggest import suggest
 from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
-from clusterlab._widgets.explorer.widget import ClusterExplorer
-from clusterlab._widgets.lab.widget import ConsistencyLab
-from clusterlab._widgets.walkthrough import Walkthrough
+from clusterlab._model.model import Model
+
+if _typing.TYPE_CHECKING:
+    from clusterlab._widgets.explorer.widget import ClusterExplorer
+    from clusterlab._widgets.lab.widget import ConsistencyLab
+    from clusterlab._widgets.walkthrough import Walkthrough
 
 __all__ = [
     "ClusterExplorer",
     "ConsistencyLab",
     "Loss",
+    "Model",
     "Walkthrough",
     "consistency",
     "cost",
@@ -39,3 +46,21 @@ __all__ = [
     "suggest",
     "sweep",
 ]
+
+# A program that only computes or predicts need not wait for IPython and the widgets.
+_WIDGETS = {
+    "ClusterExplorer": "explorer.widget",
+    "ConsistencyLab": "lab.widget",
+    "Walkthrough": "walkthrough",
+}
+
+
+def __getattr__(name: str) -> _typing.Any:
+    if name not in _WIDGETS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = _importlib.import_module(f"{__name__}._widgets.{_WIDGETS[name]}")
+    return globals().setdefault(name, getattr(module, name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_WIDGETS})

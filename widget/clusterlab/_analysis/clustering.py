@@ -1,6 +1,6 @@
 """One partition of the kept rows. Other code asks it what it has, never which method made it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from clusterlab._analysis.tree import Tree
 from clusterlab._arrays import group_means, row_spans
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.trace import Step, Trace
+from clusterlab._model.predictors import Predictor
 from clusterlab._tables import Finding
 
 
@@ -31,8 +32,8 @@ class Clustering:
     restart_costs: Sequence[float] = ()
     tree: Tree | None = None
     """The tree of which this is a cut."""
-    predict: Callable[[Matrix], np.ndarray] | None = None
-    """Labels new rows in the method's own numbers. Without it, they go to the nearest centre."""
+    predictor: Predictor | None = None
+    """Labels new rows in the method's own numbers. Without one, they follow sample rows of the clusters."""
     findings: Sequence[Finding] = ()
     """What could change the user's conclusion."""
     notes: Sequence[str] = ()

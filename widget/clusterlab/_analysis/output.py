@@ -1,17 +1,12 @@
 """A run's results in the shapes that users take away."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.clustering import renumber
 from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.profile import profile_table
 from clusterlab._analysis.run import Run
-from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.kmeans import nearest_centers
 
 
 def to_frame(run: Run) -> Any:
@@ -35,22 +30,8 @@ def profile(run: Run) -> Any:
     return profile_table(space.source, space.coordinates, labels, run.silhouettes.values, run.naming.texts)
 
 
-def predict(run: Run, new: Any) -> Any:
-    space, clustering = run.space, run.clustering
-    of_points = partial(nearest_centers, centers=clustering.centers)
-    if clustering.predict:
-        of_points = partial(_renumbered, clustering.predict, clustering.numbers)
-    return space.prepared.map_rows(
-        new, space.distance.predictor(space.measured, clustering.labels, of_points)
-    )
-
-
 def centers(run: Run) -> np.ndarray:
     space, clustering = run.space, run.clustering
     if space.distance.row_form:  # The rows' lengths cannot be put back, so these are plain means.
         return Groups(space.prepared, clustering.labels, clustering.count).original_means
     return space.coordinates.to_original(clustering.centers)
-
-
-def _renumbered(predict: Callable[[Matrix], np.ndarray], numbers: np.ndarray, rows: Matrix) -> np.ndarray:
-    return renumber(numbers, predict(rows))

@@ -19,6 +19,8 @@ class MicroClusters:
     labels: np.ndarray
     centers: np.ndarray
     sizes: np.ndarray
+    seeds: np.ndarray
+    """Each row joined the nearest of these. The centres are the means that came of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,4 +110,5 @@ def _find_micro_clusters(space: FittedSpace) -> MicroClusters:
         nearest = nearest_centers(matrix, centers)
     sizes = np.bincount(nearest)
     labels = (np.cumsum(sizes > 0) - 1).astype(np.int16)[nearest]
-    return MicroClusters(labels, group_means(matrix, labels, len(sizes[sizes > 0])), sizes[sizes > 0])
+    sizes, seeds = sizes[sizes > 0], centers[np.flatnonzero(sizes)]
+    return MicroClusters(labels, group_means(matrix, labels, len(sizes)), sizes, seeds)

@@ -1,7 +1,6 @@
 """A source under one choice of columns, transforms, scale and rows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -186,14 +185,6 @@ class Prepared:
             raise TypeError("A Dask collection is not gathered into one matrix. Label it with predict().")
         return self.recipe.transform(new)
 
-    def map_rows(self, new: Any, function: Callable[[Any], np.ndarray]) -> Any:
-        """``function``'s label for each row of ``new``, or -1 where set aside. Lazy for a Dask collection."""
-        label_rows = partial(self.recipe.label_rows, function)
-        if not dask_input.is_dask(new):
-            return label_rows(new)
-        self.recipe.read(dask_input.outline(new))
-        return dask_input.map_blocks(new, label_rows)
-
     @cached
     def recipe(self) -> Recipe:
         source, encoding, positions = self._source, self._encoding, self.positions
@@ -201,7 +192,9 @@ class Prepared:
         fills = self._medians(positions) if self.missing == "median" else None
         places = encoding.measured.tolist() if source.is_table else ()
         readings = {j: reading for j in places if (reading := source.values(positions[j]).reading)}
-        return Recipe(source.header, positions, source.is_sparse, readings, encoding, fills, self._built[1])
+        header, steps = source.header, self._built[1]
+        labels = None if header.names is None else list(map(header.label, positions))
+        return Recipe(header.width, labels, positions, source.is_sparse, readings, encoding, fills, steps)
 
     @cached
     def _built(self) -> tuple[Any, Steps]:

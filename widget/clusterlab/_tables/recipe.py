@@ -1,12 +1,13 @@
 """Prepare new rows as the clustered ones were prepared."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._tables.column import Header
+from clusterlab._tables import dask_input
 from clusterlab._tables.encoding import Encoding
 from clusterlab._tables.matrix_source import canonical
 from clusterlab._tables.number_text import NumberText
@@ -30,10 +31,12 @@ def choose_rows(source: Source, needed: np.ndarray, skipped: Any = ()) -> tuple[
 class Recipe(NamedTuple):
     """All that was fitted. It holds no rows, so it can be pickled and sent to workers.
 
+    ``labels`` are the chosen columns' names, if they have any.
     ``readings`` says, by place among the chosen columns, how numbers that were stored as text were read.
     """
 
-    header: Header
+    table_width: int
+    labels: list[str] | None
     positions: np.ndarray
     is_sparse: bool
     readings: Mapping[int, NumberText]
@@ -51,6 +54,14 @@ class Recipe(NamedTuple):
         matrix, directionless = self.steps.apply_to_rows(self.steps.apply_to_columns(matrix))
         return matrix, np.delete(rows, directionless), source.n_rows
 
+    def map_rows(self, new: Any, function: Callable[[Any], np.ndarray]) -> Any:
+        """``function``'s label for each row of ``new``, or -1 where set aside. Lazy for a Dask collection."""
+        label_rows = partial(self.label_rows, function)
+        if not dask_input.is_dask(new):
+            return label_rows(new)
+        self.read(dask_input.outline(new))
+        return dask_input.map_blocks(new, label_rows)
+
     def label_rows(self, function: Callable[[Any], np.ndarray], new: Any) -> np.ndarray:
         matrix, rows, n_rows = self.transform(new)
         labels = np.full(n_rows, -1, np.int64)
@@ -63,7 +74,7 @@ class Recipe(NamedTuple):
         source = read_source(new)
         if len(self.positions) == len(self.encoding.vectors) == 1 and not source.is_table:
             bare = source.gather(np.arange(source.header.width), np.arange(source.n_rows))
-            label = self.header.label(self.positions[0])
+            label = self.labels[0] if self.labels else "vectors"
             source = read_source({label: bare.toarray() if source.is_sparse else bare})
         positions = self._match_columns(source)
         for place, position in enumerate(positions.tolist() if source.is_table or self.encoding.wide else ()):
@@ -77,13 +88,13 @@ class Recipe(NamedTuple):
     def _match_columns(self, source: Source) -> np.ndarray:
         """By name if both sides have names, else by position."""
         width = source.header.width
-        if self.header.names is not None and source.header.names is not None:
-            found = {label: source.header.find(label) for label in map(self.header.label, self.positions)}
+        if self.labels is not None and source.header.names is not None:
+            found = {label: source.header.find(label) for label in self.labels}
             if absent := [label for label, position in found.items() if position is None]:
                 raise ValueError(f"The new data lacks {quoted_listing(absent)}, which the clustering uses.")
             return np.array(list(found.values()))
-        if width in (self.header.width, len(self.positions)):
-            return self.positions if width == self.header.width else np.arange(width)
+        if width in (self.table_width, len(self.positions)):
+            return self.positions if width == self.table_width else np.arange(width)
         raise ValueError(
             f"The new data has {count(width, 'column')}, but the clustering uses "
             f"{len(self.positions):,}. Pass the same columns; a single row is written [[a, b, ...]]."

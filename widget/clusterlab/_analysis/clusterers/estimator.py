@@ -11,18 +11,14 @@ from threading import Semaphore, Thread
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial import KDTree
 
 from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clusterers.imitation import imitate
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
-from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import distances
 from clusterlab._tables.finding import MISLEADING, Finding
 
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
@@ -156,10 +152,9 @@ class Estimator(Clusterer):
         text = (
             f"{self.label} goes by its own distance, not {space.distance.label}. Set that in its parameters."
         )
-        clustering = from_labels(space, labels, findings=[] if is_followed else [Finding(text, MISLEADING)])
-        if hasattr(estimator, "predict") and labels.min() >= 0:
-            return replace(clustering, predict=partial(_predict_by_estimator, estimator, used))
-        return replace(clustering, predict=partial(_predict_by_nearest_row, matrix, clustering.labels))
+        predictor = _cancellably(partial(imitate, estimator, matrix, labels), turns)
+        findings = [] if is_followed else [Finding(text, MISLEADING)]
+        return from_labels(space, labels, predictor=predictor, findings=findings)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hidden = [*self.own_counts, *self._unseeded]
@@ -206,16 +201,3 @@ def _cancellably(work: Callable[[], Any], turns: Semaphore) -> Any:
     finally:
         future.cancel()
     return future.result()
-
-
-def _predict_by_estimator(estimator: Any, used: np.ndarray, rows: Matrix) -> np.ndarray:
-    labels = np.asarray(estimator.predict(rows))
-    return np.where(np.isin(labels, used), np.searchsorted(used, labels), -1)
-
-
-def _predict_by_nearest_row(matrix: Matrix, labels: np.ndarray, rows: Matrix) -> np.ndarray:
-    """Means say nothing of clusters of any shape, nor of noise."""
-    if not sparse.issparse(matrix):
-        return labels[KDTree(matrix).query(rows)[1]]
-    spans = row_spans(rows.shape[0], len(labels), 2**20)
-    return labels[np.concatenate([distances(rows[at], matrix, "euclidean").argmin(axis=1) for at in spans])]

@@ -14,6 +14,7 @@ from clusterlab._analysis.stages import report
 from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
 from clusterlab._methods.loss import SQUARED
+from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _STARTS = {"k-means++": "k-means++", "random": "Random", "farthest": "Farthest"}
@@ -77,6 +78,7 @@ class KMeans(KMeansSettings, Clusterer):
             trace=result.trace,
             converged=bool(result.converged),
             restart_costs=result.restart_costs.tolist(),
+            predictor=NearestCenter(np.arange(len(result.centers)), result.centers),
             findings=ignores_distance(space, self.label)
             + [Finding(unfinished, WORTH_A_LOOK)] * (not result.converged),
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],

@@ -9,6 +9,7 @@ from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.tree import grow_tree
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.trees import LINKAGES, splits_tie
+from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 
@@ -33,7 +34,9 @@ class TreeCut(Clusterer):
         findings = [Finding(tie, WORTH_A_LOOK)] * splits_tie(tree.merges, count)
         if tree.metric != space.distance.metric:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
-        return from_labels(space, tree.cut(count), tree=tree, findings=findings)
+        labels, micro = tree.cut(count), tree.micro_clusters
+        predictor = micro and NearestCenter(tree.leaf_labels(labels), micro.seeds)
+        return from_labels(space, labels, tree=tree, predictor=predictor, findings=findings)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         choices = {linkage: linkage.capitalize() for linkage in LINKAGES}

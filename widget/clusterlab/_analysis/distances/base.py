@@ -1,12 +1,10 @@
 """What a distance declares. The defaults suit one that is measured between the prepared rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.metrics import prepare_rows
 from clusterlab._tables import Prepared, Source, prepare
 
@@ -49,9 +47,3 @@ class Distance:
     def shape_points(self, points: np.ndarray) -> np.ndarray:
         """Scaled points, such as starting centres, in the rows' own form."""
         return prepare_rows(points, self.metric) if self.row_form else points
-
-    def predictor(
-        self, measured: Measured, labels: np.ndarray, of_points: Callable[[Matrix], np.ndarray]
-    ) -> Callable[[Matrix], np.ndarray]:
-        """What labels prepared new rows, given what labels points."""
-        return of_points

@@ -1,7 +1,5 @@
 """Distances that the user computed: the data is a square matrix of them."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from clusterlab._analysis.distances.base import Distance, Measured
 from clusterlab._methods.distance_matrices import as_square_distances, principal_coordinates
 from clusterlab._methods.distance_matrices.layout import count_rows
-from clusterlab._methods.inputs import Matrix
 from clusterlab._tables import Source, prepare, read_source
 from clusterlab._tables.wording import count
 
@@ -52,12 +49,6 @@ class Precomputed(Distance):
         )
         return Measured(prepared, prepare(read_source(placed, names), names, "none"), square, (note,))
 
-    def predictor(
-        self, measured: Measured, labels: np.ndarray, of_points: Callable[[Matrix], np.ndarray]
-    ) -> Callable[[Matrix], np.ndarray]:
-        """A new row is its distances to the original ones, and joins the nearest of those that were kept."""
-        return partial(_label_of_nearest, measured.prepared.rows, labels)
-
 
 PRECOMPUTED = Precomputed("Precomputed", "precomputed")
 
@@ -81,7 +72,3 @@ def _check_size(n_rows: int) -> None:
 def _numeric_columns(source: Source) -> list[Any]:
     is_numeric = (source.values(column.position).kind == "number" for column in source.columns)
     return [column.key for column, is_kept in zip(source.columns, is_numeric, strict=True) if is_kept]
-
-
-def _label_of_nearest(kept: np.ndarray, labels: np.ndarray, distances: Matrix) -> np.ndarray:
-    return labels[distances[:, kept].argmin(axis=1)]

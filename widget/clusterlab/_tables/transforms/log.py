@@ -25,6 +25,9 @@ class Logs(NamedTuple):
             size = np.exp(np.log(self.knees[at]) + np.maximum(abs(values) - 1, 0))
         return np.clip(values, -1, 1) * size
 
+    def compact(self) -> "Logs":
+        return self
+
 
 def fit(block: Any) -> Logs:
     """A positive column's knee is its smallest value, which gives plain logs.

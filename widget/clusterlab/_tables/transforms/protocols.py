@@ -19,6 +19,10 @@ class Curves(Protocol):
 
     def backward(self, values: np.ndarray, at: Any) -> np.ndarray: ...
 
+    def compact(self) -> "Curves":
+        """Nearly the same functions, in a size that does not grow with the rows."""
+        ...
+
 
 class Transform(NamedTuple):
     """``sparse_fault`` says why sparse data is refused. Without one, 0 must stay 0."""

@@ -10,6 +10,8 @@ import numpy as np
 from clusterlab._tables.scaling import is_constant
 from clusterlab._tables.transforms.protocols import Transform
 
+COMPACT_STEPS = 5_000
+
 
 class Ranks(NamedTuple):
     """For each column, its distinct values in order and their ranks."""
@@ -22,6 +24,16 @@ class Ranks(NamedTuple):
 
     def backward(self, values: np.ndarray, at: Any) -> np.ndarray:
         return _interpolate(values, self.ranks[at], self.values[at])
+
+    def compact(self) -> "Ranks":
+        """No rank moves by more than one step, as the values on both sides of each step are kept."""
+        compact = Ranks([], [])
+        for values, ranks in zip(self.values, self.ranks, strict=True):
+            is_step = np.diff(np.floor(ranks * COMPACT_STEPS), prepend=-1, append=-1) != 0
+            is_kept = is_step[:-1] | is_step[1:]
+            compact.values.append(values[is_kept])
+            compact.ranks.append(ranks[is_kept])
+        return compact
 
 
 def fit(block: np.ndarray) -> Ranks:

@@ -12,6 +12,7 @@ from clusterlab._analysis import output
 from clusterlab._analysis.advice import advise
 from clusterlab._analysis.data import read_data
 from clusterlab._analysis.distances.precomputed import unfold
+from clusterlab._analysis.modelling import to_model
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.space import Space
@@ -20,6 +21,7 @@ from clusterlab._analysis.state import State
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
+from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.session import Session
@@ -222,10 +224,13 @@ class ClusterExplorer(LiveWidget):
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
 
-        That is its nearest centre's. Under an estimator it is what the estimator predicts, or else the
-        nearest row's. A Dask collection gives a lazy Dask array.
+        It is ``to_model().predict(new)``. A Dask collection gives a lazy Dask array.
         """
-        return output.predict(self._result(lambda run: run), new)
+        return self.to_model().predict(new)
+
+    def to_model(self) -> Model:
+        """The preparation, the clusters and their names, frozen, to label new rows without the widget."""
+        return self._result(to_model)
 
     def to_code(self) -> str:
         """Python that rebuilds these settings, labels and names from a table named ``data``."""

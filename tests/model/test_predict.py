@@ -1,0 +1,218 @@
+"""What a model predicts, against the widget's labels and against other libraries."""
+
+import dataclasses
+import pickle
+import subprocess
+import sys
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_array_equal
+from scipy import sparse, stats
+from scipy.spatial.distance import cdist
+from sklearn import cluster
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+
+import clusterlab as cl
+from clusterlab._analysis import limits
+from clusterlab._model.sampling import follow_shapes
+from clusterlab._tables.transforms import rank
+from tests.model.tables import SETTINGS, customers
+
+RINGS, NOISY = cl.datasets.rings(), cl.datasets.outliers(300).data
+WIDE = np.random.default_rng(0).normal(size=(300, 12)) + 4 * np.eye(12)[np.arange(300) % 3]
+TABLE, TREE = customers(120, 0), {"method": "tree", "linkage": "average"}
+CASES = {
+    "k-means": (TABLE, SETTINGS),
+    "ward": (TABLE, SETTINGS | {"method": "tree"}),
+    "given": (TABLE, SETTINGS | {"labels": "plan"}),
+    "rings": (RINGS.data, {"n_clusters": 2, "method": "tree", "linkage": "single"}),
+    "noise": (NOISY, {"method": cluster.DBSCAN(0.8)}),
+    "nothing": (NOISY, {"method": cluster.DBSCAN(1e-9)}),
+    "pipeline": (NOISY, {"method": make_pipeline(MinMaxScaler(), cluster.KMeans(5))}),
+    "their mixture": (NOISY, {"method": GaussianMixture(4)}),
+    "manhattan": (WIDE, TREE | {"metric": "manhattan", "scale": "robust"}),
+    "correlation": (WIDE, TREE | {"metric": "correlation"}),
+    "sparse": (sparse.csr_array(WIDE * (WIDE > 0)), TREE | {"metric": "cosine", "transform": "log"}),
+    "precomputed": (cdist(NOISY, NOISY), TREE | {"metric": "precomputed"}),
+}
+
+IN_A_NEW_PROCESS = """
+import pickle, sys
+import clusterlab as cl
+results = {}
+for name, tables in pickle.load(sys.stdin.buffer).items():
+    model = cl.Model.load(name)
+    results[name] = [(model.predict(table), model.predict_names(table)) for table in tables]
+assert not {"traitlets", "anywidget", "IPython", "sklearn", "matplotlib"} & set(sys.modules)
+pickle.dump(results, sys.stdout.buffer)
+"""
+
+
+def other_rows(data):
+    if isinstance(data, pd.DataFrame):
+        return customers(200, 1)
+    return data * np.random.default_rng(1).uniform(0.7, 1.3, data.shape)
+
+
+def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
+    tables, expected = {}, {}
+    for name, (data, settings) in CASES.items():
+        w = cl.ClusterExplorer(data, **{"n_clusters": 3} | settings, background=False)
+        w.names = {0: 'The "first" 群'} if w.n_clusters_ else {}
+        w.to_model().save(tmp_path / name)
+        tables[name] = data, other_rows(data)
+        expected[name] = w.labels_, w.names, w.predict(tables[name][1])
+        w.close()
+    command = [sys.executable, "-c", IN_A_NEW_PROCESS]
+    output = subprocess.check_output(command, input=pickle.dumps(tables), cwd=tmp_path)
+    for name, ((labels, names), (new_labels, _)) in pickle.loads(output).items():
+        fitted, texts, predicted = expected[name]
+        assert_array_equal(labels, fitted, name)
+        assert names.tolist() == [None if at < 0 else texts.get(at, str(at)) for at in fitted], name
+        assert_array_equal(new_labels, predicted, name)
+
+
+def test_new_rows_follow_the_rings_and_the_model_says_that_it_holds_rows():
+    model = cl.ClusterExplorer(RINGS.data, 2, method="tree", linkage="single").to_model()
+    fresh = cl.datasets.rings(random_state=5)
+    assert adjusted_rand_score(model.predict(fresh.data), fresh.labels) == 1
+    assert f"holds {len(RINGS.data)} sample rows" in repr(model)
+    assert "holds" not in repr(cl.ClusterExplorer(RINGS.data, 2).to_model())
+
+
+def test_a_far_row_is_noise_only_where_the_method_finds_noise():
+    far = [[1e4, 1e4], [-1e4, 0], [0, -1e4]]
+    core = NOISY[cluster.DBSCAN(0.8).fit_predict(NOISY) >= 0]
+    inside = np.vstack([core, (core[:1] + core.mean(axis=0)) / 2])
+    labels = np.append(np.zeros(len(core), int), -1)  # No noise lies outside, for a far row to join.
+    assert cl.ClusterExplorer(inside, labels=labels).predict(far).tolist() == [-1] * 3
+    assert cl.ClusterExplorer(inside, 2, method="tree").predict(far).min() >= 0
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_few_of_many_rows_give_back_every_cluster_and_the_noise(metric):
+    rows = np.random.default_rng(0).normal(size=(12_000, 2))
+    labels = np.digitize(np.hypot(*rows.T), [0.05, 1, 2.5])
+    labels[labels == 3] = -1
+    predictor = follow_shapes(rows, labels, metric)
+    assert len(predictor.rows) < len(rows) / 4
+    by_brute_force = predictor.labels[
+        cdist(rows[:1000], predictor.rows, metric.replace("manhattan", "cityblock")).argmin(axis=1)
+    ]
+    assert_array_equal((found := predictor(rows))[:1000], by_brute_force)
+    assert min((found[labels == label] == label).mean() for label in range(-1, 3)) >= 0.995
+
+
+def test_labels_with_no_shape_are_still_given_back():
+    rng = np.random.default_rng(0)
+    rows, labels = rng.normal(size=(5000, 3)), rng.integers(-1, 4, 5000)
+    assert (follow_shapes(rows, labels, "euclidean")(rows) == labels).mean() >= 0.995
+
+
+def test_equal_rows_are_held_once_with_their_commonest_label():
+    rows, labels = np.repeat([[0.0], [1.0]], 5, axis=0), np.array([1, 0, 0, 0, 2, 0, 2, 1, 1, 1])
+    predictor = follow_shapes(rows, labels, "euclidean")
+    assert (len(predictor.rows), predictor(np.array([[0.1], [0.9]])).tolist()) == (2, [0, 1])
+
+
+def test_a_tree_on_micro_clusters_needs_no_rows(monkeypatch):
+    monkeypatch.setattr(limits, "EXACT_TREE_ROWS", 100)
+    monkeypatch.setattr(limits, "MICRO_CLUSTERS", 50)
+    rows = np.random.default_rng(0).normal(size=(3000, 5))
+    w = cl.ClusterExplorer(rows, 6, method="tree")
+    assert_array_equal(w.predict(rows), w.labels_)
+    assert "50 centres" in repr(w.to_model())
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        cluster.KMeans(6, random_state=0),
+        cluster.MeanShift(bandwidth=2, bin_seeding=True),
+        cluster.Birch(n_clusters=4),
+        *(GaussianMixture(4, covariance_type=kind, random_state=0) for kind in ("full", "tied", "diag")),
+    ],
+    ids=repr,
+)
+def test_an_estimators_own_predict_is_kept_where_its_parameters_tell_it(estimator):
+    new = np.random.default_rng(0).uniform(NOISY.min(axis=0), NOISY.max(axis=0), (2000, 2))
+    model = pickle.loads(pickle.dumps(cl.ClusterExplorer(NOISY, method=estimator).to_model()))
+    assert adjusted_rand_score(model.predict(new), clone(estimator).fit(NOISY).predict(new)) == 1
+    assert "holds" not in repr(model)
+
+
+def test_centres_that_an_estimator_does_not_predict_by_are_not_used():
+    class Stripes:
+        cluster_centers_ = np.array([[-1.0, 0], [1, 0]])
+
+        def predict(self, rows):
+            return (abs(rows[:, 0]) > 1).astype(int)
+
+        fit_predict = predict
+
+    w = cl.ClusterExplorer(np.random.default_rng(0).normal(size=(200, 2)), method=Stripes())
+    left, middle, right = w.predict([[-2, 0], [0, 0], [2, 0]])
+    assert left == right != middle
+
+
+def test_k_means_is_the_nearest_centre_and_a_tie_goes_to_the_lowest_number():
+    w = cl.ClusterExplorer(NOISY, 7)
+    assert_array_equal(w.predict(new := other_rows(NOISY)), cdist(new, w.cluster_centers_).argmin(axis=1))
+    for seed in range(4):
+        assert cl.ClusterExplorer([0.0, 0, 2, 2], 2, random_state=seed).predict([1.0]).tolist() == [0]
+
+
+@pytest.mark.parametrize("method", ["kmeans", "tree"])
+def test_every_kind_of_table_gets_the_same_labels(method):
+    table = pd.DataFrame(WIDE).add_prefix("x")
+    table.iloc[3, 0] = np.nan
+    w = cl.ClusterExplorer(table, 3, method=method)
+    w.names = {1: "Middle"}
+    model, labels, names = w.to_model(), w.labels_, w.to_frame().cluster_name
+    w.n_clusters = 5
+    w.close()
+    cells, reordered = table.to_numpy(), table.iloc[:, ::-1].assign(other="text")
+    for new in reordered, pl.DataFrame(reordered.to_dict("list")), cells, sparse.csr_array(cells):
+        assert_array_equal(model.predict(new), labels)
+    for new in dd.from_pandas(reordered, 3), da.from_array(cells, (70, 5)):
+        assert_array_equal(model.predict(new).compute(), labels)
+        assert model.predict_names(new).compute().tolist() == [
+            None if pd.isna(name) else name for name in names
+        ]
+
+
+def test_dask_is_lazy_but_a_missing_column_is_named_at_once():
+    model = cl.ClusterExplorer(TABLE, 3, columns=["income", "age"]).to_model()
+    frame = dd.from_pandas(TABLE[["income", "age"]], 2)
+    lazy = model.predict_names(frame.map_partitions(lambda part: 1 / 0, meta=frame._meta))
+    with pytest.raises(ZeroDivisionError):
+        lazy.compute()
+    for new in TABLE.drop(columns="age"), frame[["income"]]:
+        with pytest.raises(ValueError, match=r"lacks .age."):
+            model.predict(new)
+
+
+def test_a_model_is_frozen_and_holds_nothing_of_other_columns():
+    model = cl.ClusterExplorer(TABLE, 3, method="tree", **SETTINGS).to_model()
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        model.names = {}
+    assert b"secret" not in (pickled := pickle.dumps(model))
+    assert b"hidden" not in pickled
+
+
+def test_ranks_of_many_rows_are_held_in_few_values():
+    rng = np.random.default_rng(0)
+    cells = rng.lognormal(size=(200_000, 1)) * (rng.random((200_000, 1)) < 0.7)
+    compact = rank.fit(cells).compact()
+    assert len(compact.values[0]) <= 2 * rank.COMPACT_STEPS
+    errors = compact.forward(cells[:, 0], 0) - stats.rankdata(cells) / len(cells)
+    assert abs(errors).max() <= 1 / rank.COMPACT_STEPS

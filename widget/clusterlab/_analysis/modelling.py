@@ -1,0 +1,42 @@
+"""From a run to the model that labels new rows."""
+
+import numpy as np
+
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import stage
+from clusterlab._model.model import Model
+from clusterlab._model.predictors import NearestByDistances, NearestCenter, Predictor
+from clusterlab._model.sampling import follow_shapes
+from clusterlab._tables.recipe import Recipe
+
+
+def to_model(run: Run) -> Model:
+    space, clustering, texts = run.space, run.clustering, run.naming.texts
+    names = tuple(texts.get(cluster, str(cluster)) for cluster in range(clustering.count))
+    return Model(run.outcome.title, _compact_recipe(space), _choose_predictor(space, clustering), names)
+
+
+def _choose_predictor(space: FittedSpace, clustering: Clustering) -> Predictor:
+    if space.measured.given is not None:
+        return NearestByDistances(clustering.labels, space.prepared.rows)
+    if not clustering.count:  # All is noise, which needs no rows to tell.
+        return NearestCenter(np.array([-1]), np.zeros((1, space.width)))
+    if clustering.predictor:
+        return clustering.predictor.renumbered(clustering.numbers)
+    return _follow_shapes(space, clustering)
+
+
+@stage("Choosing the model's sample rows")
+def _follow_shapes(space: FittedSpace, clustering: Clustering) -> Predictor:
+    # A row form has already made straight lines follow the distance.
+    metric = "euclidean" if space.distance.row_form else space.distance.metric
+    return follow_shapes(space.matrix, clustering.labels, metric)
+
+
+@stage(None)
+def _compact_recipe(space: FittedSpace) -> Recipe:
+    recipe = space.prepared.recipe
+    curves = [(features, each.compact()) for features, each in recipe.steps.curves]
+    return recipe._replace(steps=recipe.steps._replace(curves=curves))
