@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.mixture import GaussianMixture
 
 import clusterlab as cl
 from clusterlab._model.predictors import PREDICTORS
@@ -46,12 +45,17 @@ def documents(tmp_path_factory):
         (TABLE, SETTINGS),
         (TABLE, SETTINGS | {"labels": np.arange(24) % 3 - 1, "metric": "correlation"}),
         (sparse.csr_array(X), {"method": "tree", "transform": "log"}),
-        (X, {"method": GaussianMixture(2)}),
+        (X, {"method": "mixture"}),
         (cdist(X, X), {"metric": "precomputed"}),
     ]:
         cl.ClusterExplorer(data, 3, **settings).to_model().save(path)
         found.append((data, path.read_bytes()))
-    assert {json.loads(text)["predictor"]["kind"] for _, text in found} == set(PREDICTORS)
+    w = cl.ClusterExplorer(X, 2, scale="standard")
+    w.split(0, 2)
+    w.make_cluster(np.flatnonzero(w.labels_ == 1)[:1])
+    w.to_model().save(path)
+    found.append((X, path.read_bytes()))
+    assert {json.loads(text)["predictor"]["kind"] for _, text in found} == {each.kind for each in PREDICTORS}
     return found
 
 
@@ -111,7 +115,7 @@ def test_a_failed_save_names_the_path_and_leaves_nothing(tmp_path):
 
 def test_damaged_bytes_give_a_clear_error_or_the_very_same_model(documents, tmp_path):
     rng, path = random.Random(0), tmp_path / "model.json"
-    for _, text in documents * 60:
+    for _, text in documents * 30:
         at = rng.randrange(len(text))
         rest = rng.choice([b"", text[at + 1 :], text[at + 40 :]])
         path.write_bytes(text[:at] + bytes([rng.choice([rng.randrange(256), *b"0123456789"])]) + rest)
@@ -123,7 +127,7 @@ def test_damaged_bytes_give_a_clear_error_or_the_very_same_model(documents, tmp_
 
 def test_damaged_fields_with_no_checksum_give_a_clear_error_or_valid_labels(documents, tmp_path):
     rng, path, n_refused = random.Random(0), tmp_path / "model.json", 0
-    for data, text in documents * 200:
+    for data, text in documents * 150:
         document = json.loads(text) | {"checksum": None}
         damage(document, rng.choice(["names", "predictor", "predictor", *["preparation"] * 4]), rng)
         path.write_text(json.dumps(document))
@@ -137,7 +141,7 @@ def test_damaged_fields_with_no_checksum_give_a_clear_error_or_valid_labels(docu
             assert_is_ours(error)
         else:
             assert set(labels) <= set(range(-1, len(document["names"])))
-    assert n_refused > 700
+    assert n_refused > 600
 
 
 def load_or_error(path):

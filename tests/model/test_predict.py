@@ -38,6 +38,8 @@ CASES = {
     "noise": (NOISY, {"method": cluster.DBSCAN(0.8)}),
     "nothing": (NOISY, {"method": cluster.DBSCAN(1e-9)}),
     "pipeline": (NOISY, {"method": make_pipeline(MinMaxScaler(), cluster.KMeans(5))}),
+    "mixture": (TABLE, SETTINGS | {"method": "mixture", "covariance": "tied"}),
+    "edited": (TABLE, SETTINGS),
     "their mixture": (NOISY, {"method": GaussianMixture(4)}),
     "manhattan": (WIDE, TREE | {"metric": "manhattan", "scale": "robust"}),
     "correlation": (WIDE, TREE | {"metric": "correlation"}),
@@ -67,6 +69,10 @@ def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
     tables, expected = {}, {}
     for name, (data, settings) in CASES.items():
         w = cl.ClusterExplorer(data, **{"n_clusters": 3} | settings, background=False)
+        if name == "edited":
+            w.split(0, 3)
+            w.merge(0, 1)
+            w.make_cluster(range(10))
         w.names = {0: 'The "first" 群'} if w.n_clusters_ else {}
         w.to_model().save(tmp_path / name)
         tables[name] = data, other_rows(data)
@@ -122,6 +128,19 @@ def test_equal_rows_are_held_once_with_their_commonest_label():
     rows, labels = np.repeat([[0.0], [1.0]], 5, axis=0), np.array([1, 0, 0, 0, 2, 0, 2, 1, 1, 1])
     predictor = follow_shapes(rows, labels, "euclidean")
     assert (len(predictor.rows), predictor(np.array([[0.1], [0.9]])).tolist()) == (2, [0, 1])
+
+
+def test_an_edit_changes_only_its_own_clusters_and_a_split_needs_no_rows():
+    w, new = cl.ClusterExplorer(NOISY, 4, scale="standard"), other_rows(NOISY)
+    before, largest = w.predict(new), np.bincount(w.labels_).argmax()
+    w.split(largest, 2)
+    assert_array_equal(w.predict(NOISY), w.labels_)
+    assert_array_equal(np.where((after := w.predict(new)) == 4, largest, after), before)
+    assert "holds" not in repr(w.to_model())
+    w.make_cluster([0])
+    assert "holds" in repr(w.to_model())
+    w.undo()
+    assert_array_equal(w.predict(new), after)
 
 
 def test_a_tree_on_micro_clusters_needs_no_rows(monkeypatch):

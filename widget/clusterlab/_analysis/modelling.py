@@ -6,9 +6,11 @@ from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import stage
+from clusterlab._model.forks import follow_edits
 from clusterlab._model.model import Model
 from clusterlab._model.predictors import NearestByDistances, NearestCenter, Predictor
 from clusterlab._model.sampling import follow_shapes
+from clusterlab._tables import SCALINGS
 from clusterlab._tables.recipe import Recipe
 
 
@@ -25,14 +27,18 @@ def _choose_predictor(space: FittedSpace, clustering: Clustering) -> Predictor:
         return NearestCenter(np.array([-1]), np.zeros((1, space.width)))
     if clustering.predictor:
         return clustering.predictor.renumbered(clustering.numbers)
-    return _follow_shapes(space, clustering)
+    return _follow(space, clustering)
 
 
-@stage("Choosing the model's sample rows")
-def _follow_shapes(space: FittedSpace, clustering: Clustering) -> Predictor:
+@stage("Building the model")
+def _follow(space: FittedSpace, clustering: Clustering) -> Predictor:
     # A row form has already made straight lines follow the distance.
     metric = "euclidean" if space.distance.row_form else space.distance.metric
-    return follow_shapes(space.matrix, clustering.labels, metric)
+    if (before := clustering.unedited) is None:
+        return follow_shapes(space.matrix, clustering.labels, metric)
+    is_scaled = SCALINGS[space.prepared.scale].fit_columns is not None and not space.distance.row_form
+    earlier = _choose_predictor(space, before)
+    return follow_edits(earlier, space.matrix, before.labels, clustering.labels, metric, is_scaled)
 
 
 @stage(None)

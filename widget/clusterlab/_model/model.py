@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from clusterlab._model.envelope import read_json, seal, unseal, write_json
-from clusterlab._model.fields import Fields
 from clusterlab._model.predictors import PREDICTORS, Predictor
+from clusterlab._model.predictors.base import read_predictor, write_predictor
 from clusterlab._model.recipe_file import read_recipe, write_recipe
 from clusterlab._tables.dask_input import is_dask
 from clusterlab._tables.recipe import Recipe
@@ -63,24 +63,23 @@ class Model:
         lines = [f"Model: {count(len(self._names), 'cluster')} by {self._method}", f"It reads {columns}."]
         if any(name != str(cluster) for cluster, name in enumerate(self._names)):
             lines[0] += f", named {quoted_listing(self._names)}"
-        return "\n".join([*lines, self._predictor.describe()])
+        return "\n".join([*lines, self._describe()])
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickle holds the file's content, and so outlives changes to the classes behind it.
         return _unpickle, (self._write(),)
 
     def _write(self) -> dict[str, Any]:
-        predictor = self._predictor
-        return seal(
-            {
-                "about": predictor.describe(),
-                "method": self._method,
-                "names": list(self._names),
-                "preparation": write_recipe(self._recipe),
-                "predictor": {"kind": predictor.kind, "labels": predictor.labels.tolist()}
-                | predictor.write(),
-            }
+        content = {"about": self._describe(), "method": self._method, "names": list(self._names)}
+        parts = {"preparation": write_recipe(self._recipe), "predictor": write_predictor(self._predictor)}
+        return seal(content | parts)
+
+    def _describe(self) -> str:
+        n_held = self._predictor.n_sample_rows
+        warning = (
+            f" The model holds {count(n_held, 'sample row')} of the data, so share it as you would those."
         )
+        return self._predictor.describe() + warning * (n_held > 0)
 
 
 def _unpickle(document: Any) -> Model:
@@ -94,12 +93,7 @@ def _read(document: Any) -> Model:
     fields = unseal(document)
     try:
         names, recipe = fields.list_of("names", str), read_recipe(fields.part("preparation"))
-        predictor = _read_predictor(fields.part("predictor"), len(names), recipe.encoding.width)
+        predictor = read_predictor(fields.part("predictor"), PREDICTORS, len(names), recipe.encoding.width)
         return Model(fields.get("method", str), recipe, predictor, tuple(names))
     except (ValueError, OverflowError) as error:
         raise ValueError(f"is damaged: {str(error).rstrip('.')}") from None
-
-
-def _read_predictor(fields: Fields, n_clusters: int, width: int) -> Predictor:
-    kind = PREDICTORS[fields.choice("kind", PREDICTORS)]
-    return kind.read(fields, fields.integers("labels", None, -1, n_clusters - 1), width)

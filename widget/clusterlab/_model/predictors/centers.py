@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab._methods.inputs import Matrix, check_values
 from clusterlab._methods.kmeans import nearest_centers
 from clusterlab._model.fields import Fields
-from clusterlab._model.predictors.base import Predictor
+from clusterlab._model.predictors.base import Predictor, read_labels
 from clusterlab._tables.wording import count
 
 
@@ -28,8 +28,9 @@ class NearestCenter(Predictor):
         return {"centers": self.centers.tolist()}
 
     @classmethod
-    def read(cls, fields: Fields, labels: np.ndarray, width: int) -> Self:
-        check_values(centers := fields.numbers("centers", len(labels), width), "predictor.centers")
+    def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
+        labels = read_labels(fields, n_clusters)
+        check_values(centers := fields.numbers("centers", len(labels), width), f"{fields.path}centers")
         return cls(labels, centers)
 
     def renumbered(self, numbers: np.ndarray) -> Self:

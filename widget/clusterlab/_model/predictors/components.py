@@ -9,7 +9,7 @@ from clusterlab._methods.inputs import Matrix, check_values
 from clusterlab._methods.mixture.components import Components
 from clusterlab._methods.mixture.settings import CORRELATED, COVARIANCES
 from clusterlab._model.fields import Fields
-from clusterlab._model.predictors.base import Predictor
+from clusterlab._model.predictors.base import Predictor, read_labels
 from clusterlab._tables.wording import count
 
 
@@ -30,13 +30,14 @@ class LikeliestComponent(Predictor):
         return {"covariance": self.components.covariance} | {name: arrays[name].tolist() for name in arrays}
 
     @classmethod
-    def read(cls, fields: Fields, labels: np.ndarray, width: int) -> Self:
+    def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
+        labels = read_labels(fields, n_clusters)
         k, d, covariance = len(labels), width, fields.choice("covariance", COVARIANCES)
         shape = {"full": (k, d, d), "tied": (d, d), "diag": (k, d), "spherical": (k,)}[covariance]
         weights, covariances = fields.numbers("weights", k), fields.numbers("covariances", *shape)
         fields.require(weights.min() >= 0 < weights.max(), "weights", "be 0 or more, and not all 0")
         fields.require(covariance in CORRELATED or covariances.min() > 0, "covariances", "be positive")
-        check_values(centers := fields.numbers("centers", k, d), "predictor.centers")
+        check_values(centers := fields.numbers("centers", k, d), f"{fields.path}centers")
         components = Components(weights, centers, covariances, covariance)
         components.densities()  # Refuses a matrix that is not positive definite.
         return cls(labels, components)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from clusterlab._methods.inputs import Matrix
 from clusterlab._model.fields import Fields
-from clusterlab._model.predictors.base import Predictor
+from clusterlab._model.predictors.base import Predictor, read_labels
 from clusterlab._tables.wording import count
 
 
@@ -33,5 +33,6 @@ class NearestByDistances(Predictor):
         return {"kept": self.kept.tolist()}
 
     @classmethod
-    def read(cls, fields: Fields, labels: np.ndarray, width: int) -> Self:
+    def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
+        labels = read_labels(fields, n_clusters)
         return cls(labels, fields.integers("kept", len(labels), 0, width - 1))

@@ -9,8 +9,7 @@ from scipy import sparse
 from clusterlab._methods.inputs import Matrix, as_matrix, check_values
 from clusterlab._methods.neighbors import nearest_rows
 from clusterlab._model.fields import Fields
-from clusterlab._model.predictors.base import Predictor
-from clusterlab._tables.wording import count
+from clusterlab._model.predictors.base import Predictor, read_labels
 
 _METRICS = ("euclidean", "manhattan")
 
@@ -24,15 +23,19 @@ class NearestRow(Predictor):
 
     kind = "rows"
 
+    @property
+    def n_sample_rows(self) -> int:
+        return len(self.labels)
+
     def __call__(self, rows: Matrix) -> np.ndarray:
         found = nearest_rows(self.rows, rows, 1, metric=self.metric)
         return np.where(found.distances[:, 0] <= self.reach, self.labels[found.indices[:, 0]], -1)
 
     def describe(self) -> str:
         return (
-            f"The model holds {count(len(self.labels), 'sample row')} of the data, so share it only where "
-            "you would share those. A row joins the nearest of them"
-            + (", or is noise if that is far away." if self.reach < np.inf else ".")
+            "A row joins the nearest sample row"
+            + ", or is noise if that is far" * (self.reach < np.inf)
+            + "."
         )
 
     def write(self) -> dict[str, Any]:
@@ -40,10 +43,11 @@ class NearestRow(Predictor):
         return {"metric": self.metric, "rows": rows, "reach": self.reach if self.reach < np.inf else None}
 
     @classmethod
-    def read(cls, fields: Fields, labels: np.ndarray, width: int) -> Self:
+    def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
+        labels = read_labels(fields, n_clusters)
         is_sparse, shape = isinstance(fields.values.get("rows"), dict), (len(labels), width)
         rows = _read_sparse(fields.part("rows"), *shape) if is_sparse else fields.numbers("rows", *shape)
-        check_values(rows, "predictor.rows")
+        check_values(rows, f"{fields.path}rows")
         reach = fields.values["reach"] if fields.has("reach") else np.inf
         fields.require(type(reach) in (int, float) and reach >= 0, "reach", "be null, or 0 or more")
         return cls(labels, rows, fields.choice("metric", _METRICS), float(reach))
