@@ -1,5 +1,5 @@
 import { effect, type Signal } from "@preact/signals";
-import type { ComponentChildren, HTMLAttributes } from "preact";
+import { type ComponentChildren, type HTMLAttributes, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Size } from "../compute/viewport";
 import { FullScreenButton } from "./FullScreenButton";
@@ -32,6 +32,8 @@ interface PlotProps {
   /** Fades a picture of older settings. */
   isStale?: boolean;
   legend?: () => LegendEntry[];
+  /** What to export in place of the picture on screen, if that lacks room for something. */
+  enlarged?: () => (Pick<Figure, "size" | "margin" | "layers"> & { children: ComponentChildren }) | null;
   /** How to use the plot by pointer and keys. With it, the data area takes focus. */
   help?: string;
   events?: HTMLAttributes<HTMLDivElement>;
@@ -46,7 +48,27 @@ export function Plot(props: PlotProps) {
 
   const figure = (): Figure => {
     const legend = props.legend?.() ?? [];
-    return { title, note, size: size.peek(), margin, layers, svg: svg.current as SVGSVGElement, legend };
+    const onScreen = {
+      title,
+      note,
+      size: size.peek(),
+      margin,
+      layers,
+      svg: svg.current as SVGSVGElement,
+      legend,
+    };
+    const enlarged = props.enlarged?.();
+    if (!enlarged) return onScreen;
+    // Styles are read off the page, so it is drawn there, out of sight, for as long as the export takes.
+    const hidden = onScreen.svg.cloneNode() as SVGSVGElement;
+    hidden.style.display = "none";
+    onScreen.svg.after(hidden);
+    render(enlarged.children, hidden);
+    queueMicrotask(() => {
+      render(null, hidden);
+      hidden.remove();
+    });
+    return { ...onScreen, ...enlarged, svg: hidden };
   };
   const latest = useRef({ label: title, figure });
   latest.current = { label: props.savedAs ?? title, figure };

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { capitalise, formatCount, shorten } from "../../compute/format";
+import { capitalise, formatCount } from "../../compute/format";
 import { childrenOf } from "../../compute/tree";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { LeftAxis } from "../../draw/Axes";
@@ -8,23 +8,26 @@ import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/ge
 import { Clipped, Plot } from "../../draw/Plot";
 import type { PanelProps } from "../../state/explorer";
 import { CutHandle } from "./CutHandle";
+import { LeafNames, namedLeaves, roomForNames } from "./LeafNames";
 import { TreeScene } from "./scene";
 
 const HELP =
   "Drag the line to cut, and click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
   "The arrow keys walk the branches, and Enter selects one.";
-const [NAME_WIDTH, NAME_LENGTH, REACH] = [9, 12, 6];
-const MARGINS = {
-  plain: { top: 6, right: 10, bottom: 20, left: 52 },
-  named: { top: 6, right: 10, bottom: 74, left: 52 },
-};
+const REACH = 6;
+const MARGIN = { top: 6, right: 10, bottom: 20, left: 52 };
+/** The pixels that a named leaf needs, and the letters of its name. */
+const [ON_SCREEN, EXPORTED] = [
+  { pitch: 8, letters: 12 },
+  { pitch: 12, letters: 40 },
+];
+const [MOST_EXPORTED_NAMES, EXPORTED_HEIGHT] = [200, 300];
 
 export function Dendrogram({ explorer }: PanelProps) {
   const scene = useMemo(() => new TreeScene(explorer), [explorer]);
   const [tree, geometry, { width, height }] = [explorer.tree.value, scene.geometry.value, scene.size.value];
-  const hasRoom = geometry && !tree?.leafOfRow && geometry.x(1) - geometry.x(0) >= NAME_WIDTH;
-  const known = explorer.rowValues.value?.names;
-  const names = hasRoom && known?.length === geometry.layout.nLeaves ? known : undefined;
+  const hasRoom = geometry && geometry.x(1) - geometry.x(0) >= ON_SCREEN.pitch;
+  const named = hasRoom ? namedLeaves(scene) : [];
   const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
   return (
     <Plot
@@ -37,7 +40,8 @@ export function Dendrogram({ explorer }: PanelProps) {
       }
       help={HELP}
       size={scene.size}
-      margin={names ? MARGINS.named : MARGINS.plain}
+      margin={named.length ? { ...MARGIN, bottom: roomForNames(named, ON_SCREEN.letters) } : MARGIN}
+      enlarged={() => withEveryName(scene)}
       layers={scene.layers}
       events={eventsOf(scene)}
       isStale={tree !== null && tree.linkage !== explorer.settings.values.value.linkage}
@@ -59,32 +63,7 @@ export function Dendrogram({ explorer }: PanelProps) {
     >
       {geometry && (
         <>
-          <LeftAxis
-            length={height - STRIP_HEIGHT}
-            label="Merge height"
-            domain={geometry.y.domain() as [number, number]}
-          />
-          <g class="cl-axis" transform={`translate(0 ${height})`}>
-            {names ? (
-              geometry.branches
-                .map(({ node }) => ({ node, left: geometry.x(geometry.layout.stems[node]) }))
-                .filter(({ node, left }) => node < geometry.layout.nLeaves && left > 0 && left < width)
-                .map(({ node, left }) => (
-                  <text
-                    key={node}
-                    font-size={9}
-                    text-anchor="end"
-                    transform={`translate(${left + 3} 3) rotate(-90)`}
-                  >
-                    {shorten(names[node], NAME_LENGTH)}
-                  </text>
-                ))
-            ) : (
-              <text class="cl-axis-label" x={width / 2} y={14} text-anchor="middle">
-                Rows, in the tree's order
-              </text>
-            )}
-          </g>
+          <TreeAxes scene={scene} letters={named.length && ON_SCREEN.letters} />
           <Clipped size={{ width, height }}>
             <PointedBranch scene={scene} />
           </Clipped>
@@ -93,6 +72,48 @@ export function Dendrogram({ explorer }: PanelProps) {
       )}
     </Plot>
   );
+}
+
+/** With no letters, the leaves are not named. */
+function TreeAxes({ scene, letters }: { scene: TreeScene; letters: number }) {
+  const { width, height } = scene.size.value;
+  const domain = scene.geometry.value?.y.domain() as [number, number];
+  return (
+    <>
+      <LeftAxis length={height - STRIP_HEIGHT} label="Merge height" domain={domain} />
+      <g class="cl-axis" transform={`translate(0 ${height})`}>
+        {letters ? (
+          <LeafNames scene={scene} letters={letters} />
+        ) : (
+          <text class="cl-axis-label" x={width / 2} y={14} text-anchor="middle">
+            Rows, in the tree's order
+          </text>
+        )}
+      </g>
+    </>
+  );
+}
+
+/** An exported tree is as wide as its names need, however narrow the screen. */
+function withEveryName(shown: TreeScene) {
+  const [named, { width, height }] = [namedLeaves(shown), shown.size.peek()];
+  if (!named.length || named.length > MOST_EXPORTED_NAMES) return null;
+  const size = {
+    width: Math.max(width, EXPORTED.pitch * named.length),
+    height: Math.max(height, EXPORTED_HEIGHT),
+  };
+  const scene = shown.resized(size);
+  return {
+    size,
+    margin: { ...MARGIN, bottom: roomForNames(named, EXPORTED.letters) },
+    layers: scene.layers,
+    children: (
+      <>
+        <TreeAxes scene={scene} letters={EXPORTED.letters} />
+        {!scene.explorer.forest.peek() && <CutHandle scene={scene} />}
+      </>
+    ),
+  };
 }
 
 function PointedBranch({ scene }: { scene: TreeScene }) {

@@ -95,6 +95,14 @@ export class TreeScene {
 
   constructor(readonly explorer: Explorer) {}
 
+  /** The same stretch of the tree at another size. */
+  resized(size: Size): TreeScene {
+    const scene = new TreeScene(this.explorer);
+    scene.size.value = size;
+    scene.#zoomed.value = this.#zoomed.peek();
+    return scene;
+  }
+
   /** Magnify around a pixel. Heights then rescale to the tallest merge in view. */
   zoomBy(factor: number, left = this.size.peek().width / 2): void {
     const { from, to } = this.window.peek();

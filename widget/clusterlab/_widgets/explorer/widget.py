@@ -1,6 +1,7 @@
 """``ClusterExplorer``: traits and results, with the work delegated to a ``Session``."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from os import PathLike
@@ -249,7 +250,12 @@ class ClusterExplorer(LiveWidget):
         from clusterlab._widgets.export import figures  # Matplotlib takes half a second to import.
 
         figures.check_request(path, panel)
-        self._result(lambda run: figures.save(path, panel, run))
+        if lacking := self._result(lambda run: figures.save(path, panel, run)):
+            warnings.warn(
+                f"No installed font has {lacking[:10]!r}, so the figure shows boxes there. "
+                "Install one that does, such as Noto Sans CJK, or save as .svg.",
+                stacklevel=2,
+            )
 
     def split(self, cluster: int | str, n_clusters: int | Literal["auto"] = "auto") -> None:
         """Cluster the rows of one cluster, given by number or name, on their own and freshly scaled.

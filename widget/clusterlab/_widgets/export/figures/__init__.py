@@ -1,17 +1,19 @@
 """The explorer's plots as files, drawn by Matplotlib so that no browser is needed."""
 
+import warnings
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import rc_context, rcParams
 from matplotlib.figure import Figure
 
 from clusterlab._analysis.run import Run
 from clusterlab._methods.inputs import check_choice
 from clusterlab._widgets.export.figures import dendrogram, scatter, silhouette, sweep
 from clusterlab._widgets.export.figures.content import Content
+from clusterlab._widgets.export.figures.fonts import find_fallbacks
 from clusterlab._widgets.export.figures.palette import cluster_colors
 
 PLOTS: dict[str, Callable[[Figure, Content], None]] = {
@@ -25,8 +27,11 @@ PLOTS: dict[str, Callable[[Figure, Content], None]] = {
 FORMATS = (".svg", ".png", ".pdf")
 _STYLE: Any = {
     "text.parse_math": False,  # A dollar sign in a column's name is a dollar sign.
+    "axes.formatter.use_mathtext": False,
     "text.usetex": False,
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -39,11 +44,24 @@ def check_request(path: str | PathLike[str], panel: str) -> None:
         raise ValueError(f"The path must end in {', '.join(FORMATS)}, but it is {str(path)!r}.")
 
 
-def save(path: str | PathLike[str], panel: str, run: Run) -> None:
+def save(path: str | PathLike[str], panel: str, run: Run) -> str:
+    """Returns the characters that came out as boxes, for want of a font."""
     is_selected, slots = run.space.among_kept(run.state.selection), run.outcome.colors
     names = [run.naming.texts.get(cluster, f"Cluster {cluster}") for cluster in range(len(slots))]
     content = Content(run, cluster_colors(slots), names, is_selected if is_selected.any() else ~is_selected)
-    with rc_context(_STYLE):
-        figure = Figure(figsize=(7.5, 4.8), layout="constrained")
-        PLOTS[panel](figure, content)
-        figure.savefig(path, dpi=200)
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|cmr10|Matplotlib currently does not support")
+        figure = _draw(panel, content)
+        families, lacking = find_fallbacks(figure)
+        if families:
+            # Type 42 holds only TrueType outlines, which many CJK fonts lack.
+            rcParams.update({"font.family": [*rcParams["font.family"], *families], "pdf.fonttype": 3})
+            figure = _draw(panel, content)
+        figure.savefig(path, dpi=300)
+    return "" if Path(path).suffix.lower() == ".svg" else lacking  # An SVG is shown in its reader's fonts.
+
+
+def _draw(panel: str, content: Content) -> Figure:
+    figure = Figure(figsize=(6.2, 4.8), layout="constrained")
+    PLOTS[panel](figure, content)
+    return figure

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from clusterlab._analysis.describe.color_by import SHADES, color_by_column
+from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._widgets.export.figures.content import MOST_VECTOR_MARKS, Content
-from clusterlab._widgets.export.figures.legend import add_legend
-from clusterlab._widgets.export.figures.palette import FADED, NEUTRAL, cluster_colors
+from clusterlab._widgets.export.figures.legend import add_cluster_legend, add_column_key, colors_of
+from clusterlab._widgets.export.figures.palette import FADED
 from clusterlab._widgets.export.figures.text import plain
 
 _MOST_TICKS = 9
@@ -18,16 +17,13 @@ _MOST_TICKS = 9
 def draw(figure: Figure, content: Content) -> None:
     run, axes = content.run, figure.subplots()
     plane, (across, up) = run.layout, run.layout.axes
-    labels, colors, names, rest = run.clustering.labels, content.colors, content.names, "Noise"
-    is_shaded = False
-    if run.state.color_by is not None:
+    labels, colors = run.clustering.labels, content.colors
+    if run.state.color_by is None:
+        add_cluster_legend(figure, content)
+    else:
         column = color_by_column(run.space, run.state.color_by)
-        labels, names, rest, is_shaded = column.codes, column.levels, "missing", column.is_continuous
-        colors = (
-            _add_shades(figure, axes, column.label, names) if is_shaded else cluster_colors(range(len(names)))
-        )
-    if not is_shaded:
-        add_legend(figure, colors, names, labels, rest)
+        labels, colors = column.codes, colors_of(column)
+        add_column_key(figure, axes, column)
 
     x, y = plane.points[:, run.space.drawn].astype(np.float64)
     centers = plane.project(run.clustering.centers)
@@ -54,9 +50,3 @@ def _mark_ticks(axis: Any, ticks: dict[float, float]) -> None:
     for place in ticks:
         places += [place] * all(abs(place - other) > gap for other in places)
     axis.set_ticks(places, [f"{ticks[place]:,.12g}" for place in places])
-
-
-def _add_shades(figure: Figure, axes: Any, label: str, ends: list[str]) -> np.ndarray:
-    shades = axes.scatter([], [], c=[], cmap="viridis", vmin=0, vmax=1)
-    figure.colorbar(shades, label=plain(label)).set_ticks([0, 1], labels=ends)
-    return np.vstack([shades.to_rgba(np.linspace(0, 1, SHADES)), to_rgba_array(NEUTRAL)])
