@@ -21,6 +21,7 @@ WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories metric set_aside transform
+        min_cluster_size noise
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
@@ -41,6 +42,7 @@ RESULT_FIELDS = {
     "labels probabilities weights centers covariances log_likelihood bic n_iter converged trace": lambda: (
         cl.mixture(ROWS, 2)
     ),
+    "labels probabilities linkage_matrix": lambda: cl.hdbscan(ROWS, 3),
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),
     "sizes hausdorff cost uniform_gap centers population_centers population_cost method": lambda: (

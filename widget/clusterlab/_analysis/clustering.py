@@ -1,7 +1,7 @@
 """One partition of the kept rows. Other code asks it what it has, never which method made it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,8 @@ class Clustering:
     """The tree of which this is a cut."""
     predict: Callable[[Matrix], np.ndarray] | None = None
     """Labels new rows in the method's own numbers. Without it, they go to the nearest centre."""
+    row_values: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """A further number for each row, by the name of its column in ``to_frame``, such as "probability"."""
     findings: Sequence[Finding] = ()
     """What could change the user's conclusion."""
     notes: Sequence[str] = ()

@@ -23,6 +23,8 @@ def to_frame(run: Run) -> Any:
         columns["cluster_name"] = np.array([*texts, None], object)[clusters]  # The last entry serves -1.
     columns["silhouette"] = space.for_input_rows(run.silhouettes.values, np.nan)
     columns["runner_up"] = space.for_input_rows(run.silhouettes.runner_up, -1)
+    for name, values in run.clustering.row_values.items():
+        columns[name] = space.for_input_rows(values, np.nan)
     scores = space.pca.scores
     columns["pc1"] = space.for_input_rows(scores[:, 0], np.nan)
     columns["pc2"] = space.for_input_rows(scores[:, 1] if scores.shape[1] > 1 else np.zeros(1), np.nan)

@@ -40,6 +40,7 @@ DATE_TEXT = re.compile(
 )
 # The columns that to_frame() adds, with the suffix that it gives to a name that is taken.
 RESULT_NAME = re.compile(r"(cluster|cluster_name|silhouette|runner_up|pc1|pc2|selected)(?:_([1-9]\d?))?")
+METHOD_RESULT_NAME = re.compile(r"(probability)(?:_[1-9]\d?)?")
 
 
 class Verdict(NamedTuple):
@@ -97,7 +98,15 @@ def _find_results(labels: list[str], columns: list[Values]) -> dict[int, str]:
     if not n_passes or (len(by_stem) < 3 and by_stem.keys() != {"cluster", "silhouette"}):
         return {}
     # Where the user's own column had the name first, ours is the one with the higher suffix.
-    return {position: stem for stem, found in by_stem.items() for _, position in sorted(found)[-n_passes:]}
+    results = {position: stem for stem, found in by_stem.items() for _, position in sorted(found)[-n_passes:]}
+    # Only some methods add these, so the name alone may be the user's. Ours stand among the other results.
+    for position, label in enumerate(labels):
+        if (match := METHOD_RESULT_NAME.fullmatch(label)) and results.get(position - 1) not in (
+            None,
+            "selected",
+        ):
+            results[position] = match[1]
+    return results
 
 
 def _fits_result(stem: str, values: Values) -> bool:

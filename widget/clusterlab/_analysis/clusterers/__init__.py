@@ -1,11 +1,12 @@
 """The explorer's methods, by the name that ``method`` takes."""
 
-from clusterlab._analysis.clusterers import estimator, given, kmeans, tree
+from clusterlab._analysis.clusterers import estimator, given, hdbscan, kmeans, tree
 from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
     "kmeans": kmeans.KMeans,
     "tree": tree.TreeCut,
+    "hdbscan": hdbscan.HDBSCAN,
     "labels": given.Given,
     "estimator": estimator.Estimator,
 }

@@ -65,8 +65,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"tree"``, or any object with ``fit_predict``, which is copied and never changed.
-        It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is copied and never
+        changed. It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -91,6 +91,10 @@ class ClusterExplorer(LiveWidget):
     metric
         ``"euclidean"``, ``"manhattan"``, ``"cosine"``, ``"correlation"``, or ``"precomputed"`` if the data is
         a square or condensed matrix of distances.
+    min_cluster_size
+        The fewest rows that HDBSCAN counts as a cluster. ``"auto"`` grows with the root of the rows.
+    noise
+        HDBSCAN's rows between clusters: ``"keep"`` labels them -1, and ``"nearest"`` gives them to a cluster.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -148,6 +152,8 @@ class ClusterExplorer(LiveWidget):
         categories: Any = None,
         set_aside: Any = None,
         metric: str = "euclidean",
+        min_cluster_size: int | Literal["auto"] = "auto",
+        noise: str = "keep",
         background: bool = True,
     ) -> None:
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
@@ -211,7 +217,8 @@ class ClusterExplorer(LiveWidget):
         """The table, with its index, order and dtypes, plus the results.
 
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
-        ``cluster_name`` once a cluster has a name. One that the table already has gets a suffix.
+        ``cluster_name`` once a cluster has a name, and ``probability`` if the method gives one. One that
+        the table already has gets a suffix.
         """
         return self._result(output.to_frame)
 
