@@ -1,6 +1,6 @@
 """One partition of the kept rows. Other code asks it what it has, never which method made it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from clusterlab._analysis.tree import Tree
 from clusterlab._arrays import group_means, row_spans
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.trace import Step, Trace
+from clusterlab._model.predictors import Predictor
 from clusterlab._tables import Finding
 
 
@@ -31,13 +32,15 @@ class Clustering:
     restart_costs: Sequence[float] = ()
     tree: Tree | None = None
     """The tree of which this is a cut."""
-    predict: Callable[[Matrix], np.ndarray] | None = None
-    """Labels new rows in the method's own numbers. Without it, they go to the nearest centre."""
+    predictor: Predictor | None = None
+    """Labels new rows in the method's own numbers. Without one, they follow sample rows of the clusters."""
     row_values: Mapping[str, np.ndarray] = field(default_factory=dict)
     """A further number for each row, by the name of its column in ``to_frame``, such as "probability"."""
     findings: Sequence[Finding] = ()
     """What could change the user's conclusion."""
     notes: Sequence[str] = ()
+    unedited: "Clustering | None" = None
+    """The method's own result, if the user has edited it into this one."""
 
     @property
     def count(self) -> int:
@@ -62,7 +65,7 @@ class Clustering:
         numbers = self.numbers_in(self.trace)
         order = np.argsort(numbers)
         return Trace(
-            replace(step, centers=step.centers[order[: len(step.centers)]], labels=numbers[step.labels])
+            replace(step.taking(order[: len(step.centers)]), labels=numbers[step.labels])
             if step.kind != "seed" and len(step.centers) >= self.count
             else step
             for step in self.trace
@@ -85,11 +88,11 @@ def from_labels(space: FittedSpace, labels: np.ndarray, **extras: Any) -> Cluste
     check_cluster_limit(len(used))
     labels = np.where(labels < 0, -1, np.searchsorted(used, labels)).astype(np.int16)
     centers = group_means(space.matrix, labels, len(used))
-    inertia = _squared_error(space.matrix, labels, centers) if len(used) else 0.0
+    inertia = squared_error(space.matrix, labels, centers) if len(used) else 0.0
     return Clustering(labels, centers, inertia, np.arange(len(used), dtype=np.int16), **extras)
 
 
-def _squared_error(matrix: Matrix, labels: np.ndarray, centers: np.ndarray) -> float:
+def squared_error(matrix: Matrix, labels: np.ndarray, centers: np.ndarray) -> float:
     if sparse.issparse(matrix):
         return sum(_sparse_error(matrix[labels == label], center) for label, center in enumerate(centers))
     total = 0.0

@@ -101,10 +101,8 @@ def _find_results(labels: list[str], columns: list[Values]) -> dict[int, str]:
     results = {position: stem for stem, found in by_stem.items() for _, position in sorted(found)[-n_passes:]}
     # Only some methods add these, so the name alone may be the user's. Ours stand among the other results.
     for position, label in enumerate(labels):
-        if (match := METHOD_RESULT_NAME.fullmatch(label)) and results.get(position - 1) not in (
-            None,
-            "selected",
-        ):
+        is_among_results = results.get(position - 1) not in (None, "selected")
+        if is_among_results and (match := METHOD_RESULT_NAME.fullmatch(label)):
             results[position] = match[1]
     return results
 
