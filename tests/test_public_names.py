@@ -22,7 +22,7 @@ WIDGET_NAMES = {
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories covariance metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
-        make_cluster merge split
+        make_cluster merge restore split
         predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
@@ -31,6 +31,7 @@ WIDGET_NAMES = {
 METHOD_SIGNATURES = {
     "make_cluster": "(self, rows=None)",
     "merge": "(self, *clusters)",
+    "restore": "(self, fingerprint, *, edits=(), clusters=())",
     "split": "(self, cluster, n_clusters='auto')",
     "predict": "(self, new)",
     "save_figure": "(self, path, panel='scatter')",

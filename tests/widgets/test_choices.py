@@ -144,7 +144,7 @@ def test_only_open_views_compute(penguins, monkeypatch):
     for owner, name in [(clusters, "profile_clusters"), (rows, "sort_rows")]:
         monkeypatch.delattr(owner, name)
     w = cl.ClusterExplorer(penguins, 3).wait()
-    assert (w._profiles, w._rows, w._comparison, w._components, w._code) == (None,) * 5
+    assert (w._profiles, w._rows, w._comparison, w._components) == (None,) * 4
     monkeypatch.undo()
 
     open_panels(w, "clusters")

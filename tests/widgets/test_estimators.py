@@ -19,7 +19,7 @@ from tests.widgets.gates import PATIENCE
 from tests.widgets.requests import click, open_panels, post, send
 
 X = cl.datasets.outliers(200).data
-TABS = "clusters", "rows", "compare", "components", "export sheet"
+TABS = "clusters", "rows", "compare", "components"
 
 
 class Threshold:

@@ -28,6 +28,14 @@ class Labelling:
     noise: int | None = None
     """The code that stands for noise."""
 
+    def __post_init__(self) -> None:
+        check_codes(self.codes, len(self.levels))
+
+
+def check_codes(codes: np.ndarray, n_levels: int) -> None:
+    if codes.dtype.kind not in "iu" or codes.min() < -1 or codes.max() >= n_levels:
+        raise ValueError(f"Labels must be whole numbers from -1 to {n_levels - 1}.")
+
 
 @dataclass(frozen=True, eq=False)
 class Data:
@@ -38,6 +46,8 @@ class Data:
     """Which of ``EXAMPLES`` this is or was painted from. With one, the picker shows."""
     painted_ids: np.ndarray | None = None
     """For painted points, the id that each had before the stroke, or -1 if it is new."""
+    variable: str | None = None
+    """What the user's program calls the table, for generated code."""
     key: int = field(default_factory=count().__next__)
     cache: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
     spaces: WeakValueDictionary[Any, Any] = field(default_factory=WeakValueDictionary)

@@ -1,6 +1,7 @@
 """From what the user asks of the clusters on screen to a run with one more edit, and what is said of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,13 @@ def make_cluster(run: Run, rows: RowSet | None, call: str | None = None) -> Run:
         return run
     check_cluster_limit(clustering.count + 1 - int(is_emptied.sum()))
     return _with(run, Edit("make_cluster", RowSet(run.space.for_input_rows(kept, False)), call=call))
+
+
+def skip_restored(run: Run, call: str) -> Run | None:
+    """If the session file has already brought back what this call makes, the run that goes on without it."""
+    if not (run.foreseen and run.foreseen[0].call == call and run.foreseen[0] in run.state.edits):
+        return None
+    return replace(run, foreseen=run.foreseen[1:])
 
 
 def find_cluster(run: Run, cluster: Any) -> int:

@@ -29,6 +29,10 @@ class Marked:
     witnesses: tuple[tuple[str, str], ...]
     """Digests of some single columns. They vouch for the rows' order when other columns have changed."""
 
+    def __post_init__(self) -> None:
+        if self.marks.ndim != 1 or self.marks.dtype != np.uint32:
+            raise ValueError("The marks of the table's rows are damaged.")
+
     def find_in(self, source: Source) -> tuple[np.ndarray, bool]:
         """For each of the source's rows its position here, or -1; and whether nothing has changed."""
         found = map(source.header.find, self.columns) if self.columns else range(source.header.width)

@@ -5,9 +5,28 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.data import check_codes
 from clusterlab._analysis.identity import carry_colors, extend_colors
+from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Coloring:
+    """Each input row's cluster and each cluster's colour, as a session file keeps them."""
+
+    labels: np.ndarray
+    colors: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        check_codes(self.labels, len(self.colors))
+        if len({*self.colors} & {*range(MAX_CLUSTERS + 1)}) < len(self.colors):
+            raise ValueError("The clusters' colours are damaged.")
+
+    def colors_for(self, space: FittedSpace, clustering: Clustering) -> list[int]:
+        before = self.labels[space.prepared.rows]
+        return carry_colors(before, self.colors, clustering.labels, clustering.count)
 
 
 @dataclass(frozen=True, eq=False)

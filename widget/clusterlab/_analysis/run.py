@@ -14,7 +14,7 @@ from clusterlab._analysis.edits import Edit, divide, join
 from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
 from clusterlab._analysis.maps.base import Layout, Map
 from clusterlab._analysis.maps.linear import read_axes
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.outcome import Coloring, Outcome
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import NotReady, identify, key_of, listening, stage
 from clusterlab._analysis.state import SETTINGS, State
@@ -44,10 +44,16 @@ class Run:
     """By view, where the user is in it: a page, a playhead, a hovered row. These are not undone."""
     remarks: tuple[str, ...] = ()
     """What could not be restored from a session file or from stored code."""
+    first_coloring: Coloring | None = None
+    """From a session file, for the first outcome to carry on from."""
+    foreseen: tuple[Edit, ...] = ()
+    """Restored edits that Python made, whose calls are due to come again as the notebook runs on."""
 
     def at(self, state: State) -> "Run":
         """The run of another state. Raises ValueError or TypeError if that cannot work."""
         run = replace(self, state=state, space=check(state))
+        if state.space.data is not self.space.data:
+            run = replace(run, first_coloring=None)
         if (state.edits or state.n_discarded) and run.id != self.id:
             return run.having(edits=(), n_discarded=len(state.edits))
         return run
@@ -81,6 +87,11 @@ class Run:
             return self
         names = rename(self.state.names, texts, self.shown.labels, self.shown.clustering.count)
         return self if names == self.state.names else self.having(names=names)
+
+    def recoloring(self, colors: list[int]) -> "Run":
+        if colors == self.outcome.colors:
+            return self
+        return replace(self, committed=replace(self.outcome, colors=colors, cut_colors=None, key=object()))
 
     def having(self, **choices: Any) -> "Run":
         """With other names, another selection or the like, which need no check."""

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { Button } from "../../controls/Button";
 import { downloadFigure } from "../../draw/figure";
 import type { PanelProps } from "../../state/explorer";
@@ -9,7 +9,6 @@ export function Export({ explorer }: PanelProps) {
   const code = bridge.watch("_code").value;
   const listing = useRef<HTMLTextAreaElement>(null);
   const copied = useSignal<string | null>(null);
-  useEffect(() => explorer.open("export sheet"), [explorer]);
 
   const copy = async () => {
     // Pages served over plain HTTP have no clipboard API, so the text is selected too.

@@ -35,6 +35,7 @@ class Host(Protocol):
     def _reflect(self, run: Run, earlier: Run, can_undo: bool) -> list[Any]: ...
     def _notify(self, changes: list[Any], *, raises: bool) -> None: ...
     def _open_panels(self, run: Run) -> Collection[str]: ...
+    def _save(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class Session:
 
     def _follow_up(self, changes: list[Any], raises: bool) -> None:
         try:
+            self._host._save()
             self._worker.start()
         finally:
             self._host._notify(changes, raises=raises)
@@ -180,6 +182,8 @@ class Session:
         except Exception as failure:
             clustering, error = from_labels(run.space, np.full(run.space.n_rows, -1)), failure
         colors, cut_colors = choose_colors(run.committed, run.space, clustering)
+        if run.first_coloring and not run.committed:
+            colors = run.first_coloring.colors_for(run.space, clustering)
         if (restored := self._restored_colors.get(run.outcome_id, colors)) != colors and len(restored) == len(
             colors
         ):
@@ -192,6 +196,7 @@ class Session:
             if error:
                 self._status.show_error(error)
             changes = self._host._reflect(self.run, earlier, bool(self._history))
+        self._host._save()
         if self._worker.is_current_thread:  # An observer may block, so those who wait come first.
             self.show_ready()
             with peeking():

@@ -1,18 +1,21 @@
 """``ClusterExplorer``: traits and results, with the work delegated to a ``Session``."""
 
-import hashlib
+import sys
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 
 import numpy as np
 from traitlets import Unicode
 
-from clusterlab._analysis import editing, output
+from clusterlab._analysis import editing, output, recall
 from clusterlab._analysis.advice import advise
 from clusterlab._analysis.data import read_data
 from clusterlab._analysis.distances.precomputed import unfold
+from clusterlab._analysis.marks import digest
 from clusterlab._analysis.modelling import to_model
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Playhead, Run, first_run
@@ -25,10 +28,11 @@ from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.requests import REQUESTS
+from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
 from clusterlab._widgets.explorer.views import VIEWS
-from clusterlab._widgets.export.code import write_code
+from clusterlab._widgets.export.code import find_variable, write_code
 from clusterlab._widgets.export.embedded import describe_embedded
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, Refusal, refusing
@@ -48,7 +52,7 @@ scene_panels: ContextVar[list[str] | None] = ContextVar("scene_panels", default=
 class ClusterExplorer(LiveWidget):
     """A linked picture of a table's clusters: scatter, silhouettes, dendrogram and the choice of k.
 
-    Every parameter but ``data`` and ``background`` is also a trait that refits when assigned.
+    Every parameter but ``data``, ``session`` and ``background`` is also a trait that refits when assigned.
     Reading a result waits until it is current.
 
     Parameters
@@ -97,6 +101,9 @@ class ClusterExplorer(LiveWidget):
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
+    session
+        A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
+        An argument that has been edited since wins over the file.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -122,6 +129,8 @@ class ClusterExplorer(LiveWidget):
 
     _app = Unicode("explorer", read_only=True).tag(sync=True)
     _settings = SnapshotTrait(Settings)
+    _unsaved = SnapshotTrait(str)
+    """Why the session file is not being written."""
     _panels = SnapshotTrait(list[str])
     """A walkthrough lists here the parts that its scene needs."""
 
@@ -155,21 +164,26 @@ class ClusterExplorer(LiveWidget):
         set_aside: Any = None,
         metric: str = "euclidean",
         covariance: str = "full",
+        session: str | PathLike[str] | None = None,
         background: bool = True,
     ) -> None:
+        variable = find_variable(data, sys._getframe(1).f_globals)
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
         column_names, columns = settings.split_columns(data, columns)
         given = {name: value for name, value in locals().items() if name in settings.TRAITS}
-        rows = read_data(data, column_names)
+        rows = replace(read_data(data, column_names), variable=variable)
         state = State(Space(rows)).on(rows, rows.truth)
         run = first_run(state.changed(_read_settings(state, settings.without_default_method(given))))
+        self._keeper = None if session is None else Keeper(session, run)
+        start, run = run, self._keeper.first_run if self._keeper else run
         values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
-        self._has_been_seen, panels = not background, scene_panels.get()
+        self._has_been_seen, panels = not background or run is not start, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
         super().__init__(values, background=background)
         self._session = Session(run, VIEWS, self)
         self._publish("_panels", panels)
         self._publish("_settings", describe_settings(run, can_undo=False))
+        self._save()
         self._worker.request()
         self._worker.start()
 
@@ -212,7 +226,7 @@ class ClusterExplorer(LiveWidget):
     def notices_(self) -> list[str]:
         """The findings, gravest first, and then what was left out, sampled or approximated, as sentences."""
         self.wait()._result(advise)
-        return self._result(collect_notices)
+        return [*filter(None, [self._unsaved]), *self._result(collect_notices)]
 
     def to_frame(self) -> Any:
         """The table, with its index, order and dtypes, plus the results.
@@ -238,8 +252,30 @@ class ClusterExplorer(LiveWidget):
         return self._result(to_model)
 
     def to_code(self) -> str:
-        """Python that rebuilds these settings, labels and names from a table named ``data``."""
+        """Python that rebuilds these settings, edits, labels, names and colours.
+
+        It takes the table by the name that it had when it was passed, or else as ``data``.
+        """
         return self._result(write_code)
+
+    def restore(self, fingerprint: str, *, edits: Any = (), clusters: Any = ()) -> None:
+        """Put back the edits, names and colours that ``to_code`` wrote down. It is not for writing by hand.
+
+        If the rows or the clusters differ from those of the fingerprint, no edit is made, and a name goes
+        only to a cluster that has the rows it was given to. ``notices_`` says what was left out.
+        """
+        is_same = self._result(recall.fingerprint) == fingerprint
+        if is_same and self._session.run.state.edits:
+            self._session.change(lambda run: run.having(edits=()), raises=True)
+        makers: dict[str, Any] = {"split": self.split, "merge": self.merge, "make_cluster": self.make_cluster}
+        for kind, *given in edits if is_same else ():
+            if kind == "make_cluster" and isinstance(given[0], str):
+                given = [recall.unpack_rows(given[0], self._session.run.space.source.n_rows).mask]
+            makers[check_choice(kind, "An edit", makers)](*given)
+        names, colors = self._result(lambda run: recall.recall_clusters(run, clusters, is_same))
+        remarks = recall.describe_loss(clusters, names, lost_edits=bool(edits) and not is_same)
+        self._session.change(lambda run: replace(run.recoloring(colors), remarks=run.remarks + remarks))
+        self.names = names
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
         """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"`` or ``"sweep"`` plot.
@@ -300,8 +336,14 @@ class ClusterExplorer(LiveWidget):
     def _edit(self, make: Callable[..., Run], *arguments: Any) -> None:
         self._result(lambda _: None)
         self._finish_if_unattended()
-        call = hashlib.blake2b(repr(keys_of(make.__name__, *arguments)).encode(), digest_size=8).hexdigest()
-        self._session.change(lambda run: make(run, *arguments, call), raises=True)
+        call = digest(repr(keys_of(make.__name__, *arguments)))
+        self._session.change(
+            lambda run: editing.skip_restored(run, call) or make(run, *arguments, call), raises=True
+        )
+
+    def _save(self) -> None:
+        if self._keeper:
+            self._keeper.save(lambda: self._session.run, partial(self._publish, "_unsaved"))
 
     def _read(self, name: str) -> Any:
         if name in ("names", "step") and self.comm is not None:  # They describe the current result.
@@ -383,11 +425,12 @@ class ClusterExplorer(LiveWidget):
                 run.querying("_row_values", None), {*panels, *(PANELS if "drawer" in panels else ())}
             )
 
-        state = super()._saved_state() | self._result(snapshots)
+        state = super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
         return state | {"_embedded": describe_embedded(state)}
 
     def _release(self) -> None:
         del self._session
+        self._keeper = None
         self._trait_values |= {"labels": None}
 
 

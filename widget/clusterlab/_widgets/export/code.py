@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._analysis import recall
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.estimator import Estimator
 from clusterlab._analysis.controls import Plain
@@ -20,6 +21,7 @@ from clusterlab._methods.loss import Loss
 
 LONGEST_LABEL_LIST = 2_000
 _WIDTH = 100
+_OWN_NAMES = ("w", "cl", "np", "labels")
 
 
 def write_code(run: Run) -> str:
@@ -43,6 +45,8 @@ def write_code(run: Run) -> str:
     if isinstance(chosen.get("loss"), Loss) and callable(chosen["loss"].phi):
         before.append("# Define phi first: the function that your loss was made from.")
     table = f"cl.datasets.{data.example}()" if data.example else "data"
+    if data.variable:
+        table = f'{data.variable} if "{data.variable}" in globals() else data'
     if data.painted_ids is not None:
         before.append(f"painted = [\n{_wrapped(_literal(data.points.tolist(), imports)[1:-1])}\n]")
         table = "painted"
@@ -57,14 +61,28 @@ def write_code(run: Run) -> str:
     after += [f"w.{name} = {arguments.pop(name)}" for name in later if name in arguments]
     if header:
         arguments["columns"] = _literal(header, imports)
-    for edit in run.state.edits:
-        given: list[Any] = [*edit.clusters, *[edit.n_clusters] * (edit.kind == "split")]
-        written = map(repr, given or [np.flatnonzero(edit.rows.mask).tolist()])
-        after.append(f"w.{edit.kind}({', '.join(written)})")
-    if run.naming.names or labels:
-        after.append(f"w.names = {run.naming.texts!r}")
+    if run.naming.names or labels or run.state.edits or run.outcome.colors != [*range(run.clustering.count)]:
+        after += _write_clusters(run)
     call = ["w = cl.ClusterExplorer(", f"    {table},", *(f"    {k}={v}," for k, v in arguments.items()), ")"]
     return "\n".join([*sorted(imports), "import clusterlab as cl", "", *before, *call, *after, "w", ""])
+
+
+def find_variable(table: Any, variables: dict[str, Any]) -> str | None:
+    """The table's name among these, unless that is ``data`` or one that the code itself assigns."""
+    names = [name for name, value in list(variables.items()) if value is table and table is not None]
+    usable = (name for name in names if name.isidentifier() and name[0] != "_" and name not in _OWN_NAMES)
+    return None if "data" in names else next(usable, None)
+
+
+def _write_clusters(run: Run) -> list[str]:
+    lines = ["# Each cluster's name, its colour, and marks by which its rows are recognised.", "w.restore("]
+    lines.append(f"    {recall.fingerprint(run)!r},")
+    for name, items in {
+        "edits": recall.remember_edits(run),
+        "clusters": recall.remember_clusters(run),
+    }.items():
+        lines += [f"    {name}=[", *(f"        {item!r}," for item in items), "    ],"] if items else []
+    return [*lines, ")"]
 
 
 def _chosen_settings(run: Run) -> dict[str, Any]:

@@ -68,6 +68,8 @@ class Reader:
             hints = parts[:1] * len(data) if parts[-1] is ... else parts
             if len(hints) == len(data):
                 return tuple(map(self.read, data, hints))
+        elif origin is list and isinstance(data, list):
+            return [self.read(item, parts[0]) for item in data]
         elif origin in (Mapping, dict) and isinstance(data, dict):
             return {name: self.read(item, parts[1]) for name, item in data.items()}
         elif hint is RowSet and _has(data, "rows") and self.origins is not None:
@@ -76,9 +78,9 @@ class Reader:
         elif hint is np.ndarray and _has(data, "type", "shape", "values"):
             return self._array(data)
         elif is_dataclass(hint) and isinstance(hint, type) and isinstance(data, dict):
-            hints = get_type_hints(hint)
+            declared = get_type_hints(hint)
             with suppress(KeyError, TypeError):  # A field too many, or one too few.
-                return hint(**{name: self.read(item, hints[name]) for name, item in data.items()})
+                return hint(**{name: self.read(item, declared[name]) for name, item in data.items()})
         elif hint is float and _has(data, "float") and data["float"] in ("inf", "-inf", "nan"):
             return float(data["float"])
         elif type(data) is hint and not isinstance(data, dict | list):

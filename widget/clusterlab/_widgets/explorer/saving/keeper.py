@@ -41,7 +41,7 @@ class Keeper:
                 problem = f"A newer explorer has opened {name}, so changes made here are not saved."
             except OSError as error:
                 problem = f"Your changes could not be saved to {name}: {error.strerror or error}."
-            except ValueError as error:
+            except (ValueError, TypeError) as error:
                 problem = f"Your changes could not be saved. {error}"
             self._saved = run.state, run.committed
             if problem != self.problem:

@@ -1,11 +1,25 @@
-"""The code on the Export sheet."""
+"""The code on the Export sheet. It is sent before the sheet is opened, so that it outlives the kernel."""
 
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.stages import keys_of
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.export.code import write_code
 
-
-def code(text: str) -> str:
-    return text
+LONGEST_SENT = 1_000_000
 
 
-VIEWS = [View("_code", lambda run: (write_code(run),), code, "export sheet", is_saved="never")]
+class _Written:
+    """A run, keyed by the parts that its code depends on."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.key = run, keys_of(run.outcome, run.state.settings, run.state.names)
+
+
+def code(written: _Written) -> str:
+    text = write_code(written.run)
+    return (
+        text if len(text) <= LONGEST_SENT else "# This code is too long to show. Call w.to_code() for it.\n"
+    )
+
+
+VIEWS = [View("_code", lambda run: (_Written(run),), code, "toolbar", is_saved="never")]
