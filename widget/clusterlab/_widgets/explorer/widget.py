@@ -72,8 +72,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"mixture"``, ``"tree"``, or any object with ``fit_predict``, which is copied and
-        never changed. It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is
+        copied and never changed. It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -101,6 +101,10 @@ class ClusterExplorer(LiveWidget):
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
+    min_cluster_size
+        The fewest rows that HDBSCAN counts as a cluster. ``"auto"`` grows with the root of the rows.
+    noise
+        HDBSCAN's rows between clusters: ``"keep"`` labels them -1, and ``"nearest"`` gives them to a cluster.
     session
         A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
         An argument that has been edited since wins over the file.
@@ -164,6 +168,8 @@ class ClusterExplorer(LiveWidget):
         set_aside: Any = None,
         metric: str = "euclidean",
         covariance: str = "full",
+        min_cluster_size: int | Literal["auto"] = "auto",
+        noise: str = "keep",
         session: str | PathLike[str] | None = None,
         background: bool = True,
     ) -> None:
@@ -232,7 +238,8 @@ class ClusterExplorer(LiveWidget):
         """The table, with its index, order and dtypes, plus the results.
 
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
-        ``cluster_name`` once a cluster has a name. One that the table already has gets a suffix.
+        ``cluster_name`` once a cluster has a name, and ``probability`` if the method gives one. One that
+        the table already has gets a suffix.
         """
         return self._result(output.to_frame)
 
