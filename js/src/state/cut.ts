@@ -10,6 +10,9 @@ export class Cut {
   readonly pending = signal<number | null>(null);
   readonly isHeld = signal(false);
 
+  /** Whether the user has edited the clusters, which are then no cut of the tree. */
+  readonly isEdited = computed(() => Boolean(this.explorer.bridge.watch("_edits").value?.count));
+
   readonly layout = computed(() => {
     const tree = this.explorer.tree.value;
     return tree && layOutTree(tree);
@@ -52,7 +55,15 @@ export class Cut {
   release(): void {
     const count = this.pending.peek();
     const method = this.explorer.options.peek().methods.find(({ isCut }) => isCut);
-    if (count !== null && method) void this.explorer.settings.set({ method: method.name, n_clusters: count });
+    // The cut that the edits began from changes no setting, so they stay.
+    if (
+      this.isEdited.peek() &&
+      this.explorer.method.peek().isCut &&
+      count === this.explorer.settings.values.peek().n_clusters
+    )
+      this.pending.value = null;
+    else if (count !== null && method)
+      void this.explorer.settings.set({ method: method.name, n_clusters: count });
     this.isHeld.value = false;
   }
 }

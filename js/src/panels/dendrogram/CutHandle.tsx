@@ -14,7 +14,7 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   if (!geometry || geometry.layout.nLeaves < 2) return null;
   const { layout, y } = geometry;
 
-  const isActive = cut.pending.value !== null || method.value.isCut;
+  const isActive = cut.pending.value !== null || (method.value.isCut && !cut.isEdited.value);
   const text = isActive ? plural(count, "cluster") : "Drag to cut";
   const gripWidth = 14 + LETTER_WIDTH * text.length;
   const cutTo = (clusters: number) => {

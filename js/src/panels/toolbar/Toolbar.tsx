@@ -12,6 +12,7 @@ import { ColorChoice } from "./ColorChoice";
 import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
 import { Gravest } from "./Findings";
+import { Kept } from "./Kept";
 
 const SHEETS = { data: DataSettings, more: MoreSettings, export: Export };
 const LISTED_RESTARTS = 12;
@@ -87,6 +88,7 @@ export function Toolbar({ explorer }: PanelProps) {
         </div>
       )}
       <Problems bridge={bridge} />
+      <Kept explorer={explorer} />
     </>
   );
 }

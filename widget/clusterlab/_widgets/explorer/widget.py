@@ -429,7 +429,8 @@ class ClusterExplorer(LiveWidget):
         def snapshots(run: Run) -> dict[str, Any]:
             panels = self._open_panels(run)
             return self._session.saved_snapshots(
-                run.querying("_row_values", None), {*panels, *(PANELS if "drawer" in panels else ())}
+                replace(run.querying("_row_values", None), remarks=()),
+                {*panels, *(PANELS if "drawer" in panels else ())},
             )
 
         state = super()._saved_state() | {"_unsaved": None} | self._result(snapshots)

@@ -50,6 +50,5 @@ VIEWS = [
         lambda run: (len(run.state.edits), next(editing.describe_edits(run), None), run.remarks),
         edits,
         requests=[split, merge, make_cluster],
-        is_saved="never",
     )
 ]
