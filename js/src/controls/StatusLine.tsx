@@ -38,13 +38,22 @@ export function StatusLine({ bridge }: { bridge: Bridge }) {
 /** Errors from the worker, refusals of the user's last change, and what a saved page holds. */
 export function Problems({ bridge }: { bridge: Bridge }) {
   const [error, refusal] = [bridge.watch("_status").value?.error, bridge.refusal.value];
-  const embedded = bridge.watch("_embedded").value;
+  const [embedded, ...holdings] = bridge.watch("_embedded").value?.split("\n") ?? [];
   const dismiss = () => {
     bridge.refusal.value = null;
   };
   return (
     <>
-      {embedded && <p class="cl-alert">{embedded}</p>}
+      {embedded && (
+        <div class="cl-alert cl-embedded">
+          {embedded}
+          <ul>
+            {holdings.map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ul>
+        </div>
+      )}
       {error && (
         <p class="cl-alert cl-error" role="alert">
           {error}

@@ -62,6 +62,11 @@ class Source(ABC):
     def column(self, name: Any) -> Column:
         return name if isinstance(name, Column) else self.columns[self.header.position(name)]
 
+    @property
+    def naming_column(self) -> Column | None:
+        """The column that ``row_names`` reads, if any."""
+        return None
+
     def row_names(self, positions: Any) -> list[str]:
         """Names that tell these rows from all others."""
         return [f"Row {number}" for number in self._row_numbers(np.asarray(positions, np.intp))]

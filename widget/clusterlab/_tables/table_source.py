@@ -79,6 +79,10 @@ class TableSource(Source):
             matrix[span] = np.array([array[taken] for array in arrays], np.float64).T
         return matrix
 
+    @property
+    def naming_column(self) -> Column | None:
+        return None if self._has_named_index else self._naming_column
+
     def row_names(self, positions: Any) -> list[str]:
         rows = np.asarray(positions, dtype=np.intp)
         if self._has_named_index:

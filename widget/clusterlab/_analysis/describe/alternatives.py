@@ -24,6 +24,11 @@ def list_alternatives(run: Run) -> dict[str, str]:
     return titles | {_COLUMN + label: label for label in grouping_columns(run.space)}
 
 
+def column_of(key: str) -> str | None:
+    """The label of the column that an alternative is, if it is one."""
+    return key.removeprefix(_COLUMN) if key.startswith(_COLUMN) else None
+
+
 def cross_table(run: Run, key: str) -> Comparison | str:
     """The comparison with an alternative, or why there can be none."""
     try:

@@ -434,13 +434,13 @@ class ClusterExplorer(LiveWidget):
     def _saved_state(self) -> dict[str, Any]:
         def snapshots(run: Run) -> dict[str, Any]:
             panels = self._open_panels(run)
-            return self._session.saved_snapshots(
+            saved = self._session.saved_snapshots(
                 replace(run.querying("_row_values", None), remarks=()),
                 {*panels, *(PANELS if "drawer" in panels else ())},
             )
+            return saved | {"_embedded": describe_embedded(run, VIEWS, saved)}
 
-        state = super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
-        return state | {"_embedded": describe_embedded(state)}
+        return super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
 
     def _release(self) -> None:
         del self._session

@@ -1,22 +1,56 @@
-"""The sentence in which an explorer's offline page says what it holds."""
+"""The text in which an explorer's offline page says what it holds. Each view declares its own part."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from clusterlab._tables.wording import quote
+from clusterlab._analysis.run import Run
+from clusterlab._tables import Source
+from clusterlab._tables.wording import count
+from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.view import View
+
+_MOST_LISTED = 10_000
 
 
-def describe_embedded(state: dict[str, Any]) -> str:
-    """It is read off the snapshots themselves, so it cannot miss what they hold."""
-    projection, values, coloring = state["_projection"], state["_row_values"], state["_coloring"]
-    axes = [axis.label for axis in projection["axes"][: 1 if projection["kind"] == "strip" else 2]]
-    of_rows = [f"position on {' and '.join(axes)}", "cluster", "silhouette"]
-    if values:
-        of_rows.append("name")
-        if labels := [label for label, _ in values["columns"]]:
-            of_rows.append(f"values of {', '.join(map(quote, labels))}")
-    if coloring:
-        of_rows.append(f"colour by {quote(coloring['label'])}")
-    return (
-        f"This page embeds each plotted row's {'; '.join(of_rows)}. It also holds the columns' names, the "
-        "notes on the data, and each cluster's means, typical rows and counts by category."
+def describe_embedded(run: Run, views: Sequence[View], snapshots: dict[str, Any]) -> str:
+    """A line that sums it up, and then a line for each kind of thing that is held."""
+    source, header = run.space.source, run.space.source.header
+    held = [_given_labels(run)]
+    held += [view.holds(run, snapshots[view.name]) for view in views if view.holds and snapshots[view.name]]
+    values = dict.fromkeys(label for each in held for label in each.values)
+    clustered = dict.fromkeys(map(header.label, run.space.prepared.positions))
+    summaries = dict.fromkeys(label for each in held for label in each.summaries if label not in values)
+    has_names = any(each.row_names for each in held)
+    naming = [source.naming_column.label] if has_names and source.naming_column else []
+    lines = {
+        "Each row's place, cluster and silhouette, and figures for the clusters, computed from": clustered,
+        "Values of single rows, from": values,
+        "Names of rows, from": naming,
+        "Summaries, levels or examples of": [label for label in summaries if label not in clustered],
+    }
+    n_columns = len({label for labels in lines.values() for label in labels})
+    return "\n".join(
+        [
+            f"This page embeds data from {count(n_columns, 'column')} of the table.",
+            *(f"{opening} {_list(source, labels)}." for opening, labels in lines.items() if labels),
+            *["Labels from the table's index."] * (has_names and source.index is not None),
+            *["Of any other column it holds at most the name."] * (n_columns < header.width),
+        ]
     )
+
+
+def _given_labels(run: Run) -> Held:
+    """A column that gives the clusters is in every panel."""
+    given = run.state.options["labels"]
+    header = run.space.source.header
+    position = (
+        header.find(given.original) if given and isinstance(given.original, str | int | tuple) else None
+    )
+    return Held() if position is None else Held(values=[header.label(position)])
+
+
+def _list(source: Source, labels: Iterable[str]) -> str:
+    quoted = [f'"{label}"' for label in labels]
+    if len(quoted) > _MOST_LISTED or (source.header.names is None and len(quoted) == source.header.width):
+        return count(len(quoted), "column")
+    return ", ".join(quoted)

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from clusterlab._analysis.describe.alternatives import (
     PINNED,
+    column_of,
     cross_table,
     find_alternative,
     list_alternatives,
@@ -14,6 +15,7 @@ from clusterlab._analysis.describe.compare import Comparison
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -82,6 +84,11 @@ def _inputs(run: Run) -> tuple[Outcome, str, dict[str, str], Comparison | str]:
     return run.outcome, against, choices, cross_table(run, against)
 
 
+def _held(run: Run, snapshot: Compared) -> Held:
+    label = column_of(snapshot["against"])
+    return Held(summaries=[] if label is None else [label])
+
+
 VIEWS = [
     View(
         "_comparison",
@@ -91,5 +98,6 @@ VIEWS = [
         [compare_with, pin_run, select_compared],
         is_tab=True,
         is_saved="if opened",
+        holds=_held,
     )
 ]

@@ -3,7 +3,9 @@
 from typing import Any, TypedDict
 
 from clusterlab._analysis.describe.leaf_names import leaf_names
+from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.explorer.views.scatter import HOVER_ROWS
 
@@ -19,4 +21,10 @@ def name_leaves(space: FittedSpace, color_by: Any) -> LeafNames | None:
     return LeafNames(space=space.id, names=leaf_names(space, color_by))
 
 
-VIEWS = [View("_leaf_names", lambda run: (run.space, run.state.color_by), name_leaves, "dendrogram")]
+def _held(run: Run, _: LeafNames) -> Held:
+    return Held(values=[run.space.source.column(run.state.color_by).label], row_names=True)
+
+
+VIEWS = [
+    View("_leaf_names", lambda run: (run.space, run.state.color_by), name_leaves, "dendrogram", holds=_held)
+]

@@ -8,6 +8,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import NotReady, peeking
 from clusterlab._tables.finding import NOTE, Finding
 from clusterlab._widgets.explorer.clicks import apply_click
+from clusterlab._widgets.explorer.holdings import Held, held_in_sentences
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -41,5 +42,11 @@ def remedy(session: Session, *, text: str) -> None:
     session.change(edit)
 
 
-NOTES = View("_notes", lambda run: (collect_notes(run),), notes)
-FINDINGS = View("_findings", lambda run: (advise(run),), findings, "toolbar", requests=[remedy])
+def _held_by_findings(run: Run, found: list[Advice]) -> Held:
+    return held_in_sentences(run, (f"{each['text']} {each['remedy']}" for each in found))
+
+
+NOTES = View("_notes", lambda run: (collect_notes(run),), notes, holds=held_in_sentences)
+FINDINGS = View(
+    "_findings", lambda run: (advise(run),), findings, "toolbar", requests=[remedy], holds=_held_by_findings
+)

@@ -6,7 +6,9 @@ import numpy as np
 
 from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._analysis.maps.base import Axis, Layout, LayoutKind
+from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -92,10 +94,29 @@ def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
     )
 
 
+def _held_by_axes(run: Run, _: Projection) -> Held:
+    header = run.space.source.header
+    found = map(header.find, run.state.options["axes"] or ())
+    return Held(values=[header.label(at) for at in found if at is not None])
+
+
+def _held_by_values(run: Run, values: RowValues) -> Held:
+    return Held(values=[label for label, _ in values["columns"]], row_names=True)
+
+
 VIEWS = [
-    View("_projection", lambda run: (run.space, run.layout, run.plane_id), projection),
+    View("_projection", lambda run: (run.space, run.layout, run.plane_id), projection, holds=_held_by_axes),
     View(
-        "_row_values", lambda run: (run.space, run.queries.get("_row_values")), row_values, requests=[hover]
+        "_row_values",
+        lambda run: (run.space, run.queries.get("_row_values")),
+        row_values,
+        requests=[hover],
+        holds=_held_by_values,
     ),
-    View("_coloring", lambda run: (run.space, run.state.color_by), coloring),
+    View(
+        "_coloring",
+        lambda run: (run.space, run.state.color_by),
+        coloring,
+        holds=lambda _, colors: Held(values=[colors["label"]]),
+    ),
 ]
