@@ -23,7 +23,7 @@ WIDGET_NAMES = {
         categories covariance metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge split
-        predict profile save_figure save_html to_code to_frame undo wait""",
+        markers predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",

@@ -25,7 +25,7 @@ def test_the_explorer_has_no_serious_violation(notebook, theme):
     widget = notebook.show(PENGUINS)
     notebook.do("w.selection = range(9)")
     sheets = widget.locator(".cl-opens").all()
-    for sheet, tab in zip(sheets, ["Clusters", "Rows", "Compare", "Components"], strict=True):
+    for sheet, tab in zip(sheets, ["Rows", "Compare", "Components", "Clusters"], strict=True):
         sheet.click()
         button(widget, tab).click()
         widget.locator(".cl-drawer table").first.wait_for()

@@ -141,13 +141,12 @@ def test_painting_keeps_the_chosen_columns_and_undo_gives_the_starting_state(col
 
 
 def test_only_open_views_compute(penguins, monkeypatch):
-    for owner, name in [(clusters, "profile_clusters"), (rows, "page_of_rows")]:
-        monkeypatch.delattr(owner, name)
+    monkeypatch.delattr(rows, "page_of_rows")
     w = cl.ClusterExplorer(penguins, 3).wait()
-    assert (w._profiles, w._rows, w._comparison, w._components, w._code) == (None,) * 5
+    assert (w._rows, w._comparison, w._components, w._code) == (None,) * 4
     monkeypatch.undo()
 
-    open_panels(w, "clusters")
+    monkeypatch.delattr(clusters, "profile_clusters")
     open_panels(w)
     assert len(w._profiles["clusters"]) == 3  # Still true, so it stays for a page with no kernel.
     w.n_clusters = 4

@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab._analysis.clustering import renumber
 from clusterlab._analysis.describe.groups import Groups
-from clusterlab._analysis.describe.profile import profile_table
+from clusterlab._analysis.describe.tables import marker_table, profile_table
 from clusterlab._analysis.run import Run
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans import nearest_centers
@@ -31,8 +31,11 @@ def to_frame(run: Run) -> Any:
 
 
 def profile(run: Run) -> Any:
-    space, labels = run.space, run.clustering.labels
-    return profile_table(space.source, space.coordinates, labels, run.silhouettes.values, run.naming.texts)
+    return profile_table(run.space, run.clustering, run.silhouettes.values, run.naming.texts)
+
+
+def markers(run: Run) -> Any:
+    return marker_table(run.space, run.clustering, run.naming.texts)
 
 
 def predict(run: Run, new: Any) -> Any:

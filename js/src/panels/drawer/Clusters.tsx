@@ -1,43 +1,141 @@
+import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import type { ClusterNames, Profile, Profiles } from "../../bridge/contract";
+import { plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { TextField } from "../../controls/fields";
 import { Swatch } from "../../controls/Swatch";
 import type { PanelProps } from "../../state/explorer";
+import { Pins } from "./Pins";
 import { ProfileView, summarise } from "./ProfileView";
 
+/** Past this many cards, they can be searched. */
+const FEW_CARDS = 9;
+
+interface Deck {
+  profiles: Profiles;
+  names: ClusterNames;
+  colors: string[];
+}
+
 export function Clusters({ explorer }: PanelProps) {
-  const { bridge } = explorer;
+  const { bridge, cut } = explorer;
+  const search = useSignal("");
+  // The cards come after the plots. Until then the earlier ones stay, so that the page does not jump.
+  const latest = useRef<Deck | null>(null);
   const [profiles, names] = [bridge.watch("_profiles").value, explorer.names.value];
-  if (!profiles || !names || profiles.run !== names.run)
-    return <p class="cl-note">{bridge.offlineReason.value ?? "Describing the clusters…"}</p>;
-  if (!profiles.clusters.length) return <p class="cl-note">There are no clusters to describe.</p>;
-  const rename = (cluster: number, name: string) =>
-    bridge.request("rename", { run: names.run, cluster, name });
+  const isCurrent = profiles && names && profiles.run === names.run;
+  if (isCurrent)
+    latest.current = { profiles, names, colors: profiles.clusters.map((_, at) => explorer.colorOf(at)) };
+  const [deck, offline] = [latest.current, bridge.offlineReason.value];
+  const waiting =
+    offline ??
+    (bridge.watch("_status").value?.stage ? "Describing the clusters…" : "The cards are not up to date yet.");
+  if (!deck) return <p class="cl-note">{waiting}</p>;
+  if (isCurrent && !profiles.clusters.length)
+    return <p class="cl-note">There are no clusters to describe.</p>;
+
+  const { clusters, nNoise } = deck.profiles;
+  const isRecut =
+    cut.pending.value !== null && !(explorer.trace.value?.isCut && cut.pending.value === clusters.length);
+  const isStale = !isCurrent || isRecut;
+  const wanted = clusters.length > FEW_CARDS ? search.value.trim().toLowerCase() : "";
+  const found = [...clusters.keys()].filter((at) =>
+    wordsOn(clusters[at], deck.names.names[at]).includes(wanted),
+  );
   return (
-    <div class="cl-cards">
-      {profiles.clusters.map((profile, cluster) => (
-        <div key={cluster} class="cl-card" style={{ borderTopColor: explorer.colorOf(cluster) }}>
-          <div class="cl-card-head">
-            <Swatch color={explorer.colorOf(cluster)} />
-            <strong>{cluster}</strong>
-            <TextField
-              label={`Name of cluster ${cluster}`}
-              hidesLabel
-              placeholder="Name this cluster"
-              value={names.names[cluster] ?? ""}
-              blockedBy={bridge.offlineReason.value}
-              onChange={(name) => rename(cluster, name)}
+    <>
+      <div class="cl-cards-head">
+        {clusters.length > FEW_CARDS && (
+          <label class="cl-field">
+            <input
+              type="text"
+              aria-label="Find a card"
+              placeholder={`Find among ${clusters.length} cards`}
+              value={search.value}
+              onInput={(event) => {
+                search.value = event.currentTarget.value;
+              }}
             />
-            <Button
-              label="Select"
-              class="cl-quiet"
-              onClick={(event) => explorer.selectCluster(cluster, event.shiftKey)}
-            />
-          </div>
-          <p>{summarise(profile)}</p>
-          {names.flags[cluster] && <p class="cl-alert">{names.flags[cluster]}</p>}
-          <ProfileView profile={profile} color={explorer.colorOf(cluster)} />
-        </div>
-      ))}
+          </label>
+        )}
+        <Pins explorer={explorer} profiles={deck.profiles} />
+        {isStale && (
+          <span class={offline ? "cl-alert" : "cl-note"}>
+            {isRecut
+              ? `These cards describe the ${plural(clusters.length, "cluster")} from before the cut was moved.`
+              : waiting}
+          </span>
+        )}
+        {!isStale && nNoise > 0 && (
+          <span class="cl-note">The rest includes {plural(nNoise, "row")} of noise.</span>
+        )}
+      </div>
+      {!found.length && <p class="cl-note">No card mentions that.</p>}
+      <div class="cl-cards" data-stale={isStale || undefined}>
+        {found.map((cluster) => (
+          <Card key={cluster} explorer={explorer} deck={deck} cluster={cluster} isStale={isStale} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function wordsOn({ keywords, typical, distinctions, rule }: Profile, name: string | null): string {
+  return [
+    name,
+    rule?.text,
+    ...keywords.flatMap(({ words }) => words),
+    ...typical.map((row) => row.text ?? row.name),
+    ...distinctions.flatMap(({ column, level }) => [column, level]),
+  ]
+    .join("\n")
+    .toLowerCase();
+}
+
+function Card({
+  explorer,
+  deck,
+  cluster,
+  isStale,
+}: PanelProps & { deck: Deck; cluster: number; isStale: boolean }) {
+  const { bridge } = explorer;
+  const { profiles, names } = deck;
+  const [profile, color, name] = [profiles.clusters[cluster], deck.colors[cluster], names.names[cluster]];
+  const outdated = isStale && "This card describes earlier clusters.";
+  const rename = (text: string) => bridge.request("rename", { run: names.run, cluster, name: text });
+  const offer = !(name || bridge.offlineReason.value || names.names.includes(profile.offer)) && profile.offer;
+  return (
+    <div class="cl-card" style={{ borderTopColor: color }}>
+      <div class="cl-card-head">
+        <Swatch color={color} />
+        <strong>{cluster}</strong>
+        <TextField
+          label={`Name of cluster ${cluster}`}
+          hidesLabel
+          placeholder="Name this cluster"
+          value={name ?? ""}
+          blockedBy={bridge.offlineReason.value || outdated}
+          onChange={rename}
+        />
+        <Button
+          label="Select"
+          class="cl-quiet"
+          blockedBy={outdated}
+          onClick={(event) => explorer.selectCluster(cluster, event.shiftKey)}
+        />
+      </div>
+      {offer && (
+        <Button
+          label={`Call it “${offer}”`}
+          class="cl-offer"
+          blockedBy={outdated}
+          onClick={() => rename(offer)}
+        />
+      )}
+      <p>{summarise(profile)}</p>
+      {names.flags[cluster] && <p class="cl-alert">{names.flags[cluster]}</p>}
+      <ProfileView profile={profile} color={color} pinned={profiles.pinned[cluster]} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { FunctionComponent } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { capitalise, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import type { PanelProps } from "../../state/explorer";
@@ -23,20 +23,9 @@ export function Drawer({ explorer, tabs }: DrawerProps) {
 }
 
 function Tabs({ explorer, tabs }: DrawerProps) {
-  const open = useSignal<string | null>(null);
+  const open = useSignal<string | null>("clusters");
   useEffect(() => (open.value ? explorer.open(open.value) : undefined), [explorer, open.value]);
-  const hasBeenUsed = useRef(false);
   const nSelected = explorer.selection.count.value;
-
-  // The first selection opens the rows. Once the user has worked the tabs, they stay as left.
-  useSignalEffect(() => {
-    if (
-      explorer.bridge.watch("_selection").value?.count &&
-      !hasBeenUsed.current &&
-      !explorer.bridge.offlineReason.value
-    )
-      open.value = "rows";
-  });
 
   const Content = open.value && tabs[open.value];
   return (
@@ -49,7 +38,6 @@ function Tabs({ explorer, tabs }: DrawerProps) {
             class="cl-tab"
             expanded={open.value === tab}
             onClick={() => {
-              hasBeenUsed.current = true;
               open.value = open.value === tab ? null : tab;
             }}
           />

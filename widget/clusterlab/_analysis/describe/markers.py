@@ -31,8 +31,10 @@ SIZE, MIDDLE, GAPS = -1, -2, -3
 
 SMALLEST_EFFECT = 0.2
 """In standard deviations of the ranks. Cohen called this much a small effect."""
-SMALLEST_Z = 3.0
-"""A column that was not clustered must also differ by more than chance would make it."""
+SMALLEST_Z, SMALLEST_CLUSTERED_Z = 3.0, 2.0
+"""In standard errors, so that chance seldom makes a marker. A clustered column is under less suspicion."""
+PLAIN = 0.8
+"""A clustered column this strong counts even for a group of one row, which no test could vouch for."""
 SMALLEST_MIDDLE = 0.5
 TERMS_PER_GROUP = 30
 
@@ -97,8 +99,9 @@ class _Contrast(NamedTuple):
     z: np.ndarray
 
     def if_telling(self, is_clustered: np.ndarray | bool) -> np.ndarray:
-        is_telling = (abs(self.effect) >= SMALLEST_EFFECT) & (is_clustered | (abs(self.z) >= SMALLEST_Z))
-        return np.where(is_telling, self.difference, 0)
+        is_sure = abs(self.z) >= np.where(is_clustered, SMALLEST_CLUSTERED_Z, SMALLEST_Z)
+        is_sure |= is_clustered & (abs(self.difference) >= PLAIN)
+        return np.where(is_sure & (abs(self.effect) >= SMALLEST_EFFECT), self.difference, 0)
 
 
 def _contrast(sums: np.ndarray, weights: np.ndarray, counts: np.ndarray, variance: np.ndarray) -> _Contrast:
@@ -130,11 +133,11 @@ def _rank_numbers(
     block = read_numbers(space, [each.column for each in describers], groups.sample.rows)
     is_known, is_clustered = ~np.isnan(block), np.array([each.is_clustered for each in describers])
     ranks = _midranks(block, groups.sample)
-    strengths = 2 * _contrast_scores(ranks, is_known, groups).if_telling(is_clustered)
+    strengths = _contrast_scores(2 * ranks, is_known, groups).if_telling(is_clustered)
     aspects = np.full(strengths.shape, SIZE)
 
     # A group with other rows on both sides is neither higher nor lower. Folding the ranks brings it out.
-    middle = 2 * _contrast_scores(1 - abs(2 * ranks - 1), is_known, groups).if_telling(False)
+    middle = _contrast_scores(-4 * abs(ranks - 0.5), is_known, groups).if_telling(False)
     is_middle = (middle >= SMALLEST_MIDDLE) & (middle > 2 * abs(strengths))
     is_middle &= np.array([each.kind == "amount" for each in describers])
     strengths[is_middle], aspects[is_middle] = middle[is_middle].clip(max=1), MIDDLE

@@ -1,155 +1,187 @@
-"""Describe a cluster, or a selection, against the rest of the rows."""
+"""A card's contents: a cluster, or the selection, described against the rest of the rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterlab._analysis.describe.groups import Groups, is_wide_sparse, largest
-from clusterlab._methods.agreement import contingency_table
-from clusterlab._tables import Prepared, Source
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.describe.describers import (
+    Describer,
+    describer_of,
+    find_describers,
+    has_terms,
+    read_levels,
+    yes_level,
+)
+from clusterlab._analysis.describe.differences import Marker, Question, answer
+from clusterlab._analysis.describe.groups import Groups, largest
+from clusterlab._analysis.describe.keywords import find_keywords, find_texts
+from clusterlab._analysis.describe.markers import SIZE, Ranking, rank_columns, rank_for_groups
+from clusterlab._analysis.describe.naming import name_parts, offer_names
+from clusterlab._analysis.describe.rules import Rule, find_rules
+from clusterlab._analysis.describe.words import spell
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import stage
+from clusterlab._methods.silhouette import Silhouettes
+from clusterlab._tables.wording import shorten
 
-MOST_DISTINCTIONS, MOST_TYPICAL, MOST_MIXES, MOST_LEVELS, MOST_TERMS = 4, 3, 3, 5, 10
-SMALLEST_EFFECT = 1e-6  # Anything less is rounding.
-
-
-@dataclass(frozen=True)
-class Distinction:
-    """A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations."""
-
-    column: str
-    mean: float
-    rest_mean: float
-    effect: float
+MOST_MARKERS, MOST_TYPICAL, MOST_PINNED_LEVELS, MOST_OUTCOMES = 30, 3, 3, 2
+TYPICAL_CANDIDATES = 20
+LONGEST_TEXT = 20_000
+"""Several pages. It keeps a column of whole books from closing the browser's socket."""
 
 
 @dataclass(frozen=True)
 class TypicalRow:
     position: int
     name: str
+    text: str | None
 
 
 @dataclass(frozen=True)
-class Mix:
-    """A category's commonest levels within a group, with the share of the group's rows that each has."""
-
+class Keywords:
     column: str
-    levels: tuple[str, ...]
-    shares: tuple[float, ...]
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Profile:
+    """``distinctions`` are the strongest of the group's ``n_markers``. ``offer`` is a name for it."""
+
     size: int
     share: float
     silhouette: float | None
-    distinctions: tuple[Distinction, ...]
+    distinctions: tuple[Marker, ...]
+    n_markers: int
+    rule: Rule | None
+    keywords: tuple[Keywords, ...]
     typical: tuple[TypicalRow, ...]
-    mixes: tuple[Mix, ...]
+    offer: str | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The labels of those that its figures, rule and keywords come from."""
+        labels = [each.column for each in self.distinctions] + [each.column for each in self.keywords]
+        return tuple(dict.fromkeys([*labels, *(self.rule.columns if self.rule else ())]))
 
 
-def profile_clusters(
-    source: Source, prepared: Prepared, labels: np.ndarray, silhouettes: np.ndarray | None
-) -> list[Profile]:
+@stage("Describing the clusters")
+def profile_clusters(space: FittedSpace, clustering: Clustering, silhouettes: Silhouettes) -> list[Profile]:
     """One profile for each cluster from 0 up. Noise has none, but counts among the rest."""
-    return _profiles(source, Groups(prepared, labels, int(labels.max()) + 1), silhouettes)
+    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    profiles = _profiles(space, groups, rank_columns(space, clustering), silhouettes.values)
+    words = [next((each.words for each in profile.keywords), ()) for profile in profiles]
+    parts = [
+        name_parts(own, each.distinctions, has_terms(space))
+        for own, each in zip(words, profiles, strict=True)
+    ]
+    return [replace(each, offer=name) for each, name in zip(profiles, offer_names(parts), strict=True)]
 
 
-def profile_selection(
-    source: Source, prepared: Prepared, mask: np.ndarray, silhouettes: np.ndarray | None
-) -> Profile:
-    return _profiles(source, Groups(prepared, np.where(mask, 0, -1), 1), silhouettes)[0]
+def profile_selection(space: FittedSpace, mask: np.ndarray, silhouettes: np.ndarray | None) -> Profile:
+    groups = Groups(space.coordinates, np.where(mask, 0, -1), 1)
+    return _profiles(space, groups, rank_for_groups(space, groups), silhouettes)[0]
 
 
-def profile_table(
-    source: Source,
-    prepared: Prepared,
-    labels: np.ndarray,
-    silhouettes: np.ndarray | None,
-    names: Mapping[int, str] | Sequence[str],
-) -> Any:
-    """A table with a row for each cluster. A column of the user's whose name is taken gets a suffix."""
-    groups = Groups(prepared, labels, int(labels.max()) + 1)
-    clusters = range(groups.n_groups)
-    named = names if isinstance(names, Mapping) else dict(enumerate(names))
-    table: dict[str, Any] = {
-        "cluster": np.array(clusters),
-        "name": [named.get(cluster, f"Cluster {cluster}") for cluster in clusters],
-        "size": groups.sizes,
-        "silhouette": groups.mean_of(silhouettes),
-    }
-    if is_wide_sparse(prepared):
-        terms = (_distinctions(groups, cluster, MOST_TERMS) for cluster in clusters)
-        return source.new_table(table | {"top_terms": [", ".join(t.column for t in each) for each in terms]})
-    used = [feature.label for feature in prepared.features]
-    for label, means in zip(used, groups.original_means.T, strict=True):
-        free = label
-        while free in table or (free != label and free in used):
-            free += "_mean"
-        table[free] = means
-    return source.new_table(table)
-
-
-def _profiles(source: Source, groups: Groups, silhouettes: np.ndarray | None) -> list[Profile]:
-    categories = _telling_categories(source, groups)
-    mean_silhouettes = groups.mean_of(silhouettes)
-    profiles = []
-    for group, central in enumerate(groups.central_rows(MOST_TYPICAL)):
-        size, positions = int(groups.sizes[group]), groups.prepared.rows[central].tolist()
-        profiles.append(
-            Profile(
-                size=size,
-                share=size / groups.prepared.n_rows,
-                silhouette=None if np.isnan(mean_silhouettes[group]) else float(mean_silhouettes[group]),
-                distinctions=_distinctions(groups, group, MOST_DISTINCTIONS),
-                typical=tuple(map(TypicalRow, positions, source.row_names(positions))),
-                mixes=tuple(
-                    _mix(label, levels, counts[group]) for label, levels, counts in categories if size
-                ),
+def ranked_markers(
+    space: FittedSpace, groups: Groups, ranking: Ranking, limit: int | None = None
+) -> list[list[Marker]]:
+    """Each group's markers with their figures, strongest first."""
+    questions = [
+        [
+            Question(
+                ranking.describers[at], group, int(ranking.aspects[group, at]), ranking.strengths[group, at]
             )
+            for at in ranking.of_group(group)[:limit]
+        ]
+        for group in range(groups.n_groups)
+    ]
+    answers = answer(space, groups, (question for own in questions for question in own))
+    return [[answers[question] for question in own] for own in questions]
+
+
+def choose_pins(space: FittedSpace, color_by: object, clicks: Mapping[str, bool]) -> tuple[int, ...]:
+    """The positions of the columns that every card shows, whether or not they set it apart.
+
+    Until the user says otherwise they are the column that colours the points, and the likely outcomes: the
+    yes-or-no columns that were not clustered, if there are so few that they stand out.
+    """
+    outcomes = [
+        each for each in find_describers(space) if not each.is_clustered and _is_yes_or_no(space, each)
+    ]
+    wanted = {each.label: True for each in outcomes if len(outcomes) <= MOST_OUTCOMES}
+    wanted |= {} if color_by is None else {space.source.column(color_by).label: True}
+    found = (space.source.header.find(label) for label, is_on in (wanted | dict(clicks)).items() if is_on)
+    return tuple(at for at in found if at is not None and can_pin(space, at))
+
+
+def can_pin(space: FittedSpace, position: int) -> bool:
+    describer = describer_of(space, position)
+    return describer is not None and describer.kind != "text"
+
+
+@stage("Describing the clusters")
+def pinned_markers(space: FittedSpace, clustering: Clustering, pins: tuple[int, ...]) -> list[list[Marker]]:
+    """For each cluster, the same figure of each pinned column, or the commonest of its many levels."""
+    groups, questions = Groups(space.coordinates, clustering.labels, clustering.count), []
+    for describer in filter(None, (describer_of(space, at) for at in pins)):
+        aspects = (
+            [[SIZE]] * groups.n_groups if describer.is_numeric else _pinned_levels(space, groups, describer)
         )
-    return profiles
+        questions += [Question(describer, group, each) for group, own in enumerate(aspects) for each in own]
+    answers = answer(space, groups, questions)
+    return [[answers[each] for each in questions if each.group == group] for group in range(groups.n_groups)]
 
 
-def _distinctions(groups: Groups, group: int, limit: int) -> tuple[Distinction, ...]:
-    prepared = groups.prepared
-    if groups.sizes[group] in (0, prepared.n_rows):
-        return ()
-    mean, rest_mean = groups.original_means[group], groups.original_mean_of_rest(group)
-    effects = (mean - rest_mean) / prepared.original_spreads
-    # Terms share one unit, and standardising them would put a rare word above a characteristic one.
-    scores = mean - rest_mean if is_wide_sparse(prepared) else abs(effects)
-    chosen = largest(np.where(abs(effects) > SMALLEST_EFFECT, scores, 0), limit)
-    return tuple(
-        Distinction(prepared.features[j].label, float(mean[j]), float(rest_mean[j]), float(effects[j]))
-        for j in chosen
-    )
+def _pinned_levels(space: FittedSpace, groups: Groups, describer: Describer) -> list[list[int]]:
+    codes, levels = read_levels(space, describer.column)
+    if (yes := yes_level(levels)) is not None:
+        return [[yes]] * groups.n_groups
+    if len(levels) <= MOST_PINNED_LEVELS:
+        return [list(range(len(levels)))] * groups.n_groups
+    return [largest(own, MOST_PINNED_LEVELS) for own in groups.count_levels(codes, len(levels))[:-1, :-1]]
 
 
-def _telling_categories(source: Source, groups: Groups) -> list[tuple[str, list[str], np.ndarray]]:
-    """The label, levels and counts by group of the categories that say most about the groups."""
-    categories = []
-    for column in source.left_out():
-        if column.role == "category":
-            codes, levels = source.groups(column)
-            codes = np.where(codes < 0, len(levels), codes)[groups.prepared.rows]
-            counts = contingency_table(groups.codes, codes, (groups.n_groups + 1, len(levels) + 1))
-            categories.append((column.label, [*levels, "missing"], counts))
-    return sorted(categories, key=lambda category: -_information(category[2]))[:MOST_MIXES]
+def _is_yes_or_no(space: FittedSpace, describer: Describer) -> bool:
+    if describer.kind != "category":
+        return describer.kind == "flag"
+    return yes_level(read_levels(space, describer.column)[1]) is not None
 
 
-def _information(counts: np.ndarray) -> float:
-    """Mutual information, less what chance gives a table of this size (Miller and Madow's correction)."""
-    shares = counts / counts.sum()
-    by_group, by_level, is_seen = shares.sum(axis=1), shares.sum(axis=0), shares > 0
-    information = shares[is_seen] @ np.log(shares[is_seen] / np.outer(by_group, by_level)[is_seen])
-    freedom = (np.count_nonzero(by_group) - 1) * (np.count_nonzero(by_level) - 1)
-    return float(information - freedom / (2 * counts.sum()))
+def _profiles(
+    space: FittedSpace, groups: Groups, ranking: Ranking, silhouettes: np.ndarray | None
+) -> list[Profile]:
+    markers, rules = ranked_markers(space, groups, ranking, MOST_MARKERS), find_rules(space, groups, ranking)
+    texts, mean_silhouettes = find_texts(space), groups.mean_of(silhouettes)
+    keywords = {text.label: find_keywords(space, groups, text) for text in texts}
+    return [
+        Profile(
+            size=int(groups.sizes[group]),
+            share=int(groups.sizes[group]) / space.n_rows,
+            silhouette=None if np.isnan(mean_silhouettes[group]) else float(mean_silhouettes[group]),
+            distinctions=tuple(markers[group]),
+            n_markers=len(ranking.of_group(group)),
+            rule=rules[group],
+            keywords=tuple(
+                Keywords(label, tuple(map(spell, words[group])))
+                for label, words in keywords.items()
+                if words[group]
+            ),
+            typical=_typical(space, central, texts[0] if texts else None),
+        )
+        for group, central in enumerate(groups.central_rows(TYPICAL_CANDIDATES if texts else MOST_TYPICAL))
+    ]
 
 
-def _mix(label: str, levels: list[str], counts: np.ndarray) -> Mix:
-    commonest = largest(counts, MOST_LEVELS)
-    return Mix(
-        label, tuple(levels[code] for code in commonest), tuple((counts[commonest] / counts.sum()).tolist())
-    )
+def _typical(space: FittedSpace, central: np.ndarray, text: Describer | None) -> tuple[TypicalRow, ...]:
+    """The most central rows, or where there are texts the most central that differ."""
+    positions = space.prepared.rows[central].tolist()
+    firsts: dict[str, int] = {}
+    for position, cell in zip(
+        positions, space.source.cells(text.column, positions) if text else (), strict=False
+    ):
+        firsts.setdefault(shorten(cell.strip(), LONGEST_TEXT), position)
+    quoted = {position: cell for cell, position in firsts.items() if cell}
+    chosen = list(quoted or positions)[:MOST_TYPICAL]
+    return tuple(map(TypicalRow, chosen, space.source.row_names(chosen), map(quoted.get, chosen)))

@@ -47,7 +47,7 @@ class Precomputed(Distance):
         placed[prepared.rows] = points
         names = [f"PCo{axis + 1}" for axis in range(points.shape[1])]
         note = (
-            f"The map, means and cards use {count(len(names), 'principal coordinate')} "
+            f"The map and the means use {count(len(names), 'principal coordinate')} "
             f"(PCo) of the given distances, with {share:.0%} of their spread."
         )
         return Measured(prepared, prepare(read_source(placed, names), names, "none"), square, (note,))

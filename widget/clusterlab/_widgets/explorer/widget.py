@@ -38,6 +38,8 @@ Result = TypeVar("Result")
 _IS_TAB = {view.panel: view.is_tab for view in VIEWS if view.panel and " " not in view.panel}
 PANELS = ("toolbar", "scatter", "steps", "drawer", *_IS_TAB)
 OPEN_AT_FIRST = [panel for panel in PANELS if not _IS_TAB.get(panel)]
+_UNTIL_A_VIEW_REPORTS = "first tab"
+"""The cards are open until a browser says what it has open, so a notebook that is run unseen holds them."""
 
 scene_panels: ContextVar[list[str] | None] = ContextVar("scene_panels", default=None)
 """How a walkthrough opens only some panels, with no public keyword."""
@@ -164,6 +166,7 @@ class ClusterExplorer(LiveWidget):
         values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
         self._has_been_seen, panels = not background, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
+        self._opened[_UNTIL_A_VIEW_REPORTS] = ["clusters"] if "drawer" in self._opened[""] else []
         super().__init__(values, background=background)
         self._session = Session(run, VIEWS, self)
         self._publish("_panels", panels)
@@ -221,8 +224,19 @@ class ClusterExplorer(LiveWidget):
         return self._result(output.to_frame)
 
     def profile(self) -> Any:
-        """A table with a row per cluster: its name, size, silhouette and means in the input's units."""
+        """A table with a row per cluster: its name, size, silhouette and means in the input's units.
+
+        After those come the other columns' means and rates, the medians of skewed amounts, and keywords.
+        """
         return self._result(output.profile)
+
+    def markers(self) -> Any:
+        """A table of the columns that tell each cluster from the rest, clustered or not, strongest first.
+
+        ``value`` and ``rest`` are a mean, a median or the rate of a ``level``, as ``measure`` says.
+        ``strength`` runs from -1 to 1, and ``difference`` puts the figures in words.
+        """
+        return self._result(output.markers)
 
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
@@ -333,7 +347,7 @@ class ClusterExplorer(LiveWidget):
 
     def _open(self, *, origin: str, panels: list[str]) -> None:
         """The panels that one browser view has open."""
-        self._opened = self._opened | {origin: panels}
+        self._opened = self._opened | {_UNTIL_A_VIEW_REPORTS: [], origin: panels}
         self._session.change(lambda run: run)
 
     _own_requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"open": _open}

@@ -27,7 +27,7 @@ VIEWS: list[Any] = [
     notices.NOTES,
     *edits.VIEWS,
     *steps.VIEWS,
-    *clusters.VIEWS,
+    clusters.NAMES,
     *silhouettes.VIEWS,
     notices.FINDINGS,
     *dendrogram.VIEWS,
@@ -37,4 +37,5 @@ VIEWS: list[Any] = [
     *export.VIEWS,
     *compare.VIEWS,
     *sweep.VIEWS,
+    clusters.CARDS,  # They are open from the start, so they must not hold up any plot.
 ]

@@ -2,18 +2,27 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.describe.profile import Profile, profile_clusters
+from clusterlab._analysis.describe.describers import find_describers, has_terms
+from clusterlab._analysis.describe.differences import Marker
+from clusterlab._analysis.describe.keywords import find_texts
+from clusterlab._analysis.describe.profile import (
+    Profile,
+    can_pin,
+    choose_pins,
+    pinned_markers,
+    profile_clusters,
+)
 from clusterlab._analysis.identity import Naming
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._methods.silhouette import Silhouettes
+from clusterlab._tables.wording import quote
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.settings import read_names
 from clusterlab._widgets.explorer.view import View
-from clusterlab._widgets.runtime.requests import refusing
+from clusterlab._widgets.runtime.requests import Refusal, refusing
+
+LONGEST_MENU = 200
 
 
 class ClusterNames(TypedDict):
@@ -23,8 +32,19 @@ class ClusterNames(TypedDict):
 
 
 class Profiles(TypedDict):
+    """``pinned`` has each cluster's figures for the ``pins``. Too many ``pinChoices`` for a menu are null.
+
+    ``columns`` are all that the cards draw on, and ``quoted`` is the one whose texts they give in full.
+    """
+
     run: str
     clusters: list[Profile]
+    nNoise: int
+    pins: list[str]
+    pinned: list[list[Marker]]
+    pinChoices: list[str] | None
+    columns: list[str]
+    quoted: str | None
 
 
 def names(shown: Outcome, naming: Naming) -> ClusterNames:
@@ -41,16 +61,48 @@ def rename(session: Session, *, run: str, cluster: int, name: str) -> None:
     session.change(lambda now: edit(now.showing(run)))
 
 
-def profiles(outcome: Outcome, silhouettes: Silhouettes) -> Profiles:
-    return Profiles(run=outcome.id, clusters=_describe(outcome.space, outcome.clustering, silhouettes))
+def profiles(
+    outcome: Outcome, silhouettes: Silhouettes, color_by: object, clicks: dict[str, bool]
+) -> Profiles:
+    space = outcome.space
+    clusters = profile_clusters(space, outcome.clustering, silhouettes)
+    pins = choose_pins(space, color_by, clicks)
+    labels = [space.source.header.label(at) for at in pins]
+    choices = [each.label for each in find_describers(space) if each.kind != "text"]
+    quoted = [text.label for text in find_texts(space)[:1]]
+    return Profiles(
+        run=outcome.id,
+        clusters=clusters,
+        nNoise=space.n_rows - sum(each.size for each in clusters),
+        pins=labels,
+        pinned=pinned_markers(space, outcome.clustering, pins),
+        pinChoices=None if has_terms(space) or len(choices) > LONGEST_MENU else choices,
+        columns=list(
+            dict.fromkeys([*labels, *quoted, *(label for each in clusters for label in each.columns)])
+        ),
+        quoted=next(iter(quoted), None),
+    )
 
 
-@stage("Describing the clusters")
-def _describe(space: FittedSpace, clustering: Clustering, silhouettes: Silhouettes) -> list[Profile]:
-    return profile_clusters(space.source, space.coordinates, clustering.labels, silhouettes.values)
+def show_on_cards(session: Session, *, label: str, shown: bool) -> None:
+    with refusing():
+        space = session.run.space
+        column = space.source.column(label)
+    if shown and not can_pin(space, column.position):
+        raise Refusal(f"A card has no figure for {quote(column.label)}. Choose an amount or a category.")
+    session.change(lambda run: run.querying("_profiles", _clicks(run) | {column.label: shown}))
 
 
-VIEWS = [
-    View("_names", lambda run: (run.shown, run.naming), names, requests=[rename]),
-    View("_profiles", lambda run: (run.outcome, run.silhouettes), profiles, "clusters", is_tab=True),
-]
+def _clicks(run: Run) -> dict[str, bool]:
+    return run.queries.get("_profiles", {})
+
+
+NAMES = View("_names", lambda run: (run.shown, run.naming), names, requests=[rename])
+CARDS = View(
+    "_profiles",
+    lambda run: (run.outcome, run.silhouettes, run.state.color_by, _clicks(run)),
+    profiles,
+    "clusters",
+    requests=[show_on_cards],
+    is_tab=True,
+)

@@ -70,7 +70,7 @@ def rows(outcome: Outcome, measured: Silhouettes, selection: RowSet | None, quer
 
 def selection_profile(outcome: Outcome, measured: Silhouettes, selection: RowSet | None) -> Profile | None:
     space, mask = outcome.space, outcome.space.among_kept(selection)
-    return profile_selection(space.source, space.coordinates, mask, measured.values) if mask.any() else None
+    return profile_selection(space, mask, measured.values) if mask.any() else None
 
 
 def turn_rows(session: Session, *, query: RowsQuery) -> None:

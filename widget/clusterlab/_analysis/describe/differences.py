@@ -1,0 +1,170 @@
+"""The figures by which a column differs between a group and the rest.
+
+They come from every kept row, in the table's own units. Like pandas, they leave out the column's gaps.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from clusterlab._analysis.describe.describers import Describer, read_levels, whole_columns
+from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest
+from clusterlab._analysis.describe.groups import Groups, sums_of_others
+from clusterlab._analysis.describe.markers import GAPS, MIDDLE
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._kernels.progress import checkpoint
+from clusterlab._tables.levels import MISSING
+
+Measure = Literal["mean", "median", "rate"]
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
+
+    A rate is the share of rows with ``level``, or with 1 if there is no level.
+    """
+
+    column: str
+    level: str | None
+    measure: Measure
+    value: float | None
+    rest: float | None
+    shown: tuple[str, str]
+    strength: float
+
+    @property
+    def sentence(self) -> str:
+        subject = self.level if self.measure == "rate" else self.measure
+        return f"{f'{subject}: ' if subject else ''}{self.shown[0]} against {self.shown[1]}"
+
+
+def make_marker(
+    column: str, level: str | None, measure: Measure, value: float, rest: float, strength: float
+) -> Marker:
+    shown = (percent_text(value), percent_text(rest)) if measure == "rate" else pair_texts(value, rest)
+    figures = [float(each) if np.isfinite(each) else None for each in (value, rest)]
+    return Marker(column, level, measure, figures[0], figures[1], shown, float(strength))
+
+
+class Question(NamedTuple):
+    """``aspect`` and ``strength`` are as in a ``Ranking``."""
+
+    describer: Describer
+    group: int
+    aspect: int
+    strength: float = 0.0
+
+
+def answer(space: FittedSpace, groups: Groups, questions: Iterable[Question]) -> dict[Question, Marker]:
+    """Each column is read once, however many groups ask about it."""
+    asked = defaultdict(list)
+    for question in questions:
+        asked[question.describer].append(question)
+    return {
+        question: make_marker(describer.label, *tally.compare(question), question.strength)
+        for describer, tally in tallies(space, groups, list(asked))
+        for question in asked[describer]
+    }
+
+
+def tallies(
+    space: FittedSpace, groups: Groups, describers: list[Describer]
+) -> Iterator[tuple[Describer, "NumberTally | LevelTally"]]:
+    numbers = whole_columns(space, [each.column for each in describers if each.is_numeric])
+    for describer in describers:
+        checkpoint()
+        if describer.is_numeric:
+            yield describer, NumberTally(next(numbers), groups)
+        else:
+            yield describer, LevelTally(*read_levels(space, describer.column), groups)
+
+
+def rates(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """A row for each group, with its own ratio and the rest's. The inputs end with the rows in no group."""
+    with np.errstate(all="ignore"):
+        return np.column_stack([hits[:-1] / sizes[:-1], sums_of_others(hits) / sums_of_others(sizes)])
+
+
+class LevelTally:
+    def __init__(self, codes: np.ndarray, levels: list[str], groups: Groups) -> None:
+        self.levels, self._table = levels, groups.count_levels(codes, len(levels))
+        self.counts = self._table[:, :-1]
+        self._known = self.counts.sum(axis=1)
+
+    def shares(self, level: int) -> np.ndarray:
+        return rates(self.counts[:, level], self._known)
+
+    def compare(self, question: Question) -> tuple[str, Measure, float, float]:
+        if question.aspect == GAPS:
+            return MISSING, "rate", *rates(self._table[:, -1], self._table.sum(axis=1))[question.group]
+        return self.levels[question.aspect], "rate", *self.shares(question.aspect)[question.group]
+
+
+class NumberTally:
+    def __init__(self, values: np.ndarray, groups: Groups) -> None:
+        self._stored, self._groups = values, groups
+        self._values = np.ascontiguousarray(values, np.float64)
+        self._sizes = np.append(groups.sizes, len(values) - groups.sizes.sum())
+        self._is_known = np.isfinite(self._values)
+        self._has_gaps = not self._is_known.all()
+        self._known = self._count(self._is_known) if self._has_gaps else self._sizes
+
+    def compare(self, question: Question) -> tuple[str | None, Measure, float, float]:
+        group = question.group
+        if question.aspect == GAPS:
+            return MISSING, "rate", *rates(self._sizes - self._known, self._sizes)[group]
+        if question.aspect == MIDDLE:
+            return self._compare_range(group)
+        if question.describer.is_skewed:
+            return None, "median", *self.medians(group)
+        return None, "rate" if question.describer.kind == "flag" else "mean", *self.means[group]
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        values = np.where(self._is_known, self._values, 0) if self._has_gaps else self._values
+        return rates(np.bincount(self._groups.codes, values, len(self._sizes)), self._known)
+
+    def medians(self, group: int) -> tuple[float, float]:
+        """The rest's comes from the sorted whole, since sorting the rest for each group would be slow."""
+        own, whole = self._sorted_group(group), self._sorted
+
+        def n_others_below(value: float) -> int:
+            return int(whole.searchsorted(value) - own.searchsorted(value))
+
+        n_others = len(whole) - len(own)
+        others = [whole[at + bisect_right(own, at, key=n_others_below)] for at in _middles(n_others)]
+        return _midpoint([own[at] for at in _middles(len(own))]), _midpoint(others)
+
+    def _compare_range(self, group: int) -> tuple[str, Measure, float, float]:
+        """Round ends, which count as inside, around at least four in five of the group's rows."""
+        own = self._sorted_group(group)
+        tail = len(own) // 10
+        low, high = roundest(own[tail // 2], own[tail]), roundest(own[-1 - tail], own[-1 - tail // 2])
+        inside = self._count((self._stored >= low) & (self._stored <= high))
+        span = " to ".join(dict.fromkeys(map(number_text, (low, high))))
+        return span, "rate", *rates(inside, self._known)[group]
+
+    @cached_property
+    def _sorted(self) -> np.ndarray:
+        return np.sort(self._values[self._is_known] if self._has_gaps else self._values)
+
+    def _sorted_group(self, group: int) -> np.ndarray:
+        own = self._values[self._groups.members[group]]
+        return np.sort(own[np.isfinite(own)] if self._has_gaps else own)
+
+    def _count(self, mask: np.ndarray) -> np.ndarray:
+        return np.bincount(self._groups.codes[mask], minlength=len(self._sizes))
+
+
+def _middles(length: int) -> list[int]:
+    return [(length - 1) // 2, length // 2] if length else []
+
+
+def _midpoint(pair: list[float]) -> float:
+    return pair[0] / 2 + pair[1] / 2 if pair else np.nan

@@ -1,0 +1,114 @@
+"""What the cards say, as tables to take away."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.describe.describers import find_describers
+from clusterlab._analysis.describe.differences import LevelTally, Marker, tallies
+from clusterlab._analysis.describe.groups import Groups, is_wide_sparse, largest
+from clusterlab._analysis.describe.keywords import find_keywords, find_texts, keyword_markers
+from clusterlab._analysis.describe.markers import rank_columns
+from clusterlab._analysis.describe.profile import ranked_markers
+from clusterlab._analysis.describe.words import spell
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import stage
+
+MOST_TERMS, MOST_LEVELS = 10, 12
+
+
+def marker_table(space: FittedSpace, clustering: Clustering, names: Mapping[int, str]) -> Any:
+    """A row for each marker of each cluster, strongest first."""
+    rows = [(cluster, each) for cluster, own in enumerate(_all_markers(space, clustering)) for each in own]
+
+    def of_markers(field: str, dtype: type) -> np.ndarray:
+        return np.array([getattr(marker, field) for _, marker in rows], dtype)
+
+    return space.source.new_table(
+        {
+            "cluster": np.array([cluster for cluster, _ in rows], np.int64),
+            "name": np.array([_name(names, cluster) for cluster, _ in rows], object),
+            **{field: of_markers(field, object) for field in ("column", "level", "measure")},
+            **{field: of_markers(field, float) for field in ("value", "rest", "strength")},
+            "difference": of_markers("sentence", object),
+        }
+    )
+
+
+def profile_table(
+    space: FittedSpace, clustering: Clustering, silhouettes: np.ndarray | None, names: Mapping[int, str]
+) -> Any:
+    """A table with a row for each cluster. A column of the user's whose name is taken gets a suffix."""
+    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    table: dict[str, Any] = {
+        "cluster": np.arange(groups.n_groups),
+        "name": [_name(names, cluster) for cluster in range(groups.n_groups)],
+        "size": groups.sizes,
+        "silhouette": groups.mean_of(silhouettes),
+    }
+    if is_wide_sparse(groups.prepared):
+        clustered: Any = [("top_terms", [_top_terms(groups, group) for group in range(groups.n_groups)])]
+    else:
+        labels = [feature.label for feature in groups.prepared.features]
+        clustered = list(zip(labels, groups.original_means.T, strict=True))
+    for columns in (clustered, _describing_columns(space, clustering)):
+        used = {label for label, _ in columns}
+        for label, cells in columns:
+            free = label
+            while free in table or (free != label and free in used):
+                free += "_mean"
+            table[free] = cells.copy()
+    return space.source.new_table(table)
+
+
+def _name(names: Mapping[int, str], cluster: int) -> str:
+    return names.get(cluster, f"Cluster {cluster}")
+
+
+def _top_terms(groups: Groups, group: int) -> str:
+    if groups.sizes[group] == groups.prepared.n_rows:
+        return ""
+    excess = groups.original_means[group] - groups.original_mean_of_rest(group)
+    is_real = excess > 1e-6 * groups.prepared.original_spreads  # Anything less is rounding.
+    return ", ".join(groups.prepared.features[j].label for j in largest(excess * is_real, MOST_TERMS))
+
+
+@stage("Describing the clusters")
+def _all_markers(space: FittedSpace, clustering: Clustering) -> list[list[Marker]]:
+    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    markers = ranked_markers(space, groups, rank_columns(space, clustering))
+    for text in find_texts(space):
+        for own, keywords in zip(markers, keyword_markers(space, groups, text), strict=True):
+            own += keywords
+    return [sorted(own, key=lambda marker: -round(abs(marker.strength), 9)) for own in markers]
+
+
+@stage("Describing the clusters")
+def _describing_columns(space: FittedSpace, clustering: Clustering) -> list[tuple[str, Any]]:
+    """What the means of the clustered columns leave unsaid: the other columns, medians and keywords."""
+    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    describers = [each for each in find_describers(space) if each.is_skewed or not each.is_clustered]
+    columns: list[tuple[str, Any]] = []
+    for describer, tally in tallies(space, groups, [each for each in describers if each.kind != "text"]):
+        if isinstance(tally, LevelTally):
+            columns += _level_columns(describer.label, tally)
+            continue
+        if not describer.is_clustered:
+            columns.append((describer.label, tally.means[:, 0]))
+        if describer.is_skewed:
+            medians = np.array([tally.medians(group)[0] for group in range(groups.n_groups)])
+            columns.append((f"{describer.label} (median)", medians))
+    for text in find_texts(space):
+        keywords = [", ".join(map(spell, own)) for own in find_keywords(space, groups, text)]
+        columns.append((f"{text.label} (keywords)", keywords))
+    return columns
+
+
+def _level_columns(label: str, tally: LevelTally) -> Iterator[tuple[str, Any]]:
+    if len(tally.levels) > MOST_LEVELS:
+        commonest = [tally.levels[own.argmax()] if own.any() else None for own in tally.counts[:-1]]
+        yield f"{label} (commonest)", np.array(commonest, object)
+    else:
+        yield from ((f"{label}: {level}", tally.shares(at)[:, 0]) for at, level in enumerate(tally.levels))
