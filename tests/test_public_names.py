@@ -21,9 +21,11 @@ WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories covariance metric set_aside transform
+        min_cluster_size noise
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge split
-        markers predict profile save_figure save_html to_code to_frame undo wait""",
+        markers
+        predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",
@@ -45,6 +47,7 @@ RESULT_FIELDS = {
     "labels probabilities weights centers covariances log_likelihood bic n_iter converged trace": lambda: (
         cl.mixture(ROWS, 2)
     ),
+    "labels probabilities linkage_matrix": lambda: cl.hdbscan(ROWS, 3),
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),
     "sizes hausdorff cost uniform_gap centers population_centers population_cost method": lambda: (
@@ -75,9 +78,10 @@ def bare_signature(function):
 
 def test_nothing_else_is_exported():
     exported = {*cl.__all__, *(f"datasets.{name}" for name in cl.datasets.__all__)}
-    assert exported == {*SIGNATURES, "datasets"}
+    assert exported == {re.sub(r"^Model\..*", "Model", name) for name in SIGNATURES} | {"datasets"}
+    assert {f"Model.{name}" for name in dir(cl.Model) if not name.startswith("_")} <= set(SIGNATURES)
     for module in cl, cl.datasets:
-        assert {name for name in vars(module) if not name.startswith("_")} == set(module.__all__)
+        assert {name for name in dir(module) if not name.startswith("_")} == set(module.__all__)
 
 
 @pytest.mark.parametrize("name", SIGNATURES)

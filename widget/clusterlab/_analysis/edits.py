@@ -1,18 +1,14 @@
 """Changes that the user makes to a method's clusters: splits, merges and clusters picked by hand."""
 
 import hashlib
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.identity import RowSet
-from clusterlab._analysis.rerouting import Rerouted, fit_fork
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.kmeans import nearest_centers
 from clusterlab._tables.cached import cached
 from clusterlab._tables.wording import count, listing
 
@@ -63,22 +59,10 @@ def divide(
     labels, others = before.labels.copy(), np.argsort(-parts.sizes, kind="stable")[1:]
     for number, part in enumerate(others, before.count):
         labels[rows & (found == part)] = number
-    is_alike = (within.n_rows, within.width) == (rows.sum(), space.width)
-    return _edited(space, before, labels, within.matrix if is_alike else None)
+    return _edited(space, before, labels)
 
 
-def _edited(
-    space: FittedSpace, before: Clustering, labels: np.ndarray, rescaled: Matrix | None = None
-) -> Clustering:
+def _edited(space: FittedSpace, before: Clustering, labels: np.ndarray) -> Clustering:
     """It has no steps and is no cut, since neither leads to these clusters."""
-    after = from_labels(space, labels, findings=before.findings, notes=before.notes)
-    numbers, forks = np.full(before.count + 1, -1, np.int16), {}
-    for cluster in range(-1, before.count):
-        members = np.flatnonzero(before.labels == cluster)
-        if len(now := after.labels[members]):
-            numbers[cluster] = now[0]
-            if (now != now[0]).any():
-                forks[cluster] = fit_fork(space.matrix, members, now, rescaled)
-    earlier = before.predict or partial(nearest_centers, centers=before.centers)
-    predict = Rerouted(earlier, before.numbers if before.predict else np.arange(before.count), numbers, forks)
-    return replace(after, predict=predict, unedited=before.unedited or before)
+    unedited = before.unedited or before
+    return from_labels(space, labels, findings=before.findings, notes=before.notes, unedited=unedited)

@@ -9,7 +9,7 @@ import type { PanelProps } from "../../state/explorer";
 import { Pins } from "./Pins";
 import { ProfileView, summarise } from "./ProfileView";
 
-/** Past this many cards, they can be searched. */
+/** Past this many cards, they scroll and can be searched. */
 const FEW_CARDS = 9;
 
 interface Deck {
@@ -72,7 +72,11 @@ export function Clusters({ explorer }: PanelProps) {
         )}
       </div>
       {!found.length && <p class="cl-note">No card mentions that.</p>}
-      <div class="cl-cards" data-stale={isStale || undefined}>
+      <div
+        class="cl-cards"
+        data-many={clusters.length > FEW_CARDS || undefined}
+        data-stale={isStale || undefined}
+      >
         {found.map((cluster) => (
           <Card key={cluster} explorer={explorer} deck={deck} cluster={cluster} isStale={isStale} />
         ))}

@@ -4,6 +4,7 @@ import { formatCount, formatPercent, formatScore, plural } from "../../compute/f
 import { Button } from "../../controls/Button";
 
 const MARKERS_AT_FIRST = 5;
+const RULE_HINT = "The share of these rows that meet the rule, and of the rows that meet it that are these";
 
 export function summarise({ size, share, silhouette }: Profile): string {
   const quality = silhouette === null ? "" : ` · silhouette ${formatScore(silhouette)}`;
@@ -40,8 +41,8 @@ export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
       {rule && (
         <p class="cl-rule">
           <strong>{rule.text}</strong>
-          <span class="cl-note">
-            Covers {rule.shown[0]} of these rows, and is right {rule.shown[1]} of the time
+          <span class="cl-note" title={RULE_HINT}>
+            Covers {rule.shown[0]} · right {rule.shown[1]} of the time
           </span>
         </p>
       )}

@@ -13,6 +13,7 @@ from clusterlab._analysis import editing, output
 from clusterlab._analysis.advice import advise
 from clusterlab._analysis.data import read_data
 from clusterlab._analysis.distances.precomputed import unfold
+from clusterlab._analysis.modelling import to_model
 from clusterlab._analysis.notices import collect_notices
 from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.space import Space
@@ -21,6 +22,7 @@ from clusterlab._analysis.state import State
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
+from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.session import Session
@@ -68,8 +70,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"mixture"``, ``"tree"``, or any object with ``fit_predict``, which is copied and
-        never changed. It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is
+        copied and never changed. It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -97,6 +99,10 @@ class ClusterExplorer(LiveWidget):
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
+    min_cluster_size
+        The fewest rows that HDBSCAN counts as a cluster. ``"auto"`` grows with the root of the rows.
+    noise
+        HDBSCAN's rows between clusters: ``"keep"`` labels them -1, and ``"nearest"`` gives them to a cluster.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -155,6 +161,8 @@ class ClusterExplorer(LiveWidget):
         set_aside: Any = None,
         metric: str = "euclidean",
         covariance: str = "full",
+        min_cluster_size: int | Literal["auto"] = "auto",
+        noise: str = "keep",
         background: bool = True,
     ) -> None:
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
@@ -219,7 +227,8 @@ class ClusterExplorer(LiveWidget):
         """The table, with its index, order and dtypes, plus the results.
 
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
-        ``cluster_name`` once a cluster has a name. One that the table already has gets a suffix.
+        ``cluster_name`` once a cluster has a name, and ``probability`` if the method gives one. One that
+        the table already has gets a suffix.
         """
         return self._result(output.to_frame)
 
@@ -241,10 +250,13 @@ class ClusterExplorer(LiveWidget):
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
 
-        That is its nearest centre's. Under an estimator it is what the estimator predicts, or else the
-        nearest row's. A Dask collection gives a lazy Dask array.
+        It is ``to_model().predict(new)``. A Dask collection gives a lazy Dask array.
         """
-        return output.predict(self._result(lambda run: run), new)
+        return self.to_model().predict(new)
+
+    def to_model(self) -> Model:
+        """The preparation, the clusters and their names, frozen, to label new rows without the widget."""
+        return self._result(to_model)
 
     def to_code(self) -> str:
         """Python that rebuilds these settings, labels and names from a table named ``data``."""
