@@ -155,6 +155,13 @@ def test_medians_and_rules_hold_on_small_tables_full_of_ties(seed):
         assert card.rule.coverage == card.rule.precision == 1
 
 
+def test_the_typical_rows_of_large_data_are_near_their_cluster_s_mean():
+    labels = np.arange(120_000) % 2
+    X = np.random.default_rng(0).normal(10.0 * labels[:, None], size=(120_000, 2))
+    for cluster, card in enumerate(cards(*fitted(X, labels))):
+        assert abs(X[[row.position for row in card.typical]] - 10 * cluster).max() < 0.15
+
+
 def test_a_planted_rule_is_found_in_round_numbers():
     table = pd.DataFrame(
         np.random.default_rng(0).lognormal(8.5, 1, (4000, 3)), columns=["Fresh", "Milk", "Soap"]

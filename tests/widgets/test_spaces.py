@@ -213,7 +213,9 @@ def test_the_list_of_columns_searches_pages_and_chooses(penguins):
     send(w, "set_transform", label="body_mass_g", transform="")
     assert w.transform == dict.fromkeys(penguins.columns[2:5], "log")
     send(w, "set_role", label="year", role="category")
-    assert (use("year")[-1], list(w.profile())[8:11]) == ("year", ["year: 2007", "year: 2008", "year: 2009"])
+    assert use("year")[-1] == "year"
+    clustered = list(w.profile())[4 : 4 + w.cluster_centers_.shape[1]]
+    assert clustered[-3:] == ["year: 2007", "year: 2008", "year: 2009"]
 
 
 def test_stored_code_keeps_an_arrays_codes_in_the_distance():

@@ -75,7 +75,7 @@ export function Clusters({ explorer }: PanelProps) {
       <div
         class="cl-cards"
         data-many={clusters.length > FEW_CARDS || undefined}
-        data-stale={isStale || undefined}
+        data-outdated={isStale || undefined}
       >
         {found.map((cluster) => (
           <Card key={cluster} explorer={explorer} deck={deck} cluster={cluster} isStale={isStale} />

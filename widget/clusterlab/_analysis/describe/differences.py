@@ -17,7 +17,9 @@ from clusterlab._analysis.describe.digits import number_text, pair_texts, percen
 from clusterlab._analysis.describe.groups import Groups, sums_of_others
 from clusterlab._analysis.describe.markers import GAPS, MIDDLE
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._arrays import group_sums, row_spans
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._tables import Column
 from clusterlab._tables.levels import MISSING
 
 Measure = Literal["mean", "median", "rate"]
@@ -76,13 +78,27 @@ def answer(space: FittedSpace, groups: Groups, questions: Iterable[Question]) ->
 def tallies(
     space: FittedSpace, groups: Groups, describers: list[Describer]
 ) -> Iterator[tuple[Describer, "NumberTally | LevelTally"]]:
+    columns = sorted((each.column for each in describers if each.is_numeric), key=lambda each: each.position)
+    sums = dict(zip(columns, _sum_columns(space, groups, columns).T, strict=True))
     numbers = whole_columns(space, [each.column for each in describers if each.is_numeric])
     for describer in describers:
         checkpoint()
         if describer.is_numeric:
-            yield describer, NumberTally(next(numbers), groups)
+            yield describer, NumberTally(next(numbers), groups, sums[describer.column])
         else:
             yield describer, LevelTally(*read_levels(space, describer.column), groups)
+
+
+def _sum_columns(space: FittedSpace, groups: Groups, columns: list[Column]) -> np.ndarray:
+    """By blocks of rows, since reading an array one column at a time is several times slower."""
+    sums, positions = np.zeros((groups.n_groups + 1, len(columns))), np.array([c.position for c in columns])
+    spans = [slice(None)] if space.source.is_sparse else row_spans(space.n_rows, len(columns) or 1, 1 << 19)
+    for span in spans if columns else ():
+        checkpoint()
+        block = space.source.gather(positions, space.prepared.rows[span])
+        with np.errstate(all="ignore"):
+            sums += group_sums(block, groups.codes[span], len(sums))
+    return sums
 
 
 def rates(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -107,13 +123,16 @@ class LevelTally:
 
 
 class NumberTally:
-    def __init__(self, values: np.ndarray, groups: Groups) -> None:
+    def __init__(self, values: np.ndarray, groups: Groups, sums: np.ndarray) -> None:
+        """``sums`` are by group, and are not finite where there are gaps."""
         self._stored, self._groups = values, groups
-        self._values = np.ascontiguousarray(values, np.float64)
         self._sizes = np.append(groups.sizes, len(values) - groups.sizes.sum())
-        self._is_known = np.isfinite(self._values)
-        self._has_gaps = not self._is_known.all()
-        self._known = self._count(self._is_known) if self._has_gaps else self._sizes
+        self._known, self._has_gaps = self._sizes, not np.isfinite(sums).all()
+        if self._has_gaps:
+            is_known = np.isfinite(self._values)
+            self._known = self._count(is_known)
+            sums = np.bincount(groups.codes, np.where(is_known, self._values, 0), len(sums))
+        self.means = rates(sums, self._known)
 
     def compare(self, question: Question) -> tuple[str | None, Measure, float, float]:
         group = question.group
@@ -126,9 +145,8 @@ class NumberTally:
         return None, "rate" if question.describer.kind == "flag" else "mean", *self.means[group]
 
     @cached_property
-    def means(self) -> np.ndarray:
-        values = np.where(self._is_known, self._values, 0) if self._has_gaps else self._values
-        return rates(np.bincount(self._groups.codes, values, len(self._sizes)), self._known)
+    def _values(self) -> np.ndarray:
+        return np.ascontiguousarray(self._stored, np.float64)
 
     def medians(self, group: int) -> tuple[float, float]:
         """The rest's comes from the sorted whole, since sorting the rest for each group would be slow."""
@@ -152,7 +170,7 @@ class NumberTally:
 
     @cached_property
     def _sorted(self) -> np.ndarray:
-        return np.sort(self._values[self._is_known] if self._has_gaps else self._values)
+        return np.sort(self._values[np.isfinite(self._values)] if self._has_gaps else self._values)
 
     def _sorted_group(self, group: int) -> np.ndarray:
         own = self._values[self._groups.members[group]]

@@ -7,10 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import group_means, group_sums, row_spans
+from clusterlab._methods.inputs import Matrix
 from clusterlab._tables import Prepared
 
 MOST_SHOWN_COLUMNS = 30
 SAMPLE_ROWS, FEWEST_SAMPLED = 10_000, 100
+EXACT_CENTRAL_ROWS = 100_000
+"""Past this many, central rows are found in the sample."""
 
 
 class Sample(NamedTuple):
@@ -48,8 +51,13 @@ class Groups:
 
     def central_rows(self, limit: int) -> list[np.ndarray]:
         """For each group, the rows nearest to its mean in the clustered space, nearest first."""
-        distances = self._distances_to_means()
-        return [rows[_smallest(distances[rows], limit)] for rows in self.members[:-1]]
+        matrix, codes, rows = self.prepared.matrix, self.codes, np.arange(len(self.codes))
+        if len(rows) > EXACT_CENTRAL_ROWS:
+            rows, codes = self.sample.rows, self.sample.codes
+            matrix = matrix[rows]
+        distances = _distances_to_means(matrix, codes, self.n_groups + 1)
+        places = (np.flatnonzero(codes == group) for group in range(self.n_groups))
+        return [rows[own[_smallest(distances[own], limit)]] for own in places]
 
     @cached_property
     def members(self) -> list[np.ndarray]:
@@ -88,16 +96,16 @@ class Groups:
     def _original_total(self) -> np.ndarray:
         return self._original_sums.sum(axis=0)
 
-    def _distances_to_means(self) -> np.ndarray:
-        """Squared distances, or for sparse rows those less a constant for each group."""
-        matrix = self.prepared.matrix
-        means = group_means(matrix, self.codes, self.n_groups + 1)
-        if sparse.issparse(matrix):
-            rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-            terms = matrix.data * (matrix.data - 2 * means[self.codes[rows], matrix.indices])
-            return np.bincount(rows, terms, matrix.shape[0])
-        offsets = (matrix[span] - means[self.codes[span]] for span in row_spans(*matrix.shape))
-        return np.concatenate([np.vecdot(each, each) for each in offsets])
+
+def _distances_to_means(matrix: Matrix, codes: np.ndarray, n_codes: int) -> np.ndarray:
+    """Squared distances, or for sparse rows those less a constant for each group."""
+    means = group_means(matrix, codes, n_codes)
+    if sparse.issparse(matrix):
+        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+        terms = matrix.data * (matrix.data - 2 * means[codes[rows], matrix.indices])
+        return np.bincount(rows, terms, matrix.shape[0])
+    offsets = (matrix[span] - means[codes[span]] for span in row_spans(*matrix.shape))
+    return np.concatenate([np.vecdot(each, each) for each in offsets])
 
 
 def is_wide_sparse(prepared: Prepared) -> bool:

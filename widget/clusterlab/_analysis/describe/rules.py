@@ -4,8 +4,10 @@ Conditions are added one at a time on the groups' sample, to raise the correlati
 and being in the group (Matthews'). Their bounds are then rounded, and that rule is counted on every row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from clusterlab._analysis.describe.digits import number_text, percent_text, roun
 from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.markers import Ranking
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
 
 MOST_CONDITIONS, MOST_CANDIDATES = 3, 10
@@ -24,6 +27,8 @@ ROUNDING_LOSS = 0.005
 """What a rounder bound may take from it."""
 GOOD = 0.6
 """The least correlation, coverage and precision of a rule worth showing."""
+BATCH = 10
+"""How many rules are counted together, which bounds the columns that are held at once."""
 
 
 @dataclass(frozen=True)
@@ -46,23 +51,22 @@ class Condition(NamedTuple):
     def holds(self, values: np.ndarray) -> np.ndarray:
         if self.relation in ("is", "is not"):
             return (values == self.bound) ^ (self.relation == "is not")
-        return (values > self.bound if self.relation == "above" else values < self.bound) & np.isfinite(
-            values
-        )
+        return values > self.bound if self.relation == "above" else values < self.bound
 
 
 def find_rules(space: FittedSpace, groups: Groups, ranking: Ranking) -> list[Rule | None]:
     """A rule keeps to the clustered columns if it can, since those are why a row is in its group."""
-    columns, rules = _SampledColumns(space, groups), []
+    columns, found = _SampledColumns(space, groups), []
     for group in range(groups.n_groups):
         checkpoint()
         markers = [ranking.describers[place] for place in ranking.of_group(group)]
         # A column may say nothing alone and yet cut off a corner, so the markers are topped up.
         clustered = [each for each in dict.fromkeys([*markers, *ranking.describers]) if each.is_clustered]
         attempts = dict.fromkeys(tuple(each[:MOST_CANDIDATES]) for each in (clustered, markers) if each)
-        found = (_Search(columns, groups, group, each).run() for each in attempts)
-        rules.append(next(filter(None, (_count(space, groups, group, each) for each in found if each)), None))
-    return rules
+        searches = (_Search(columns, groups, group, each).run() for each in attempts)
+        found.append(next(filter(None, searches), []))
+    batches = (dict(list(enumerate(found))[span]) for span in row_spans(len(found), 1, BATCH, 1))
+    return [rule for batch in batches for rule in _count(space, groups, batch)]
 
 
 def _correlation(hits: np.ndarray, misses: np.ndarray, n_inside: float, n_outside: float) -> np.ndarray:
@@ -184,29 +188,39 @@ _Options = dict[Literal["above", "below", "is", "is not"], tuple[np.ndarray, np.
 """By relation, the score and the bound of each possible condition."""
 
 
-def _count(space: FittedSpace, groups: Groups, group: int, conditions: list[Condition]) -> Rule | None:
-    rows: np.ndarray | None = None
-    clauses: dict[Describer, list[str]] = {}
-    for condition in conditions:
-        describer, relation, bound = condition
-        if describer.is_numeric:
-            (values,) = whole_columns(space, [describer.column])
-            clause = f"{relation} {number_text(bound)}"
-            if describer.kind == "flag":
-                is_set = relation == "above"
-                clause = f"is {is_set if values.dtype == bool else int(is_set)}"
-        else:
-            values, levels = read_levels(space, describer.column)
-            clause = f"{relation} {levels[int(bound)]}"
-        rows = (
-            np.flatnonzero(condition.holds(values)) if rows is None else rows[condition.holds(values[rows])]
+def _count(space: FittedSpace, groups: Groups, rules: dict[int, list[Condition]]) -> Iterator[Rule | None]:
+    """The rules go through the rows together, so that each block of an array is fetched once."""
+    used = list(dict.fromkeys(each.describer for rule in rules.values() for each in rule))
+    numeric = [each for each in used if each.is_numeric]
+    cells = dict(zip(numeric, whole_columns(space, [each.column for each in numeric]), strict=True))
+    cells |= {each: read_levels(space, each.column)[0] for each in used if not each.is_numeric}
+    counts = {group: np.zeros(2, int) for group, rule in rules.items() if rule}
+    for span in row_spans(space.n_rows, 1, 1 << 14):
+        checkpoint()
+        block = {describer: np.ascontiguousarray(values[span]) for describer, values in cells.items()}
+        for group, count in counts.items():
+            obeys = reduce(and_, (each.holds(block[each.describer]) for each in rules[group]))
+            count += np.count_nonzero(obeys & (groups.codes[span] == group)), np.count_nonzero(obeys)
+    for group, rule in rules.items():
+        hits, n_obeying = counts.get(group, (0, 0))
+        coverage, precision = float(hits / max(1, groups.sizes[group])), float(hits / max(1, n_obeying))
+        if min(coverage, precision) < GOOD:
+            yield None
+            continue
+        clauses: dict[str, list[str]] = {}
+        for each in rule:
+            clauses.setdefault(each.describer.label, []).append(_clause(space, each, cells[each.describer]))
+        text = " and ".join(f"{label} {' and '.join(sorted(parts))}" for label, parts in clauses.items())
+        yield Rule(
+            text, tuple(clauses), coverage, precision, (percent_text(coverage), percent_text(precision))
         )
-        clauses.setdefault(describer, []).append(clause)
-    assert rows is not None
-    hits, size = np.count_nonzero(groups.codes[rows] == group), int(groups.sizes[group])
-    coverage, precision = float(hits / size), float(hits / max(1, len(rows)))
-    if min(coverage, precision) < GOOD:
-        return None
-    text = " and ".join(f"{each.label} {' and '.join(sorted(parts))}" for each, parts in clauses.items())
-    shown = percent_text(coverage), percent_text(precision)
-    return Rule(text, tuple(each.label for each in clauses), coverage, precision, shown)
+
+
+def _clause(space: FittedSpace, condition: Condition, values: np.ndarray) -> str:
+    describer, relation, bound = condition
+    if describer.kind == "flag":
+        is_set = relation == "above"
+        return f"is {is_set if values.dtype == bool else int(is_set)}"
+    if describer.kind == "category":
+        return f"{relation} {read_levels(space, describer.column)[1][int(bound)]}"
+    return f"{relation} {number_text(bound)}"
