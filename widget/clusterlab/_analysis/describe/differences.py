@@ -23,6 +23,8 @@ from clusterlab._tables import Column
 from clusterlab._tables.levels import MISSING
 
 Measure = Literal["mean", "median", "rate"]
+Figures = tuple[str | None, Measure, Iterable[float]]
+"""A level, a measure, and the figures of the group and the rest."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,9 @@ class Marker:
 
 
 def make_marker(
-    column: str, level: str | None, measure: Measure, value: float, rest: float, strength: float
+    column: str, level: str | None, measure: Measure, pair: Iterable[float], strength: float
 ) -> Marker:
+    value, rest = pair
     shown = (percent_text(value), percent_text(rest)) if measure == "rate" else pair_texts(value, rest)
     figures = [float(each) if np.isfinite(each) else None for each in (value, rest)]
     return Marker(column, level, measure, figures[0], figures[1], shown, float(strength))
@@ -116,10 +119,10 @@ class LevelTally:
     def shares(self, level: int) -> np.ndarray:
         return rates(self.counts[:, level], self._known)
 
-    def compare(self, question: Question) -> tuple[str, Measure, float, float]:
+    def compare(self, question: Question) -> Figures:
         if question.aspect == GAPS:
-            return MISSING, "rate", *rates(self._table[:, -1], self._table.sum(axis=1))[question.group]
-        return self.levels[question.aspect], "rate", *self.shares(question.aspect)[question.group]
+            return MISSING, "rate", rates(self._table[:, -1], self._table.sum(axis=1))[question.group]
+        return self.levels[question.aspect], "rate", self.shares(question.aspect)[question.group]
 
 
 class NumberTally:
@@ -134,15 +137,15 @@ class NumberTally:
             sums = np.bincount(groups.codes, np.where(is_known, self._values, 0), len(sums))
         self.means = rates(sums, self._known)
 
-    def compare(self, question: Question) -> tuple[str | None, Measure, float, float]:
+    def compare(self, question: Question) -> Figures:
         group = question.group
         if question.aspect == GAPS:
-            return MISSING, "rate", *rates(self._sizes - self._known, self._sizes)[group]
+            return MISSING, "rate", rates(self._sizes - self._known, self._sizes)[group]
         if question.aspect == MIDDLE:
             return self._compare_range(group)
         if question.describer.is_skewed:
-            return None, "median", *self.medians(group)
-        return None, "rate" if question.describer.kind == "flag" else "mean", *self.means[group]
+            return None, "median", self.medians(group)
+        return None, "rate" if question.describer.kind == "flag" else "mean", self.means[group]
 
     @cached_property
     def _values(self) -> np.ndarray:
@@ -159,14 +162,14 @@ class NumberTally:
         others = [whole[at + bisect_right(own, at, key=n_others_below)] for at in _middles(n_others)]
         return _midpoint([own[at] for at in _middles(len(own))]), _midpoint(others)
 
-    def _compare_range(self, group: int) -> tuple[str, Measure, float, float]:
+    def _compare_range(self, group: int) -> Figures:
         """Round ends, which count as inside, around at least four in five of the group's rows."""
         own = self._sorted_group(group)
         tail = len(own) // 10
         low, high = roundest(own[tail // 2], own[tail]), roundest(own[-1 - tail], own[-1 - tail // 2])
         inside = self._count((self._stored >= low) & (self._stored <= high))
         span = " to ".join(dict.fromkeys(map(number_text, (low, high))))
-        return span, "rate", *rates(inside, self._known)[group]
+        return span, "rate", rates(inside, self._known)[group]
 
     @cached_property
     def _sorted(self) -> np.ndarray:

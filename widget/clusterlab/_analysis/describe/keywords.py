@@ -75,7 +75,7 @@ def keyword_markers(space: FittedSpace, groups: Groups, text: Describer) -> list
 
     def marker(term: str, group: int) -> Marker:
         own, rest = rates(counts[term], n_texts)[group]
-        return make_marker(text.label, spell(term), "rate", own, rest, own - np.nan_to_num(rest))
+        return make_marker(text.label, spell(term), "rate", (own, rest), own - np.nan_to_num(rest))
 
     return [[marker(term, group) for term in terms] for group, terms in enumerate(keywords)]
 

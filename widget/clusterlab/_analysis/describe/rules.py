@@ -103,7 +103,7 @@ class _Search:
         self._outside = groups.sample.weights - self._inside
         self._totals = self._inside.sum(), self._outside.sum()
         # One row is worth about half of this, and a condition that only peels off a row or two is luck.
-        self._smallest_gain = max(SMALLEST_GAIN, 1 / max(1, np.count_nonzero(self._inside)))
+        self._smallest_gain = max(SMALLEST_GAIN, 1 / max(1, int(np.count_nonzero(self._inside))))
 
     def run(self) -> list[Condition]:
         """The conditions of a rule that is good on the sample, or none."""
