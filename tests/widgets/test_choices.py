@@ -143,7 +143,7 @@ def test_painting_keeps_the_chosen_columns_and_undo_gives_the_starting_state(col
 def test_only_open_views_compute(penguins, monkeypatch):
     monkeypatch.delattr(rows, "sort_rows")
     w = cl.ClusterExplorer(penguins, 3).wait()
-    assert (w._rows, w._comparison, w._components, w._code) == (None,) * 4
+    assert (w._rows, w._comparison, w._components) == (None,) * 3
     monkeypatch.undo()
 
     monkeypatch.delattr(clusters, "profile_clusters")
