@@ -160,6 +160,11 @@ export interface LassoGesture {
   polygon: Array<[number, number]>;
 }
 
+export interface LeafNames {
+  space: string;
+  names: Array<string>;
+}
+
 /** A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
 
 A rate is the share of rows with ``level``, or with 1 if there is no level. */
@@ -520,6 +525,7 @@ export interface ClusterExplorerContract {
     _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
+    _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
@@ -542,6 +548,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _unsaved: string;
   };
   requests: {
     stop: Record<string, never>;
