@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { decode } from "../src/bridge/decode";
 import { barsBetween, sliceBars, sortBars } from "../src/compute/bars";
-import { countAtHeight, cutPaths, heightOfCount } from "../src/compute/cut";
+import { countAtHeight, cutPaths, heightOfCount, heightOfDrag } from "../src/compute/cut";
 import { forestAfter } from "../src/compute/forest";
 import { countSelectedBy, majorityLabels, nearestLabels } from "../src/compute/labels";
+import { leafMarks, selectedShares } from "../src/compute/marks";
 import { insidePolygon } from "../src/compute/polygon";
 import { centersAt, trailOf } from "../src/compute/replay";
 import { bestAngle, shareAlong, spreadOf } from "../src/compute/spread";
@@ -147,4 +148,24 @@ test("an array that starts at an odd byte is decoded", () => {
   const message = new Uint8Array([9, ...new Uint8Array(Float32Array.of(1.5).buffer), 9]);
   const json = JSON.stringify({ dtype: "float32", data: [0, 4] });
   expect(decode({ json, bytes: new DataView(message.buffer, 1, 4) })).toEqual(Float32Array.of(1.5));
+});
+
+test("a selection marks the leaves in proportion, and a lone row still shows", () => {
+  const layout = chain(Array.from({ length: 1999 }, (_, merge) => merge + 1));
+  const leafOfRow = Uint16Array.from({ length: 200_000 }, (_, row) => row % 2000);
+  const covered = (mask) =>
+    leafMarks(layout, selectedShares(layout, mask, leafOfRow), (rows) => rows / 4, 500).reduce(
+      (sum, { length }) => sum + length,
+      0,
+    );
+  // A sixth of the rows in a quarter of the leaves.
+  const mask = Uint8Array.from(leafOfRow, (leaf, row) => Number(leaf < 500 && row < 32_000));
+  expect(covered(mask) / 500).toBeCloseTo(0.04, 3);
+  expect(selectedShares(layout, mask, leafOfRow)[layout.root]).toBe(0.04);
+  expect(covered(Uint8Array.from(leafOfRow, (_, row) => Number(row === 7)))).toBe(1);
+});
+
+test("a cut that is grabbed below its height moves only the way that it is dragged", () => {
+  expect([11, 4].map((pointed) => heightOfDrag(50, 10, pointed))).toEqual([51, 4]);
+  expect([11, 4].map((pointed) => heightOfDrag(10, 10, pointed))).toEqual([11, 4]);
 });

@@ -27,3 +27,11 @@ export function heightOfCount({ levels, nLeaves }: TreeLayout, count: number): n
   const below = levels[nLeaves - count - 1] ?? 0;
   return (below + (levels[nLeaves - count] ?? below * 1.08)) / 2;
 }
+
+/**
+ * Where a drag takes the cut: to the height under the pointer, but never against the drag's direction.
+ * That matters when a zoom has left the cut above the plot, so that it is grabbed below its true height.
+ */
+export function heightOfDrag(start: number, grabbed: number, pointed: number): number {
+  return pointed > grabbed ? Math.max(pointed, start + pointed - grabbed) : Math.min(start, pointed);
+}

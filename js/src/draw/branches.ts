@@ -1,4 +1,6 @@
+import { group } from "d3-array";
 import { NO_CLUSTER } from "../bridge/decode";
+import { leafMarks } from "../compute/marks";
 import type { Point } from "../compute/polygon";
 import type { Branch, TreeLayout } from "../compute/tree";
 import { type ColorTable, FADED } from "./palette";
@@ -16,8 +18,8 @@ export interface TreeStyle {
   /** By node: the cluster that all its leaves share, or NO_CLUSTER. */
   labels: Uint8Array;
   colors: ColorTable;
-  /** By node: 1 if it should stand out. */
-  selected: Uint8Array | null;
+  /** By node: the share of its rows that should stand out. */
+  selected: ArrayLike<number> | null;
 }
 
 export const STRIP_HEIGHT = 7;
@@ -40,7 +42,7 @@ export function paintBranches(
   const { layout, x, y } = geometry;
   const batches = new Map<number, { lines: Point[][]; wedges: number[] }>();
   const batchOf = (node: number) => {
-    const key = labels[node] + (selected && !selected[node] ? NO_CLUSTER + 1 : 0);
+    const key = labels[node] + (selected && selected[node] <= 0.5 ? NO_CLUSTER + 1 : 0);
     const batch = batches.get(key) ?? { lines: [], wedges: [] };
     batches.set(key, batch);
     return batch;
@@ -79,25 +81,24 @@ export function paintLeafStrip(
   width: number,
 ): void {
   const { order, starts, sizes } = layout;
-  const keyOf = (leaf: number) => style.labels[leaf] + (style.selected?.[leaf] === 0 ? NO_CLUSTER + 1 : 0);
-  const runs = new Map<number, [number, number][]>();
+  const { labels, colors, selected } = style;
+  const runs = [];
   for (let first = 0, next = 1; first < order.length; first = next++) {
-    const key = keyOf(order[first]);
-    while (next < order.length && keyOf(order[next]) === key) next++;
+    while (next < order.length && labels[order[next]] === labels[order[first]]) next++;
     const [left, right] = [x(starts[order[first]]), x(starts[order[next - 1]] + sizes[order[next - 1]])];
-    if (right < 0 || left > width) continue;
-    if (!runs.has(key)) runs.set(key, []);
-    runs.get(key)?.push([left, right]);
+    if (right >= 0 && left <= width) runs.push({ leaf: order[first], left, length: right - left });
   }
-  for (const [key, spans] of runs) {
-    pen.fillStyle = style.colors[key % (NO_CLUSTER + 1)];
-    pen.globalAlpha = key > NO_CLUSTER ? FADED : 1;
-    const thinnest = style.selected && key <= NO_CLUSTER ? 1 : 0;
-    pen.beginPath();
-    for (const [left, right] of spans)
-      pen.rect(left, y(0) + 2, Math.max(thinnest, right - left), STRIP_HEIGHT - 2);
-    pen.fill();
-  }
+  const fill = (marks: ReturnType<typeof leafMarks>, opacity: number) => {
+    pen.globalAlpha = opacity;
+    for (const [label, batch] of group(marks, ({ leaf }) => labels[leaf])) {
+      pen.fillStyle = colors[label];
+      pen.beginPath();
+      for (const { left, length } of batch) pen.rect(left, y(0) + 2, length, STRIP_HEIGHT - 2);
+      pen.fill();
+    }
+  };
+  fill(runs, selected ? FADED : 1);
+  if (selected) fill(leafMarks(layout, selected, x, width), 1);
 }
 
 /** The node whose line, or wedge, is nearest to a pixel, if any is within reach. */

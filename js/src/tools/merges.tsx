@@ -19,6 +19,7 @@ const RULES: Record<string, string> = {
     "Average linkage joins the two clusters with the least mean distance over all their pairs of rows.",
   centroid: "Centroid linkage joins the two clusters whose means are closest.",
   ward: "Ward's linkage joins the two clusters that add the least cost: the distance between means, scaled by size.",
+  own: "This method's own tree joins the two clusters that are closest, by the measure on its axis.",
   divisive: "Divisive clustering starts from one cluster, and splits it with 2-means again and again.",
 };
 const MOST_LINES = 400;
@@ -31,7 +32,7 @@ export function mergesTool(explorer: Explorer): Tool {
     page,
     computed(() => ({ length: nLeaves.value, complete: true })),
   );
-  const linkage = computed(() => explorer.tree.value?.linkage ?? "");
+  const linkage = computed(() => (explorer.tree.value ? (explorer.tree.value.linkage ?? "own") : ""));
   const nMerges = computed(() =>
     linkage.value === "divisive" ? nLeaves.value - 1 - playback.step.value : playback.step.value,
   );
@@ -47,7 +48,7 @@ export function mergesTool(explorer: Explorer): Tool {
 
   const definingLines = (left: number[], right: number[]): Point[][] => {
     const known = explorer.bridge.watch("_merge_pairs").value;
-    if (["single", "complete"].includes(linkage.value)) {
+    if (["single", "complete", "own"].includes(linkage.value)) {
       const pairs = known?.tree === explorer.tree.value?.tree ? known?.pairs : undefined;
       return pairs ? [[0, 1].map((end) => scatter.pixelOf(pairs[2 * nMerges.value + end]))] : [];
     }

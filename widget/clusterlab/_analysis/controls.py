@@ -27,6 +27,10 @@ class Control:
     """Why it cannot be changed now."""
     shuffles: bool = False
     """Makes it a button that adds 1 to the value."""
+    stops: list[int] = field(default_factory=list)
+    """Makes it a slider over these numbers, whose value may also be "auto"."""
+    automatic: int | None = None
+    """What "auto" stands for, once that is known."""
 
     def __post_init__(self) -> None:
         if isinstance(self.value, float) and not math.isfinite(self.value):  # JSON has no such numbers.

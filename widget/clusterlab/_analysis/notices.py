@@ -36,7 +36,7 @@ def _approximations(run: Run) -> Iterator[str]:
             f"Silhouettes are estimated for every row against a stratified sample of about "
             f"{SAMPLE_SIZE:,}; the mean's standard error is {silhouettes.error:.1g}. {FOR_EVERY_ROW}"
         )
-    if (tree := if_ready(lambda: run.tree)) and tree.micro_clusters:
-        yield f"The tree is built over {tree.n_leaves:,} weighted k-means micro-clusters. {FOR_EVERY_ROW}"
+    if tree := if_ready(lambda: run.tree):
+        yield from tree.notes
     if if_ready(lambda: run.layout) and (size := sweep.sample_size(run.space)):
         yield f"The measures by k come from a sample of {size:,} rows. {FOR_EVERY_ROW}"

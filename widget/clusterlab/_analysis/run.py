@@ -174,7 +174,8 @@ class Run:
 
     @property
     def tree(self) -> Tree:
-        return grow_tree(self.space, self.state.options["linkage"])
+        own_tree = type(self.state.clusterer).own_tree
+        return own_tree(self.space) if own_tree else grow_tree(self.space, self.state.options["linkage"])
 
     @property
     def sweep(self) -> SweepResult:

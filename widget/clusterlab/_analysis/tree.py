@@ -1,5 +1,6 @@
 """The explorer's tree: over rows, or over weighted micro-clusters when there are too many rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,10 +16,16 @@ from clusterlab._methods.trees import build_tree, cut_by_count, linkage_obstacle
 
 
 @dataclass(frozen=True, eq=False)
-class MicroClusters:
+class RowGroups:
+    """Each row's leaf, and each leaf's number of rows."""
+
     labels: np.ndarray
-    centers: np.ndarray
     sizes: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class MicroClusters(RowGroups):
+    centers: np.ndarray
     seeds: np.ndarray
     """Each row joined the nearest of these. The centres are the means that came of it."""
 
@@ -26,11 +33,15 @@ class MicroClusters:
 @dataclass(frozen=True, eq=False)
 class Tree:
     id: str
-    linkage: str
+    linkage: str | None
+    """None if the tree is a method's own, and so is not there to be cut."""
     metric: str
     merges: np.ndarray
     """SciPy's linkage matrix."""
-    micro_clusters: MicroClusters | None
+    micro_clusters: RowGroups | None
+    title: str
+    height_label: str = "Merge height"
+    notes: Sequence[str] = ()
 
     @property
     def n_leaves(self) -> int:
@@ -94,7 +105,12 @@ def grow_tree(space: FittedSpace, linkage: str) -> Tree:
     )
     leaves, weights = (micro.centers, micro.sizes) if micro else (rows, None)
     merges = build_tree(leaves, linkage, metric=metric, weights=weights)
-    return Tree(identify(space, linkage), linkage, metric, merges, micro)
+    title, notes = f"{linkage.capitalize()} linkage", list[str]()
+    if micro:
+        title += f" over {len(micro.sizes):,} micro-clusters"
+        built = f"The tree is built over {len(micro.sizes):,} weighted k-means micro-clusters."
+        notes.append(f"{built} {limits.FOR_EVERY_ROW}")
+    return Tree(identify(space, linkage), linkage, metric, merges, micro, title, notes=notes)
 
 
 @stage("Building the tree")
@@ -111,4 +127,4 @@ def _find_micro_clusters(space: FittedSpace) -> MicroClusters:
     sizes = np.bincount(nearest)
     labels = (np.cumsum(sizes > 0) - 1).astype(np.int16)[nearest]
     sizes, seeds = sizes[sizes > 0], centers[np.flatnonzero(sizes)]
-    return MicroClusters(labels, group_means(matrix, labels, len(sizes)), sizes, seeds)
+    return MicroClusters(labels, sizes, group_means(matrix, labels, len(sizes)), seeds)

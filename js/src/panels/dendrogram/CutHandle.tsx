@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
-import { countAtHeight, heightOfCount } from "../../compute/cut";
+import { countAtHeight, heightOfCount, heightOfDrag } from "../../compute/cut";
 import { plural } from "../../compute/format";
-import { followDrag, onKeys } from "../../draw/gestures";
+import { followDrag, onKeys, pointOf } from "../../draw/gestures";
 import type { TreeScene } from "./scene";
 
-const [GRIP_HEIGHT, LETTER_WIDTH] = [16, 6];
+const [GRIP_HEIGHT, LETTER_WIDTH, TOP_ROOM] = [16, 6, 4];
 
 /** The line that cuts the tree: a slider whose every step is one merge. */
 export function CutHandle({ scene }: { scene: TreeScene }) {
@@ -15,7 +15,10 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   const { layout, y } = geometry;
 
   const isActive = cut.pending.value !== null || method.value.isCut;
-  const text = isActive ? plural(count, "cluster") : "Drag to cut";
+  const height = draggedHeight.value ?? heightOfCount(layout, count);
+  // A zoom may leave the cut above the plot. Only its grip stays, pointing there.
+  const isAbove = y(height) < TOP_ROOM;
+  const text = (isAbove ? "↑ " : "") + (isActive ? plural(count, "cluster") : "Drag to cut");
   const gripWidth = 14 + LETTER_WIDTH * text.length;
   const cutTo = (clusters: number) => {
     cut.hold(clusters);
@@ -24,17 +27,19 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   const grab = (down: PointerEvent) => {
     if (down.button !== 0) return;
     down.stopPropagation();
+    const grabbed = pointOf(down);
+    const isOnGrip = (down.target as Element).closest(".cl-cut-grip");
     followDrag(down, {
       move([, top]) {
         const lowest = heightOfCount(layout, cut.maxCount.peek());
-        draggedHeight.value = Math.max(lowest, y.invert(Math.max(0, top)));
+        draggedHeight.value = Math.max(lowest, heightOfDrag(height, y.invert(grabbed[1]), y.invert(top)));
         cut.hold(countAtHeight(layout, draggedHeight.value));
       },
       end() {
         draggedHeight.value = null;
         cut.release();
       },
-      click: () => cutTo(count),
+      click: () => (isOnGrip ? cutTo(count) : scene.selectBranch(scene.nodeAt(grabbed), down.shiftKey)),
     });
   };
   const [fewer, more] = [() => cutTo(count - 1), () => cutTo(count + 1)];
@@ -43,7 +48,7 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
     <g
       class="cl-cut"
       data-active={isActive ? "" : undefined}
-      transform={`translate(0 ${Math.max(GRIP_HEIGHT / 2 - 4, y(draggedHeight.value ?? heightOfCount(layout, count)))})`}
+      transform={`translate(0 ${Math.max(TOP_ROOM, y(height))})`}
       role="slider"
       tabindex={0}
       aria-label="Cut"
@@ -61,9 +66,12 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
         Enter: () => cutTo(count),
       })}
     >
-      <rect class="cl-cut-reach cl-screen-only" y={-5} width={width} height={10} />
-      <line class={isActive ? undefined : "cl-screen-only"} x2={width} />
-      <g class={isActive ? undefined : "cl-screen-only"} transform={`translate(${width - gripWidth / 2} 0)`}>
+      {!isAbove && <rect class="cl-cut-reach cl-screen-only" y={-5} width={width} height={10} />}
+      {!isAbove && <line class={isActive ? undefined : "cl-screen-only"} x2={width} />}
+      <g
+        class={isActive ? "cl-cut-grip" : "cl-cut-grip cl-screen-only"}
+        transform={`translate(${width - gripWidth / 2} 0)`}
+      >
         <rect x={-gripWidth / 2} y={-GRIP_HEIGHT / 2} width={gripWidth} height={GRIP_HEIGHT} rx={3} />
         <text y={3.5}>{text}</text>
       </g>

@@ -1,19 +1,21 @@
 import { useMemo } from "preact/hooks";
-import { capitalise, formatCount, shorten } from "../../compute/format";
+import { shorten } from "../../compute/format";
 import { childrenOf } from "../../compute/tree";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { LeftAxis } from "../../draw/Axes";
-import { branchAt, STRIP_HEIGHT } from "../../draw/branches";
+import { STRIP_HEIGHT } from "../../draw/branches";
 import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
 import { Clipped, Plot } from "../../draw/Plot";
 import type { PanelProps } from "../../state/explorer";
 import { CutHandle } from "./CutHandle";
 import { TreeScene } from "./scene";
 
+const CUT_HELP = "Drag the line to cut.";
+const UNCUT_HELP = "The clusters are the branches that last longest, each at its own height. Noise is grey.";
 const HELP =
-  "Drag the line to cut, and click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
+  "Click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
   "The arrow keys walk the branches, and Enter selects one.";
-const [NAME_WIDTH, NAME_LENGTH, REACH] = [9, 12, 6];
+const [NAME_WIDTH, NAME_LENGTH] = [9, 12];
 const MARGINS = {
   plain: { top: 6, right: 10, bottom: 20, left: 52 },
   named: { top: 6, right: 10, bottom: 74, left: 52 },
@@ -25,17 +27,13 @@ export function Dendrogram({ explorer }: PanelProps) {
   const hasRoom = geometry && !tree?.leafOfRow && geometry.x(1) - geometry.x(0) >= NAME_WIDTH;
   const known = explorer.rowValues.value?.names;
   const names = hasRoom && known?.length === geometry.layout.nLeaves ? known : undefined;
-  const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
+  const hasCut = tree?.linkage !== null;
   return (
     <Plot
       name="dendrogram"
       title="Dendrogram"
-      note={
-        tree
-          ? `${capitalise(tree.linkage)} linkage${leaves}${tree.metric ? `, ${tree.metric} distance` : ""}`
-          : undefined
-      }
-      help={HELP}
+      note={tree ? `${tree.title}${tree.metric ? `, ${tree.metric} distance` : ""}` : undefined}
+      help={`${hasCut ? CUT_HELP : UNCUT_HELP} ${HELP}`}
       size={scene.size}
       margin={names ? MARGINS.named : MARGINS.plain}
       layers={scene.layers}
@@ -61,7 +59,7 @@ export function Dendrogram({ explorer }: PanelProps) {
         <>
           <LeftAxis
             length={height - STRIP_HEIGHT}
-            label="Merge height"
+            label={tree?.heightLabel ?? ""}
             domain={geometry.y.domain() as [number, number]}
           />
           <g class="cl-axis" transform={`translate(0 ${height})`}>
@@ -88,7 +86,7 @@ export function Dendrogram({ explorer }: PanelProps) {
           <Clipped size={{ width, height }}>
             <PointedBranch scene={scene} />
           </Clipped>
-          {!explorer.forest.value && <CutHandle scene={scene} />}
+          {hasCut && !explorer.forest.value && <CutHandle scene={scene} />}
         </>
       )}
     </Plot>
@@ -108,16 +106,8 @@ function PointedBranch({ scene }: { scene: TreeScene }) {
 
 function eventsOf(scene: TreeScene) {
   const { pointedNode, explorer } = scene;
-  const nodeAt = (event: MouseEvent) => {
-    const geometry = scene.geometry.peek();
-    return geometry && !(event.target as Element).closest(".cl-cut")
-      ? branchAt(geometry, pointOf(event), REACH)
-      : null;
-  };
-  const select = (node: number | null, adds: boolean) => {
-    if (node !== null) scene.selectBranch(node, adds);
-    else if (!adds) explorer.selection.clear();
-  };
+  const nodeAt = (event: MouseEvent) =>
+    (event.target as Element).closest(".cl-cut-grip") ? null : scene.nodeAt(pointOf(event));
   const walk = (direction: "up" | "down" | 0 | 1) => () => {
     const [geometry, node] = [scene.geometry.peek(), pointedNode.peek()];
     if (!geometry) return;
@@ -137,7 +127,7 @@ function eventsOf(scene: TreeScene) {
       const node = nodeAt(down);
       followDrag(down, {
         ...panning(pointOf(down), (right) => scene.pan(right)),
-        click: () => select(node, down.shiftKey),
+        click: () => scene.selectBranch(node, down.shiftKey),
       });
     },
     onPointerMove(event: PointerEvent) {
@@ -156,7 +146,7 @@ function eventsOf(scene: TreeScene) {
       ArrowDown: walk("down"),
       ArrowLeft: walk(0),
       ArrowRight: walk(1),
-      Enter: (event) => select(pointedNode.peek(), event.shiftKey),
+      Enter: (event) => scene.selectBranch(pointedNode.peek(), event.shiftKey),
       Escape: () => explorer.selection.clear(),
     }),
   };

@@ -1,10 +1,18 @@
 import { computed, signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import { NO_CLUSTER } from "../../bridge/decode";
-import { countSelectedBy, gather, majorityLabels } from "../../compute/labels";
+import { gather, majorityLabels } from "../../compute/labels";
+import { selectedShares } from "../../compute/marks";
+import type { Point } from "../../compute/polygon";
 import { branchesIn, foldUp, leavesOf, tallestIn } from "../../compute/tree";
 import type { Size } from "../../compute/viewport";
-import { paintBranches, paintLeafStrip, STRIP_HEIGHT, type TreeGeometry } from "../../draw/branches";
+import {
+  branchAt,
+  paintBranches,
+  paintLeafStrip,
+  STRIP_HEIGHT,
+  type TreeGeometry,
+} from "../../draw/branches";
 import { clusterColors, forestColors } from "../../draw/palette";
 import type { Paint } from "../../draw/pen";
 import type { Explorer } from "../../state/explorer";
@@ -12,6 +20,7 @@ import type { Explorer } from "../../state/explorer";
 const WHOLE = { from: 0, to: 1 };
 const NARROWEST_PIXELS = 7;
 const FEWEST_LEAVES = 6;
+const REACH = 6;
 const HEADROOM = 1.1;
 
 /** What the dendrogram shows, derived from the explorer's state and the user's zoom. */
@@ -54,32 +63,22 @@ export class TreeScene {
     return foldUp(layout, labels, (left, right) => (left === right ? left : NO_CLUSTER));
   });
 
-  /** By node: whether any of its rows is selected, and whether all its leaves have one. */
-  readonly #nodeSelection = computed(() => {
+  readonly #selectedShares = computed(() => {
     const { cut, selection, tree } = this.explorer;
-    const [layout, mask, leafOfRow] = [cut.layout.value, selection.mask.value, tree.value?.leafOfRow];
-    if (!layout || !mask) return null;
-    const leaves = leafOfRow
-      ? Uint8Array.from(countSelectedBy(mask, leafOfRow, layout.nLeaves), Math.sign)
-      : mask;
-    return { any: foldUp(layout, leaves, Math.max), all: foldUp(layout, leaves, Math.min) };
+    const [layout, mask] = [cut.layout.value, selection.mask.value];
+    return layout && mask && selectedShares(layout, mask, tree.value?.leafOfRow);
   });
 
   /** While the merges play, their forest takes the place of the clusters and the selection. */
-  #styleOf({ branches }: TreeGeometry, labels: Uint8Array) {
+  #styleOf(labels: Uint8Array) {
     const { cut, trace, page } = this.explorer;
     const [forest, isDark] = [this.explorer.forest.value, page.isDark.value];
     if (forest?.labels.length === labels.length)
       return { labels: forest.labels, colors: forestColors(isDark), selected: forest.isFormed };
-    const selection = this.#nodeSelection.value;
-    const selected = selection?.all.slice() ?? null;
-    if (selection && selected) {
-      for (const { node, isFolded } of branches) if (isFolded) selected[node] = selection.any[node];
-    }
     return {
       labels,
       colors: clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], isDark),
-      selected,
+      selected: this.#selectedShares.value,
     };
   }
 
@@ -87,7 +86,7 @@ export class TreeScene {
     (pen, { width }) => {
       const [geometry, labels] = [this.geometry.value, this.#nodeLabels.value];
       if (!geometry || !labels) return;
-      const style = this.#styleOf(geometry, labels);
+      const style = this.#styleOf(labels);
       paintBranches(pen, geometry, style);
       paintLeafStrip(pen, geometry, style, width);
     },
@@ -117,10 +116,17 @@ export class TreeScene {
     this.#show(0, 1);
   }
 
-  selectBranch(node: number, adds: boolean): void {
+  nodeAt(pixel: Point): number | null {
+    const geometry = this.geometry.peek();
+    return geometry && branchAt(geometry, pixel, REACH);
+  }
+
+  /** No branch at all clears the selection. */
+  selectBranch(node: number | null, adds: boolean): void {
     const { cut, tree, selection } = this.explorer;
+    if (node === null && !adds) selection.clear();
     const [layout, leafOfRow] = [cut.layout.peek(), tree.peek()?.leafOfRow];
-    if (!layout) return;
+    if (!layout || node === null) return;
     const leaves = new Uint8Array(layout.nLeaves);
     for (const leaf of leavesOf(layout, node)) leaves[leaf] = 1;
     const rows = leafOfRow ? gather(leaves, leafOfRow) : leaves;

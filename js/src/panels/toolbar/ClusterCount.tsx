@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useSignal } from "@preact/signals";
 import { Button } from "../../controls/Button";
 import { useSliding } from "../../controls/fields";
 import type { PanelProps } from "../../state/explorer";
@@ -12,9 +12,12 @@ export function ClusterCount({ explorer }: PanelProps) {
   const { hasCount, takesCount } = explorer.method.value;
   const isAuto =
     explorer.settings.values.value.n_clusters === "auto" && hasCount && !explorer.cut.pending.value;
-  // The range only ever grows: shrinking it mid-drag would move the thumb under the pointer.
-  const reach = useRef(SLIDER_MOST);
-  reach.current = Math.max(reach.current, count);
+  // The range follows the count, but not during a drag, which would move the thumb under the pointer.
+  const heldReach = useSignal<number | null>(null);
+  const reach = heldReach.value ?? (count < SLIDER_MOST ? SLIDER_MOST : Math.ceil(1.25 * count));
+  const letGo = () => {
+    heldReach.value = null;
+  };
   const setCount = (n_clusters: number | "auto", gesture?: string) =>
     explorer.settings.set({ n_clusters }, gesture);
   const sliding = useSliding(setCount);
@@ -46,7 +49,13 @@ export function ClusterCount({ explorer }: PanelProps) {
         aria-label="Clusters"
         title={blockedBy || undefined}
         min={1}
-        max={Math.min(most, reach.current)}
+        max={Math.min(most, reach)}
+        onPointerDown={() => {
+          heldReach.value = reach;
+        }}
+        onPointerUp={letGo}
+        onPointerCancel={letGo}
+        onBlur={letGo}
         value={count}
         disabled={Boolean(blockedBy)}
         {...sliding}

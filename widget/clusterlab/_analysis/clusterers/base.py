@@ -1,6 +1,7 @@
 """What a method is to the explorer. Only ``label`` and ``fit`` must be written."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, TypeAlias
 
@@ -9,6 +10,7 @@ import numpy as np
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.tree import Tree
 from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
@@ -49,6 +51,8 @@ class Clusterer(ABC):
     """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
     cuts_tree: ClassVar[bool] = False
     """Whether dragging the dendrogram's cut switches to it."""
+    own_tree: ClassVar[Callable[[FittedSpace], Tree] | None] = None
+    """The stage that gives the tree it chooses clusters from, which then takes the dendrogram's place."""
 
     @abstractmethod
     def fit(self, space: FittedSpace) -> Clustering: ...

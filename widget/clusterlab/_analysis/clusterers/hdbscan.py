@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+
+import numpy as np
 
 from clusterlab._analysis import limits
 from clusterlab._analysis.clusterers.base import Clusterer, Count
@@ -10,13 +11,37 @@ from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.neighbors import density_model
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import identify, if_ready, stage
+from clusterlab._analysis.tree import RowGroups, Tree
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
 from clusterlab._methods.density.selection import check_cluster_size
 from clusterlab._methods.inputs import check_choice
+from clusterlab._methods.trees.thinning import thin_tree
 from clusterlab._tables.finding import MISLEADING, Finding
 
-_NOISE = {"keep": "Keep", "nearest": "Give to the nearest cluster"}
+_NOISE = {"keep": "Keep", "nearest": "To nearest"}
+
+
+_SLIDER_STOPS = 40
+
+
+@stage("Building the tree")
+def _density_tree(space: FittedSpace) -> Tree:
+    model = density_model(space)
+    merges, leaf_of_row, notes = model.tree, model.leaf_of_row, []
+    if len(merges) >= limits.EXACT_TREE_ROWS and not space.chosen.exact:
+        merges, thinned = thin_tree(merges, limits.MICRO_CLUSTERS)
+        leaf_of_row = thinned if leaf_of_row is None else thinned[leaf_of_row]
+        notes.append(
+            f"The tree is drawn among {len(merges) + 1:,} rows, each standing for the rows that join it "
+            f"first. {limits.FOR_EVERY_ROW}"
+        )
+    groups = None if leaf_of_row is None else RowGroups(leaf_of_row, np.bincount(leaf_of_row))
+    title = "HDBSCAN's tree" + " on a neighbour map" * model.is_embedded
+    title += f", over {len(merges) + 1:,} groups of rows" if groups else ""
+    height = "Reachability on the map" if model.is_embedded else "Mutual reachability"
+    return Tree(identify(space, "density"), None, space.distance.metric, merges, groups, title, height, notes)
 
 
 @dataclass(frozen=True)
@@ -24,7 +49,7 @@ class HDBSCAN(Clusterer):
     min_cluster_size: Count = "auto"
     noise: str = "keep"
 
-    label, has_keywords = "HDBSCAN", True
+    label, has_keywords, own_tree = "HDBSCAN", True, _density_tree
 
     def __post_init__(self) -> None:
         size = self.min_cluster_size
@@ -55,15 +80,19 @@ class HDBSCAN(Clusterer):
         )
 
     def controls(self, space: FittedSpace) -> list[Control]:
-        hint = "The fewest rows that count as a cluster"
+        model = if_ready(lambda: density_model(space))
+        # Two clusters cannot both have over half of the rows.
+        sizes = np.geomspace(2, max(2, space.n_rows // 2), _SLIDER_STOPS)
         return [
-            Control("min_cluster_size", "Smallest", self.min_cluster_size, hint, place="steps"),
+            Control(
+                *("min_cluster_size", "Smallest cluster", self.min_cluster_size),
+                hint="The fewest rows that count as a cluster",
+                place="steps",
+                stops=sorted({round(float(f"{size:.2g}")) for size in sizes}),
+                automatic=model.automatic_size if model else None,
+            ),
             menu("noise", "Noise", self.noise, _NOISE, place="steps"),
         ]
-
-    def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
-        is_cleared = changes.get("min_cluster_size", "auto") is None
-        return changes | {"min_cluster_size": "auto"} if is_cleared else changes
 
 
 def _notes(space: FittedSpace, model: DensityModel) -> Iterator[str]:

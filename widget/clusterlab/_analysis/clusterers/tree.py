@@ -6,7 +6,7 @@ from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_dista
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.tree import grow_tree
+from clusterlab._analysis.tree import MicroClusters, grow_tree
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.trees import LINKAGES, splits_tie
 from clusterlab._model.predictors import NearestCenter
@@ -35,7 +35,9 @@ class TreeCut(Clusterer):
         if tree.metric != space.distance.metric:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         labels, micro = tree.cut(count), tree.micro_clusters
-        predictor = micro and NearestCenter(tree.leaf_labels(labels), micro.seeds)
+        predictor = (
+            NearestCenter(tree.leaf_labels(labels), micro.seeds) if isinstance(micro, MicroClusters) else None
+        )
         return from_labels(space, labels, tree=tree, predictor=predictor, findings=findings)
 
     def controls(self, space: FittedSpace) -> list[Control]:

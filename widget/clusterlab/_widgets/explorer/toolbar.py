@@ -21,7 +21,7 @@ class SettingValues(TypedDict):
 
     n_clusters: int | Literal["auto"]
     method: str
-    linkage: str
+    linkage: str | None
     color_by: str | None
     tool: str | None
 
@@ -58,7 +58,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,
-            linkage=state.options["linkage"],
+            linkage=None if type(state.clusterer).own_tree else state.options["linkage"],
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
         ),
@@ -86,7 +86,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
 def list_controls(run: Run) -> list[Control]:
     state, space = run.state, run.space
     controls = state.clusterer.controls(space)
-    if not state.clusterer.cuts_tree:  # The dendrogram is there under any method.
+    if not (state.clusterer.cuts_tree or type(state.clusterer).own_tree):  # For the dendrogram.
         cutter = next(method for method in state.offered_methods.values() if method.cuts_tree)
         controls += [replace(control, place="more") for control in cutter.controls(space)]
     has_matrix = if_ready(lambda: run.layout) is not None

@@ -206,7 +206,7 @@ class ClusterExplorer(LiveWidget):
 
     @property
     def linkage_matrix_(self) -> np.ndarray:
-        """The tree as SciPy's matrix. Its leaves are the kept rows, or micro-clusters of large data."""
+        """The dendrogram as SciPy's matrix. Its leaves are the kept rows, or groups of them in large data."""
         return self._result(lambda run: run.tree.merges.copy())
 
     @property

@@ -21,7 +21,7 @@ class MergePairs(TypedDict):
 
 
 def merge_pairs(space: FittedSpace, tree: Tree) -> MergePairs | None:
-    choose = {"single": np.argmin, "complete": np.argmax}.get(tree.linkage)
+    choose = {"single": np.argmin, "complete": np.argmax}.get(tree.linkage or "")
     if choose is None:
         return None
     between = space.measured.given

@@ -15,12 +15,14 @@ class Tree(TypedDict):
     """``children`` is merges x 2, numbered as in SciPy.
 
     There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
-    ``leafSizes`` unless the leaves are micro-clusters.
+    ``leafSizes`` unless the leaves are groups of rows. A tree with no ``linkage`` cannot be cut.
     """
 
     space: str
     tree: str
-    linkage: str
+    linkage: str | None
+    title: str
+    heightLabel: str
     metric: str | None
     children: Uint32
     heights: Float64
@@ -35,6 +37,8 @@ def dendrogram(space: FittedSpace, tree: trees.Tree) -> Tree:
         space=space.id,
         tree=tree.id,
         linkage=tree.linkage,
+        title=tree.title,
+        heightLabel=tree.height_label,
         metric=None if space.distance is EUCLIDEAN else DISTANCES[tree.metric].label,
         children=encode(tree.merges[:, :2], "uint32"),
         heights=encode(tree.merges[:, 2], "float64"),
@@ -44,7 +48,7 @@ def dendrogram(space: FittedSpace, tree: trees.Tree) -> Tree:
 
 
 def cut_colors(outcome: Outcome, tree: trees.Tree) -> list[int]:
-    return outcome.colors_of_paths(tree)
+    return outcome.colors_of_paths(tree) if tree.linkage else []
 
 
 VIEWS = [

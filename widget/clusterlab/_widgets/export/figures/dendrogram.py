@@ -23,7 +23,7 @@ def draw(figure: Figure, content: Content) -> None:
     axes.add_collection(lines)
     if run.clustering.tree and 1 < run.clustering.count <= n_leaves:
         axes.axhline(heights[len(heights) - run.clustering.count :][:2].mean(), color="black", ls="--", lw=1)
-    axes.set(title=f"Dendrogram: {tree.linkage.capitalize()} linkage", ylabel="Merge height")
+    axes.set(title=f"Dendrogram: {tree.title}", ylabel=tree.height_label)
     axes.set(xlim=(0, run.space.prepared.n_rows), ylim=(0, 1.05 * heights.max() or 1), xticks=[])
     axes.set_xlabel("Rows, in the tree's order")
     add_legend(figure, content.colors, content.names, run.clustering.labels, "Noise")
