@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis import neighbors
-from clusterlab._methods.density import fit_density
+from clusterlab._analysis import limits, neighbors
+from clusterlab._methods.density import fit_density, model
+from clusterlab._methods.trees.thinning import thin_tree
 from tests.widgets.requests import click
 
 RINGS = cl.datasets.rings()
@@ -88,3 +91,60 @@ def test_exploring_the_output_again_leaves_out_our_probability_but_not_the_users
     once = explore(table.rename(columns={"probability": "y"}), set_aside=[0]).to_frame()
     assert np.isnan(once["probability"][0])
     assert cl.ClusterExplorer(once, 3).columns == ["x", "y"]
+
+
+def test_the_dendrogram_is_its_own_tree_until_the_method_changes(tmp_path):
+    w = explore(SPECKLED).wait()
+    theirs = HDBSCAN(8, copy=True).fit(SPECKLED)._single_linkage_tree_["value"]
+    np.testing.assert_allclose(w.linkage_matrix_[:, 2], theirs)
+    assert (w._tree["linkage"], w._tree["heightLabel"]) == (None, "Mutual reachability")
+    assert "no control for linkage" in click(w, linkage="single")
+    w.save_figure(tmp_path / "tree.svg", "dendrogram")
+    w.save_html(tmp_path / "page.html")
+    assert "Mutual reachability" in (tmp_path / "tree.svg").read_text("utf-8")
+    w.method = "kmeans"
+    np.testing.assert_allclose(w.linkage_matrix_, hierarchy.ward(SPECKLED))
+
+
+@pytest.mark.parametrize("n_leaves", [2, 17, 255])
+def test_a_thinned_tree_has_true_heights_and_gives_each_row_its_nearest_leaf(n_leaves):
+    tree = hierarchy.single(SPECKLED)
+    thinned, leaf_of_row = thin_tree(tree, n_leaves)
+    kept = hierarchy.leaves_list(tree)[np.linspace(0, 255, n_leaves).round().astype(int)]
+    heights = squareform(hierarchy.cophenet(tree))[:, kept]
+    np.testing.assert_array_equal(squareform(hierarchy.cophenet(thinned)), heights[kept])
+    np.testing.assert_array_equal(heights[np.arange(256), leaf_of_row], heights.min(axis=1))
+
+
+@pytest.mark.parametrize("most_leaves", [100, 1000], ids=["thinned", "whole"])
+def test_past_what_it_affords_it_samples_labels_every_row_and_says_so(monkeypatch, most_leaves):
+    monkeypatch.setattr(model, "_affordable_rows", lambda *_: 300)
+    monkeypatch.setattr(limits, "EXACT_TREE_ROWS", most_leaves)
+    monkeypatch.setattr(limits, "MICRO_CLUSTERS", 50)
+    blobs = cl.datasets.blobs(900, spread=0.3)
+    w = explore(blobs.data).wait()
+    assert adjusted_rand_score(w.labels_, blobs.labels) == 1
+    assert "fitted to a sample of 300 rows" in " ".join(w.notices_)
+    assert ("drawn among 50 rows" in " ".join(w.notices_)) == (most_leaves == 100)
+    tree = w._session.run.tree
+    assert (tree.n_leaves, tree.leaf_sizes.sum()) == (50 if most_leaves == 100 else 300, 900)
+    assert adjusted_rand_score(tree.cut(3), blobs.labels) == 1
+    w.exact = True
+    assert len(w.linkage_matrix_) == 899
+    assert "fitted to a sample" not in " ".join(w.notices_)
+
+
+@pytest.mark.parametrize(
+    ("data", "labels"),
+    [
+        ([5.0], [-1]),
+        ([2.0] * 9, [-1] * 9),
+        (np.array([0, 1, 2, 10, 11, 12]) + 1.7e9, [0, 0, 0, 1, 1, 1]),
+        (pd.DataFrame({"x": [0, 1, 2, None, 10, 11, 12]}), [0, 0, 0, -1, 1, 1, 1]),
+    ],
+    ids=["one row", "equal rows", "offset", "gap"],
+)
+def test_hard_inputs(data, labels):
+    w = explore(data).wait()
+    assert w.labels_.tolist() == labels
+    assert len(w.to_frame()) == len(labels)

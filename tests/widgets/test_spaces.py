@@ -224,3 +224,31 @@ def test_stored_code_keeps_an_arrays_codes_in_the_distance():
         exec(w.to_code(), rebuilt)
         assert rebuilt["w"].columns == w.columns == columns
         w.columns = ["size", "code"]
+
+
+@pytest.mark.parametrize(("kind", "metric"), list(itertools.product(KINDS, DISTANCES)))
+def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metric):
+    data, settings = KINDS[kind]
+    chosen = settings | {"method": "hdbscan", "metric": metric}
+    if is_refused(kind, metric, None):
+        with pytest.raises(ValueError, match=r"(?i)sparse|square matrix"):
+            cl.ClusterExplorer(data, **chosen)
+        return
+    w = cl.ClusterExplorer(data, **chosen)
+    space = w.wait()._session.run.space
+    is_mapped = metric != "precomputed" and space.width >= 8
+    assert ("works on a neighbour map" in " ".join(w.notices_)) == is_mapped
+    if metric == "precomputed":
+        distances = data.to_numpy()
+    elif is_mapped:
+        distances = squareform(pdist(cl.neighbor_map(space.matrix, metric=metric)))
+    else:
+        rows = sparse.csr_array(space.matrix).toarray()
+        distances = squareform(pdist(rows, SCIPY_NAMES.get(metric, metric)))
+    cores = np.sort(distances)[:, 5]  # Some 60 rows give a min_samples of 6.
+    reaches = np.maximum(distances, np.maximum.outer(cores, cores))
+    tree = hierarchy.single(squareform(reaches, checks=False))
+    np.testing.assert_allclose(w.linkage_matrix_[:, 2], tree[:, 2], atol=1e-6)
+    rebuilt = {"data": data}
+    exec(w.to_code(), rebuilt)
+    np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
