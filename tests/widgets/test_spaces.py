@@ -231,7 +231,7 @@ def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metri
     data, settings = KINDS[kind]
     chosen = settings | {"method": "hdbscan", "metric": metric}
     if is_refused(kind, metric, None):
-        with pytest.raises(ValueError, match=r"(?i)sparse|square matrix"):
+        with pytest.raises(ValueError, match=r"(?i)sparse|square matrix|take no scale, transform"):
             cl.ClusterExplorer(data, **chosen)
         return
     w = cl.ClusterExplorer(data, **chosen)

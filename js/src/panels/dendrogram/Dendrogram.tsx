@@ -17,8 +17,8 @@ const HELP =
   "The arrow keys walk the branches, and Enter selects one.";
 const [NAME_WIDTH, NAME_LENGTH] = [9, 12];
 const MARGINS = {
-  plain: { top: 6, right: 10, bottom: 20, left: 52 },
-  named: { top: 6, right: 10, bottom: 74, left: 52 },
+  plain: { top: 6, right: 10, bottom: 20, left: 60 },
+  named: { top: 6, right: 10, bottom: 74, left: 60 },
 };
 
 export function Dendrogram({ explorer }: PanelProps) {
