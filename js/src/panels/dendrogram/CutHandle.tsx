@@ -14,7 +14,7 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   if (!geometry || geometry.layout.nLeaves < 2) return null;
   const { layout, y } = geometry;
 
-  const isActive = cut.pending.value !== null || method.value.isCut;
+  const isActive = cut.pending.value !== null || (method.value.isCut && !cut.isEdited.value);
   const height = draggedHeight.value ?? heightOfCount(layout, count);
   // A zoom may leave the cut above the plot. Only its grip stays, pointing there.
   const isAbove = y(height) < TOP_ROOM;
