@@ -520,6 +520,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _unsaved: string;
   };
   requests: {
     stop: Record<string, never>;
