@@ -165,6 +165,11 @@ export interface LassoGesture {
   polygon: Array<[number, number]>;
 }
 
+export interface LeafNames {
+  space: string;
+  names: Array<string>;
+}
+
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
 export interface MergePairs {
   tree: string;
@@ -498,6 +503,7 @@ export interface ClusterExplorerContract {
     _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
+    _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
