@@ -40,7 +40,8 @@ def draw(figure: Figure, content: Content) -> None:
     if run.clustering.tree and 1 < run.clustering.count <= n_leaves:
         axes.axhline(heights[len(heights) - run.clustering.count :][:2].mean(), color="black", ls="--", lw=1)
     top = 1.05 * heights.max() or 1
-    axes.set(title=_title(run), ylabel="Merge height", xlim=(0, run.space.n_rows), ylim=(0, top), xticks=[])
+    axes.set(title=_title(run), xlim=(0, run.space.n_rows), ylim=(0, top), xticks=[])
+    axes.set_ylabel(tree.height_label)
     is_named = not tree.micro_clusters and n_leaves <= _MOST_NAMED_LEAVES
     if is_named:
         _add_names(figure, axes, stems[:n_leaves], leaf_names(run.space, run.state.color_by), is_selected)
@@ -60,9 +61,8 @@ def draw(figure: Figure, content: Content) -> None:
 
 def _title(run: Run) -> str:
     tree = run.tree
-    over = f" over {tree.n_leaves:,} micro-clusters" if tree.micro_clusters else ""
     distance = "" if tree.metric == "euclidean" else f", {tree.metric} distance"
-    return f"Dendrogram: {tree.linkage.capitalize()} linkage{over}{distance}"
+    return f"Dendrogram: {tree.title}{distance}"
 
 
 def _add_names(
