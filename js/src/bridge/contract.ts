@@ -122,6 +122,8 @@ export interface Control {
   place: "toolbar" | "steps" | "more" | "data";
   blocked: string | null;
   shuffles: boolean;
+  stops: Array<number>;
+  automatic: number | null;
 }
 
 /** ``remarks`` say what could not be restored from a session file or from stored code. */
@@ -366,7 +368,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
-  linkage: string;
+  linkage: string | null;
   color_by: string | null;
   tool: string | null;
 }
@@ -483,11 +485,13 @@ export interface TraceStep {
 /** ``children`` is merges x 2, numbered as in SciPy.
 
 There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
-``leafSizes`` unless the leaves are micro-clusters. */
+``leafSizes`` unless the leaves are groups of rows. A tree with no ``linkage`` cannot be cut. */
 export interface Tree {
   space: string;
   tree: string;
-  linkage: string;
+  linkage: string | null;
+  title: string;
+  heightLabel: string;
   metric: string | null;
   children: Uint32Array;
   heights: Float64Array;
