@@ -12,8 +12,9 @@ K = 8
 
 
 def all_plots(X):
-    w = cl.ClusterExplorer(X, K).wait()
-    mean = w._silhouettes["mean"]
+    w = cl.ClusterExplorer(X, K)
+    w._open(origin="benchmark", panels=[])  # This closes the cards.
+    mean = w.wait()._silhouettes["mean"]
     w.close()
     return mean
 

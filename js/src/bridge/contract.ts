@@ -122,14 +122,8 @@ export interface Control {
   place: "toolbar" | "steps" | "more" | "data";
   blocked: string | null;
   shuffles: boolean;
-}
-
-/** A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations. */
-export interface Distinction {
-  column: string;
-  mean: number;
-  rest_mean: number;
-  effect: number;
+  stops: Array<number>;
+  automatic: number | null;
 }
 
 /** ``remarks`` say what could not be restored from a session file or from stored code. */
@@ -142,6 +136,11 @@ export interface Edits {
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
+}
+
+export interface Keywords {
+  column: string;
+  words: Array<string>;
 }
 
 /** ``breaks`` holds, for each assumption of the theorem, settings under which it fails. */
@@ -168,6 +167,19 @@ export interface LeafNames {
   names: Array<string>;
 }
 
+/** A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
+
+A rate is the share of rows with ``level``, or with 1 if there is no level. */
+export interface Marker {
+  column: string;
+  level: string | null;
+  measure: "mean" | "median" | "rate";
+  value: number | null;
+  rest: number | null;
+  shown: [string, string];
+  strength: number;
+}
+
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
 export interface MergePairs {
   tree: string;
@@ -181,13 +193,6 @@ export interface MethodInfo {
   isCut: boolean;
   hasCount: boolean;
   takesCount: boolean;
-}
-
-/** A category's commonest levels within a group, with the share of the group's rows that each has. */
-export interface Mix {
-  column: string;
-  levels: Array<string>;
-  shares: Array<number>;
 }
 
 /** ``exact`` has the cells before rounding, if they were rounded. */
@@ -225,18 +230,31 @@ export interface Position {
   origin: string | null;
 }
 
+/** ``distinctions`` are the strongest of the group's ``n_markers``. ``offer`` is a name for it. */
 export interface Profile {
   size: number;
   share: number;
   silhouette: number | null;
-  distinctions: Array<Distinction>;
+  distinctions: Array<Marker>;
+  n_markers: number;
+  rule: Rule | null;
+  keywords: Array<Keywords>;
   typical: Array<TypicalRow>;
-  mixes: Array<Mix>;
+  offer: string | null;
 }
 
+/** ``pinned`` has each cluster's figures for the ``pins``. Too many ``pinChoices`` for a menu are null.
+
+``columns`` are all that the cards draw on, and ``quoted`` is the one whose texts they give in full. */
 export interface Profiles {
   run: string;
   clusters: Array<Profile>;
+  nNoise: number;
+  pins: Array<string>;
+  pinned: Array<Array<Marker>>;
+  pinChoices: Array<string> | null;
+  columns: Array<string>;
+  quoted: string | null;
 }
 
 /** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
@@ -298,6 +316,15 @@ export interface RowsQuery {
   columnPage: number;
 }
 
+/** ``coverage`` is the share of the group that obeys it, and ``precision`` that of obeying rows in it. */
+export interface Rule {
+  text: string;
+  columns: Array<string>;
+  coverage: number;
+  precision: number;
+  shown: [string, string];
+}
+
 /** The first path: its draws in order, and its best centres at each size. */
 export interface Sample {
   kind: "strip" | "plane" | "projection";
@@ -341,7 +368,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
-  linkage: string;
+  linkage: string | null;
   color_by: string | null;
   tool: string | null;
 }
@@ -458,11 +485,13 @@ export interface TraceStep {
 /** ``children`` is merges x 2, numbered as in SciPy.
 
 There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
-``leafSizes`` unless the leaves are micro-clusters. */
+``leafSizes`` unless the leaves are groups of rows. A tree with no ``linkage`` cannot be cut. */
 export interface Tree {
   space: string;
   tree: string;
-  linkage: string;
+  linkage: string | null;
+  title: string;
+  heightLabel: string;
   metric: string | null;
   children: Uint32Array;
   heights: Float64Array;
@@ -473,6 +502,7 @@ export interface Tree {
 export interface TypicalRow {
   position: number;
   name: string;
+  text: string | null;
 }
 
 export interface LiveWidgetContract {
@@ -619,6 +649,10 @@ export interface ClusterExplorerContract {
       run: string;
       against: string;
       cell: [number, number] | null;
+    };
+    show_on_cards: {
+      label: string;
+      shown: boolean;
     };
     place_centers: {
       run: string;
