@@ -39,6 +39,8 @@ CASES = {
     "nothing": (NOISY, {"method": cluster.DBSCAN(1e-9)}),
     "pipeline": (NOISY, {"method": make_pipeline(MinMaxScaler(), cluster.KMeans(5))}),
     "mixture": (TABLE, SETTINGS | {"method": "mixture", "covariance": "tied"}),
+    "hdbscan": (NOISY, {"method": "hdbscan"}),
+    "wide hdbscan": (WIDE, {"method": "hdbscan"}),
     "edited": (TABLE, SETTINGS),
     "their mixture": (NOISY, {"method": GaussianMixture(4)}),
     "manhattan": (WIDE, TREE | {"metric": "manhattan", "scale": "robust"}),

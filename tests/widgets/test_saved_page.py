@@ -24,6 +24,7 @@ TABLE = pd.DataFrame(BLOBS.data, columns=["x", "y"]).assign(
         for row, at in enumerate(GROUPS)
     ],
     site="qqsite",
+    dose=[f"{row % 7},5 qqmg" for row in ROWS],
 )
 PLANTED = {
     "email": "qqmail",
@@ -33,6 +34,7 @@ PLANTED = {
     "faith": "qqfaith",
     "remark": "qqremark",
     "site": "qqsite",
+    "dose": "qqmg",
     "index": "qqindex",
 }
 

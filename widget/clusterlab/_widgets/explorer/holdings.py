@@ -20,8 +20,13 @@ class Held:
 
 
 def held_in_sentences(run: Run, sentences: Iterable[str]) -> Held:
-    """A sentence about a column quotes its label, and may quote a cell or name a row."""
-    source, text = run.space.source, " ".join(sentences)
+    """A clause tells of the columns that it names if it has a figure, or quotes a cell."""
+    source, text = run.space.source, "; ".join(sentences)
     labels = map(source.header.label, range(source.header.width) if source.is_table else ())
-    quoted = [label for label in labels if quote(label) in text]
-    return Held(summaries=quoted, row_names=bool(re.search(r"\brows?\b", text, re.IGNORECASE)))
+    named, told = [label for label in labels if quote(label) in text], []
+    for clause in text.split("; "):
+        own, rest = [label for label in named if quote(label) in clause], re.sub(r"[\d,]+ more", "", clause)
+        for label in own:
+            rest = rest.replace(quote(label), "")
+        told += own if re.search(r'["\d]', rest) else []
+    return Held(summaries=told, row_names=bool(re.search(r"\brows?\b", text, re.IGNORECASE)))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from clusterlab._analysis.run import Run
 from clusterlab._tables import Source
 from clusterlab._tables.wording import count
@@ -33,7 +35,7 @@ def describe_embedded(run: Run, views: Sequence[View], snapshots: dict[str, Any]
         [
             f"This page embeds data from {count(n_columns, 'column')} of the table.",
             *(f"{opening} {_list(source, labels)}." for opening, labels in lines.items() if labels),
-            *["Labels from the table's index."] * (has_names and source.index is not None),
+            *["Labels from the table's index."] * (has_names and _has_own_index(source)),
             *["Of any other column it holds at most the name."] * (n_columns < header.width),
         ]
     )
@@ -47,6 +49,10 @@ def _given_labels(run: Run) -> Held:
         header.find(given.original) if given and isinstance(given.original, str | int | tuple) else None
     )
     return Held() if position is None else Held(values=[header.label(position)])
+
+
+def _has_own_index(source: Source) -> bool:
+    return source.index is not None and not np.array_equal(source.index, np.arange(source.n_rows))
 
 
 def _list(source: Source, labels: Iterable[str]) -> str:
