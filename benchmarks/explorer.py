@@ -28,5 +28,23 @@ def million_rows():
     return Race(partial(all_plots, X), partial(silhouette_samples, some, cl.kmeans(some, K).labels), check)
 
 
+def with_tabs(X, *tabs):
+    w = cl.ClusterExplorer(X, K)
+    w._open(origin="benchmark", panels=list(tabs))
+    heatmap = w.wait()._heatmap
+    w.close()
+    return heatmap
+
+
+def million_rows_explained():
+    X, _ = harness.blobs(1_000_000, 16, K)
+
+    def check(ours, _):
+        assert len(ours["columns"]) == X.shape[1]
+
+    return Race(partial(with_tabs, X, "clusters", "heatmap"), partial(all_plots, X), check)
+
+
 def cases(data):
+    yield Case("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1)
     yield Case("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)

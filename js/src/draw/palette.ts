@@ -14,6 +14,23 @@ const SHADE_STOPS = [
   [240, 205, 45],
 ];
 
+// From below the mean to above it. The middle is close to the page's own colour.
+const DIVERGING_ON_LIGHT = [
+  [28, 84, 158],
+  [124, 174, 214],
+  [245, 245, 243],
+  [236, 148, 116],
+  [170, 28, 42],
+];
+const DIVERGING_ON_DARK = [
+  [120, 190, 255],
+  [44, 104, 168],
+  [38, 38, 42],
+  [176, 66, 52],
+  [255, 150, 110],
+];
+const N_DIVERGING = 41;
+
 export const N_SHADES = 64;
 /** How much of its colour an unselected mark keeps. */
 export const FADED = 0.16;
@@ -44,11 +61,18 @@ export function categoryColors(isDark: boolean): ColorTable {
 }
 
 export function shadeColors(isDark: boolean): ColorTable {
-  return table((shade) => {
-    const position = Math.min(1, shade / (N_SHADES - 1)) * (SHADE_STOPS.length - 1);
-    const [from, to, t] = [SHADE_STOPS[Math.floor(position)], SHADE_STOPS[Math.ceil(position)], position % 1];
-    return hex(from.map((channel, i) => channel * (1 - t) + to[i] * t));
-  }, isDark);
+  return table((shade) => blend(SHADE_STOPS, Math.min(1, shade / (N_SHADES - 1))), isDark);
+}
+
+export function divergingColors(isDark: boolean): string[] {
+  const stops = isDark ? DIVERGING_ON_DARK : DIVERGING_ON_LIGHT;
+  return Array.from({ length: N_DIVERGING }, (_, at) => blend(stops, at / (N_DIVERGING - 1)));
+}
+
+function blend(stops: number[][], share: number): string {
+  const position = share * (stops.length - 1);
+  const [from, to, t] = [stops[Math.floor(position)], stops[Math.ceil(position)], position % 1];
+  return hex(from.map((channel, i) => channel * (1 - t) + to[i] * t));
 }
 
 function table(colorOf: (label: number) => string, isDark: boolean): ColorTable {

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias, TypedDict
 import numpy as np
 
 from clusterlab._analysis.describe.color_by import color_by_column
+from clusterlab._analysis.heatmap.build import bands_id, heatmap_of
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import NotReady
 
@@ -23,6 +24,15 @@ class BarsGesture(TypedDict):
     ranges: list[tuple[int, float, float]]
 
 
+class BandsGesture(TypedDict):
+    """The heatmap's bands from ``first`` to ``last``."""
+
+    kind: Literal["bands"]
+    of: str
+    first: int
+    last: int
+
+
 class PickGesture(TypedDict):
     """``at`` counts in the result that ``of`` names: the run, the tree, or else the space."""
 
@@ -31,7 +41,7 @@ class PickGesture(TypedDict):
     at: int
 
 
-Gesture: TypeAlias = LassoGesture | BarsGesture | PickGesture
+Gesture: TypeAlias = LassoGesture | BarsGesture | BandsGesture | PickGesture
 
 _NO_CLUSTER = 255  # How the browser writes label -1.
 
@@ -43,6 +53,10 @@ def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
         _expect(gesture["plane"], run.plane_id)
         x, y = run.layout.points
         return inside_polygon(x, y, np.array(gesture["polygon"] or [(0, 0)], np.float64))
+    if gesture["kind"] == "bands":
+        _expect(gesture["of"], bands_id(run))
+        bands = heatmap_of(run).bands.of_row
+        return (gesture["first"] <= bands) & (bands <= gesture["last"])
     mask = np.zeros(space.n_rows, bool)
     if gesture["kind"] == "bars":
         _expect(gesture["run"], run.outcome.id)

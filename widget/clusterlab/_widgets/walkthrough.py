@@ -44,7 +44,8 @@ class Walkthrough(LiveWidget):
         - ``data``: what ``ClusterExplorer`` takes, or a function that returns it.
         - ``settings``: the explorer's keywords.
         - ``panels``: some of ``"toolbar"``, ``"scatter"``, ``"silhouette"``, ``"steps"``, ``"dendrogram"``,
-          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"rows"``, ``"compare"`` and ``"components"``.
+          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"heatmap"``, ``"rows"``, ``"compare"`` and
+          ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
     large_type
         Larger text, for a projector. It is also a trait.

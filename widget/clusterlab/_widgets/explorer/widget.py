@@ -242,7 +242,7 @@ class ClusterExplorer(LiveWidget):
         return self._result(write_code)
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
-        """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"`` or ``"sweep"`` plot.
+        """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"``, ``"sweep"`` or ``"heatmap"`` plot.
 
         The path's extension picks the format: ``.svg``, ``.png`` or ``.pdf``.
         """

@@ -16,6 +16,9 @@ def describe_embedded(state: dict[str, Any]) -> str:
             of_rows.append(f"values of {', '.join(map(quote, labels))}")
     if coloring:
         of_rows.append(f"colour by {quote(coloring['label'])}")
+    if heatmap := state["_heatmap"]:
+        summarised = ", ".join(map(quote, heatmap["sourceColumns"]))
+        of_rows.append(f"line of the heatmap, which by {heatmap['choices'].by} holds {summarised}")
     return (
         f"This page embeds each plotted row's {'; '.join(of_rows)}. It also holds the columns' names, the "
         "notes on the data, and each cluster's means, typical rows and counts by category."

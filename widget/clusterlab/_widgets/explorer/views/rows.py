@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.describe.markers import Ranking, rank_columns
 from clusterlab._analysis.describe.profile import Profile, profile_selection
 from clusterlab._analysis.describe.rows import (
     PageColumn,
@@ -84,6 +85,7 @@ def rows(
     query: RowsQuery,
     found: Found | None,
     color_by: Any,
+    ranking: Ranking,
 ) -> Rows:
     space, source, labels = outcome.space, outcome.space.source, outcome.clustering.labels
     scopes = _scopes(outcome, selection)
@@ -98,7 +100,8 @@ def rows(
     page, positions = _page(listed, query["page"], PAGE_SIZE)
 
     colored = [] if color_by is None else [source.column(color_by).position]
-    columns = order_columns(space, [*(found.columns if found else ()), *colored], [])
+    telling = [each.column.position for each in ranking.most_telling(COLUMNS_PER_PAGE)]
+    columns = order_columns(space, [*(found.columns if found else ()), *colored], telling)
     if wanted := query["columnSearch"].strip().casefold():
         columns = columns[[wanted in source.header.label(at).casefold() for at in columns.tolist()]]
     column_page, shown_columns = _page(columns, query["columnPage"], COLUMNS_PER_PAGE)
@@ -194,10 +197,11 @@ def _query(run: Run) -> RowsQuery:
     return query | ({"scope": "selected", "search": "", "page": 0} if run.state.selection else {"page": 0})
 
 
-def _inputs(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None, RowsQuery, Found | None, Any]:
+def _inputs(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None, RowsQuery, Found | None, Any, Ranking]:
     described, query = _described(run), _query(run)
     search = query["search"].strip()
-    return *described, query, find_rows(run.space, search) if search else None, run.state.color_by
+    found = find_rows(run.space, search) if search else None
+    return *described, query, found, run.state.color_by, rank_columns(run.space, run.clustering)
 
 
 def _described(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None]:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from clusterlab._analysis.run import Run
 from clusterlab._methods.inputs import check_choice
-from clusterlab._widgets.export.figures import dendrogram, scatter, silhouette, sweep
+from clusterlab._widgets.export.figures import dendrogram, heatmap, scatter, silhouette, sweep
 from clusterlab._widgets.export.figures.content import Content
 from clusterlab._widgets.export.figures.palette import cluster_colors
 
@@ -19,6 +19,7 @@ PLOTS: dict[str, Callable[[Figure, Content], None]] = {
     "silhouette": silhouette.draw,
     "dendrogram": dendrogram.draw,
     "sweep": sweep.draw,
+    "heatmap": heatmap.draw,
 }
 """By panel. Each draws on an empty figure, which it may resize."""
 

@@ -7,11 +7,19 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 
 PALETTE = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #882255 #5c4630".split()  # noqa: SIM905
+CATEGORIES = "#7b52ab #2aa9a0 #e0566f #8a9a2b #b07a3c #5f7fdb #e58fd0 #3f7d4e #e8b84a #7fb5c9".split()  # noqa: SIM905
 NEUTRAL, FADED = "#8f959c", 0.16
 
 
 def cluster_colors(slots: Any) -> np.ndarray:
-    def generated(slot: int) -> Any:
-        return hls_to_rgb(slot * 137.508 % 360 / 360, 0.38 + 0.11 * (slot % 3), 0.6)
+    return to_rgba_array([*(PALETTE[s] if s < len(PALETTE) else _generated(s) for s in slots), NEUTRAL])
 
-    return to_rgba_array([*(PALETTE[s] if s < len(PALETTE) else generated(s) for s in slots), NEUTRAL])
+
+def category_colors(count: int) -> np.ndarray:
+    return to_rgba_array(
+        [*CATEGORIES[:count], *map(_generated, range(len(CATEGORIES) + 3, count + 3)), NEUTRAL]
+    )
+
+
+def _generated(slot: int) -> Any:
+    return hls_to_rgb(slot * 137.508 % 360 / 360, 0.38 + 0.11 * (slot % 3), 0.6)
