@@ -1,7 +1,7 @@
 """One partition of the kept rows. Other code asks it what it has, never which method made it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ class Clustering:
     """The tree of which this is a cut."""
     predictor: Predictor | None = None
     """Labels new rows in the method's own numbers. Without one, they follow sample rows of the clusters."""
+    row_values: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """A further number for each row, by the name of its column in ``to_frame``, such as "probability"."""
     findings: Sequence[Finding] = ()
     """What could change the user's conclusion."""
     notes: Sequence[str] = ()

@@ -68,8 +68,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"mixture"``, ``"tree"``, or any object with ``fit_predict``, which is copied and
-        never changed. It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is
+        copied and never changed. It becomes ``"labels"`` when labels are given.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -97,6 +97,10 @@ class ClusterExplorer(LiveWidget):
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
+    min_cluster_size
+        The fewest rows that HDBSCAN counts as a cluster. ``"auto"`` grows with the root of the rows.
+    noise
+        HDBSCAN's rows between clusters: ``"keep"`` labels them -1, and ``"nearest"`` gives them to a cluster.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -155,6 +159,8 @@ class ClusterExplorer(LiveWidget):
         set_aside: Any = None,
         metric: str = "euclidean",
         covariance: str = "full",
+        min_cluster_size: int | Literal["auto"] = "auto",
+        noise: str = "keep",
         background: bool = True,
     ) -> None:
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
@@ -218,7 +224,8 @@ class ClusterExplorer(LiveWidget):
         """The table, with its index, order and dtypes, plus the results.
 
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
-        ``cluster_name`` once a cluster has a name. One that the table already has gets a suffix.
+        ``cluster_name`` once a cluster has a name, and ``probability`` if the method gives one. One that
+        the table already has gets a suffix.
         """
         return self._result(output.to_frame)
 
