@@ -170,8 +170,8 @@ export interface HeatmapColumn {
 
 /** A band is one line of it: see ``Bands``. ``means`` and ``scores`` are bands x columns.
 
-By cluster there is no ``bandOfRow``, since the browser has the labels. ``sourceColumns`` names every column
-of the table that it draws on, for a saved page to declare. */
+By cluster there is no ``bandOfRow``, since the browser has the labels. ``sourceColumns`` names every
+column of the table that it draws on, for a saved page to declare. */
 export interface HeatmapSnapshot {
   space: string;
   run: string;
