@@ -46,5 +46,5 @@ def million_rows_explained():
 
 
 def cases(data):
-    yield Case("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1)
+    yield Case("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1 / 1.2)
     yield Case("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)

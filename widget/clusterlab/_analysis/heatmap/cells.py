@@ -29,7 +29,8 @@ class Cells(NamedTuple):
 
 def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn]) -> tuple[Cells, bool]:
     """Also says whether any column is scored after its transform, which is how it was clustered."""
-    cells = Cells(*np.empty((2, len(bands), len(columns))), np.empty(len(columns)))
+    shape = len(bands), len(columns)
+    cells = Cells(np.empty(shape), np.empty(shape), np.empty(len(columns)))
 
     def fill(places: list[int], found: Cells) -> None:
         for whole, part in zip(cells, found, strict=True):

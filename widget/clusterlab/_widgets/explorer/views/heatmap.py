@@ -92,8 +92,9 @@ def heatmap(outcome: Outcome, built: Heatmap, bands_key: str) -> HeatmapSnapshot
         isMixed=encode(bands.is_mixed, "uint8"),
         names=built.names,
         branches=encode(bands.branches, "float32"),
-        strip=strip
-        and HeatmapStrip(label=strip.label, levels=strip.levels, counts=encode(strip.counts, "uint32")),
+        strip=HeatmapStrip(label=strip.label, levels=strip.levels, counts=encode(strip.counts, "uint32"))
+        if strip
+        else None,
         bandOfRow=encode(bands.of_row[space.drawn], "uint16") if built.choices.by == "row" else None,
     )
 
