@@ -8,7 +8,7 @@ from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.data import Data, Labelling
 from clusterlab._analysis.edits import Edit
-from clusterlab._analysis.heatmap.choices import HeatmapChoices
+from clusterlab._analysis.heatmap_choices import HeatmapChoices
 from clusterlab._analysis.identity import Name, RowSet
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import Map

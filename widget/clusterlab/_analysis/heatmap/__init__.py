@@ -1,1 +1,1 @@
-"""The heatmap: ``build`` fills the ``bands`` of rows with the ``columns`` that the ``choices`` ask for."""
+"""The heatmap: ``build`` fills ``cells`` for the ``bands`` of rows and the telling ``columns``."""

@@ -10,8 +10,8 @@ from clusterlab._analysis.describe.groupings import MOST_JUDGED_COLUMNS, groupin
 from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.heatmap.bands import Bands, cluster_bands, tree_bands
 from clusterlab._analysis.heatmap.cells import Cells, measure_cells
-from clusterlab._analysis.heatmap.choices import HeatmapChoices
 from clusterlab._analysis.heatmap.columns import HeatColumn, choose_columns
+from clusterlab._analysis.heatmap_choices import HeatmapChoices
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import identify, stage

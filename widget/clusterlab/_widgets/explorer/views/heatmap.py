@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from clusterlab._analysis.describe.groupings import grouping_columns
 from clusterlab._analysis.heatmap.build import Heatmap, bands_id, heatmap_of, naming_columns
-from clusterlab._analysis.heatmap.choices import COLUMN_LIMITS, By, HeatmapChoices
+from clusterlab._analysis.heatmap_choices import COLUMN_LIMITS, By, HeatmapChoices
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.session import Session
