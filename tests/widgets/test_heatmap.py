@@ -208,3 +208,12 @@ def test_a_figure_and_a_page_hold_what_was_chosen(tmp_path):
     state = json.loads(page)["state"]
     assert json.loads(state["_heatmap"]["json"])["choices"]["by"] == "row"
     assert all(f'"{label}"' in json.loads(state["_embedded"]["json"]) for label in heatmap["sourceColumns"])
+
+
+def test_a_session_file_keeps_the_choices(penguins, tmp_path):
+    first = cl.ClusterExplorer(penguins, 3, session=tmp_path / "session.json")
+    chosen = show(first, by="row", strip="island", names="species", n_columns=10)["choices"]
+    first.close()
+    again = cl.ClusterExplorer(penguins, 3, session=tmp_path / "session.json")
+    open_panels(again, "heatmap")
+    assert again._heatmap["choices"] == chosen != type(chosen)()

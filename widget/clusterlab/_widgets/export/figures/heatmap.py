@@ -12,7 +12,7 @@ from clusterlab._analysis.heatmap.bands import Bands
 from clusterlab._analysis.heatmap.build import Heatmap, heatmap_of
 from clusterlab._widgets.export.figures.content import MOST_VECTOR_MARKS, Content
 from clusterlab._widgets.export.figures.palette import NEUTRAL, category_colors
-from clusterlab._widgets.export.figures.text import plain
+from clusterlab._widgets.export.figures.text import inches_for, plain
 
 DIVERGING = ("#1c549e", "#7caed6", "#f5f5f3", "#ec9474", "#aa1c2a")
 """The light colours of js/src/draw/palette.ts."""
@@ -20,7 +20,7 @@ DIVERGING = ("#1c549e", "#7caed6", "#f5f5f3", "#ec9474", "#aa1c2a")
 _FONT_SIZE, _LONGEST_LABEL = 7, 40
 _MOST_NAMED_ROWS, _MOST_LISTED_CLUSTERS = 120, 20
 # In inches.
-_PITCH, _LETTER, _TREE, _STRIP, _GAUGE, _KEY = 0.115, 0.058, 0.9, 0.16, 0.12, 1.8
+_PITCH, _TREE, _STRIP, _GAUGE, _KEY = 0.115, 0.9, 0.16, 0.12, 1.8
 
 
 def draw(figure: Figure, content: Content) -> None:
@@ -63,7 +63,7 @@ def draw(figure: Figure, content: Content) -> None:
     _add_keys(figure, parts["cells"], mesh, heatmap, entries, height)
 
     def room(texts: list[str]) -> float:
-        return _LETTER * max(map(len, texts), default=0)
+        return inches_for(texts, _FONT_SIZE)
 
     across = sum(widths.values()) + room(names) + room([text for _, text in entries]) + 0.9
     down = height + room([*labels, "Selected", plain(heatmap.choices.strip or "", _LONGEST_LABEL)]) + 1
