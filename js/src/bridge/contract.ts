@@ -130,6 +130,8 @@ export interface Control {
   place: "toolbar" | "steps" | "more" | "data";
   blocked: string | null;
   shuffles: boolean;
+  stops: Array<number>;
+  automatic: number | null;
 }
 
 /** A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations. */
@@ -221,6 +223,11 @@ export interface LassoGesture {
   kind: "lasso";
   plane: string;
   polygon: Array<[number, number]>;
+}
+
+export interface LeafNames {
+  space: string;
+  names: Array<string>;
 }
 
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
@@ -396,7 +403,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
-  linkage: string;
+  linkage: string | null;
   color_by: string | null;
   tool: string | null;
 }
@@ -513,11 +520,13 @@ export interface TraceStep {
 /** ``children`` is merges x 2, numbered as in SciPy.
 
 There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
-``leafSizes`` unless the leaves are micro-clusters. */
+``leafSizes`` unless the leaves are groups of rows. A tree with no ``linkage`` cannot be cut. */
 export interface Tree {
   space: string;
   tree: string;
-  linkage: string;
+  linkage: string | null;
+  title: string;
+  heightLabel: string;
   metric: string | null;
   children: Uint32Array;
   heights: Float64Array;
@@ -555,6 +564,7 @@ export interface ClusterExplorerContract {
     _embedded: string;
     _findings: Array<Advice>;
     _heatmap: HeatmapSnapshot;
+    _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
@@ -577,6 +587,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _unsaved: string;
   };
   requests: {
     stop: Record<string, never>;
