@@ -97,7 +97,7 @@ def _build(space: FittedSpace, clustering: Clustering, tree: Tree | None, choice
     if tree:
         distance = DISTANCES[tree.metric].label
         lines = "rows" if names else f"{len(bands)} means of neighbouring rows"
-        lines += f" in the tree's order ({tree.linkage.capitalize()} linkage, {distance} distance)"
+        lines += f" in the tree's order ({tree.title}, {distance} distance)"
     noun = "coordinate" if columns[0].kind == "coordinate" else "column"
     return Heatmap(
         choices=choices,
