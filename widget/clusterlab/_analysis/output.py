@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.describe.groups import Groups
-from clusterlab._analysis.describe.profile import profile_table
+from clusterlab._analysis.describe.tables import marker_table, profile_table
 from clusterlab._analysis.run import Run
 
 
@@ -28,8 +28,11 @@ def to_frame(run: Run) -> Any:
 
 
 def profile(run: Run) -> Any:
-    space, labels = run.space, run.clustering.labels
-    return profile_table(space.source, space.coordinates, labels, run.silhouettes.values, run.naming.texts)
+    return profile_table(run.space, run.clustering, run.silhouettes.values, run.naming.texts)
+
+
+def markers(run: Run) -> Any:
+    return marker_table(run.space, run.clustering, run.naming.texts)
 
 
 def centers(run: Run) -> np.ndarray:
