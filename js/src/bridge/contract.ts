@@ -134,14 +134,6 @@ export interface Control {
   automatic: number | null;
 }
 
-/** A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations. */
-export interface Distinction {
-  column: string;
-  mean: number;
-  rest_mean: number;
-  effect: number;
-}
-
 /** ``remarks`` say what could not be restored from a session file or from stored code. */
 export interface Edits {
   count: number;
@@ -206,6 +198,11 @@ export interface HeatmapStrip {
   counts: Uint32Array;
 }
 
+export interface Keywords {
+  column: string;
+  words: Array<string>;
+}
+
 /** ``breaks`` holds, for each assumption of the theorem, settings under which it fails. */
 export interface LabSettings {
   controls: Array<Control>;
@@ -230,6 +227,19 @@ export interface LeafNames {
   names: Array<string>;
 }
 
+/** A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
+
+A rate is the share of rows with ``level``, or with 1 if there is no level. */
+export interface Marker {
+  column: string;
+  level: string | null;
+  measure: "mean" | "median" | "rate";
+  value: number | null;
+  rest: number | null;
+  shown: [string, string];
+  strength: number;
+}
+
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
 export interface MergePairs {
   tree: string;
@@ -243,13 +253,6 @@ export interface MethodInfo {
   isCut: boolean;
   hasCount: boolean;
   takesCount: boolean;
-}
-
-/** A category's commonest levels within a group, with the share of the group's rows that each has. */
-export interface Mix {
-  column: string;
-  levels: Array<string>;
-  shares: Array<number>;
 }
 
 /** ``exact`` has the cells before rounding, if they were rounded. */
@@ -287,18 +290,31 @@ export interface Position {
   origin: string | null;
 }
 
+/** ``distinctions`` are the strongest of the group's ``n_markers``. ``offer`` is a name for it. */
 export interface Profile {
   size: number;
   share: number;
   silhouette: number | null;
-  distinctions: Array<Distinction>;
+  distinctions: Array<Marker>;
+  n_markers: number;
+  rule: Rule | null;
+  keywords: Array<Keywords>;
   typical: Array<TypicalRow>;
-  mixes: Array<Mix>;
+  offer: string | null;
 }
 
+/** ``pinned`` has each cluster's figures for the ``pins``. Too many ``pinChoices`` for a menu are null.
+
+``columns`` are all that the cards draw on, and ``quoted`` is the one whose texts they give in full. */
 export interface Profiles {
   run: string;
   clusters: Array<Profile>;
+  nNoise: number;
+  pins: Array<string>;
+  pinned: Array<Array<Marker>>;
+  pinChoices: Array<string> | null;
+  columns: Array<string>;
+  quoted: string | null;
 }
 
 /** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
@@ -358,6 +374,15 @@ export interface RowsQuery {
   page: number;
   columnSearch: string;
   columnPage: number;
+}
+
+/** ``coverage`` is the share of the group that obeys it, and ``precision`` that of obeying rows in it. */
+export interface Rule {
+  text: string;
+  columns: Array<string>;
+  coverage: number;
+  precision: number;
+  shown: [string, string];
 }
 
 /** The first path: its draws in order, and its best centres at each size. */
@@ -537,6 +562,7 @@ export interface Tree {
 export interface TypicalRow {
   position: number;
   name: string;
+  text: string | null;
 }
 
 export interface LiveWidgetContract {
@@ -690,6 +716,10 @@ export interface ClusterExplorerContract {
       run: string;
       against: string;
       cell: [number, number] | null;
+    };
+    show_on_cards: {
+      label: string;
+      shown: boolean;
     };
     place_centers: {
       run: string;
