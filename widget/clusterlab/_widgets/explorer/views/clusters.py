@@ -17,6 +17,7 @@ from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._tables.wording import quote
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.settings import read_names
 from clusterlab._widgets.explorer.view import View
@@ -97,6 +98,11 @@ def _clicks(run: Run) -> dict[str, bool]:
     return run.queries.get("_profiles", {})
 
 
+def _held(run: Run, cards: Profiles) -> Held:
+    quoted = [] if cards["quoted"] is None else [cards["quoted"]]
+    return Held(values=quoted, summaries=cards["columns"], row_names=True)
+
+
 NAMES = View("_names", lambda run: (run.shown, run.naming), names, requests=[rename])
 CARDS = View(
     "_profiles",
@@ -105,4 +111,5 @@ CARDS = View(
     "clusters",
     requests=[show_on_cards],
     is_tab=True,
+    holds=_held,
 )

@@ -7,6 +7,7 @@ from clusterlab._analysis.heatmap.build import Heatmap, bands_id, heatmap_of, na
 from clusterlab._analysis.heatmap_choices import COLUMN_LIMITS, By, HeatmapChoices
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -110,6 +111,12 @@ def choose_heatmap(
     session.change(edit)
 
 
+def _held(run: Run, snapshot: HeatmapSnapshot) -> Held:
+    if snapshot["choices"].by == "row":
+        return Held(values=snapshot["sourceColumns"], row_names=snapshot["choices"].names is None)
+    return Held(summaries=snapshot["sourceColumns"])
+
+
 VIEWS = [
     View(
         "_heatmap",
@@ -118,5 +125,6 @@ VIEWS = [
         "heatmap",
         [choose_heatmap],
         is_tab=True,
+        holds=_held,
     )
 ]
