@@ -92,3 +92,10 @@ def test_an_index_that_names_the_rows_is_declared_and_the_identifiers_stay_out(t
 def test_a_column_that_is_not_held_is_not_declared(tmp_path):
     _, declared = found_and_declared(cl.ClusterExplorer(TABLE, 3, columns=["x", "y"]), tmp_path / "page.html")
     assert "passport" not in declared
+
+
+def test_a_heatmap_by_row_declares_the_column_that_names_its_rows(tmp_path):
+    w = cl.ClusterExplorer(TABLE, 3, columns=["x", "y"])
+    send(w, "choose_heatmap", by="row", strip="faith", names="passport", n_columns=None)
+    found, _ = found_and_declared(w, tmp_path / "page.html")
+    assert {"faith", "passport"} <= found
