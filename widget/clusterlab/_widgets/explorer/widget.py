@@ -28,13 +28,13 @@ from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
+from clusterlab._widgets.explorer.embedded import describe_embedded
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
 from clusterlab._widgets.explorer.views import VIEWS
 from clusterlab._widgets.export.code import find_variable, write_code
-from clusterlab._widgets.export.embedded import describe_embedded
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, Refusal, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
