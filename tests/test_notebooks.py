@@ -8,7 +8,7 @@ import pytest
 from nbconvert.preprocessors import ExecutePreprocessor
 
 ROOT = Path(__file__).parents[1]
-FIRST_RESULTS = {"explorer": "_silhouettes", "lab": "_paths", "walkthrough": "_stage"}
+FIRST_RESULTS = {"explorer": "_trace", "lab": "_paths", "walkthrough": "_stage"}
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
@@ -24,4 +24,8 @@ def test_the_notebook_runs(path, tmp_path, monkeypatch):
     assert states
     for state in states:
         assert json.loads(state[FIRST_RESULTS[state["_app"]]]["json"])
+        if state["_app"] == "explorer" and "silhouette" in (
+            json.loads(state["_panels"]["json"]) or ["silhouette"]
+        ):
+            assert json.loads(state["_silhouettes"]["json"])
         assert not (json.loads(state["_status"]["json"]) or {}).get("stage")

@@ -443,3 +443,16 @@ def test_every_button_is_accepted_on_awkward_tables_under_any_labels(rng, scale,
             now = look_at(source, 2, labels, **settings)
             for finding in now.findings:
                 assert prepare(source, **(now.settings | finding.changes)).n_rows
+
+
+def test_a_level_that_several_categories_share_is_named(rng):
+    insured = rng.random(600) < 0.75
+    table = pd.DataFrame({"age": rng.normal(50, 9, 600), "premium": insured * rng.normal(80, 9, 600)})
+    table["plan"] = np.where(insured, rng.choice(["basic", "full"], 600), "none")
+    for extra in ("dental", "travel", "eyes"):
+        table[extra] = np.where(insured, rng.choice(["yes", "no"], 600), "no plan")
+    seen = look(table, columns=list(table))
+    (finding,) = seen.about("3 more columns have a level for the same rows")
+    assert "plan: none" in finding.text
+    assert seen.press(finding).settings["columns"] == ["age", "premium", "plan"]
+    assert not look(table, 5, columns=list(table)).about("the same rows")

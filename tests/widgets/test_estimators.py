@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn import cluster
 from sklearn.base import clone
-from sklearn.metrics import adjusted_rand_score, silhouette_samples
+from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_samples
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -209,3 +209,54 @@ def test_a_slow_estimator_can_be_stopped_and_left_behind():
     assert w._status.stopped
     assert (click(w, method="tree", n_clusters=4), w.n_clusters_) == (None, 4)
     may_end.set()
+
+
+@pytest.mark.parametrize("metric", ["cosine", "correlation", "manhattan", "precomputed"])
+def test_an_estimator_with_another_metric_is_offered_the_explorers(metric):
+    rows = np.random.default_rng(0).normal(size=(90, 5)) + np.repeat(4 * np.eye(5)[:3], 30, axis=0)
+    data = pairwise_distances(rows, metric="cosine") if metric == "precomputed" else rows
+    eps = 3 if metric == "manhattan" else 0.05
+    w = cl.ClusterExplorer(data, method=cluster.DBSCAN(eps), metric=metric).wait()
+    (text,) = [each["text"] for each in w._findings if "its own distance" in each["text"]]
+    assert send(w, "remedy", text=text) is None
+    expected = cluster.DBSCAN(eps, metric=metric).fit_predict(data)
+    assert expected.max() > 0
+    assert adjusted_rand_score(w.labels_, expected) == 1
+    assert text not in w.notices_
+
+
+def test_much_noise_is_said_and_earns_no_low_cost():
+    w = cl.ClusterExplorer(X, method=cluster.DBSCAN(0.2)).wait()
+    n_noise = (w.labels_ == -1).sum()
+    assert any(f"leaves {n_noise / len(X):.0%} of the rows as noise" in text for text in w.notices_)
+    assert w._trace["caption"].endswith(f"and {n_noise} rows of noise")
+    assert w._trace["steps"][0]["cost"] is None
+
+
+def test_a_failed_job_that_ends_during_an_undo_leaves_no_error(monkeypatch):
+    w = cl.ClusterExplorer(X, 3).wait()
+    w.method = Threshold(answer=lambda rows: None)
+    with pytest.raises(ValueError, match="whole number"):
+        w.wait()
+    failing, ending = threading.Event(), threading.Event()
+    job, begin = w._worker._job, w._status_line.begin
+
+    def job_that_ends_late():
+        try:
+            job()
+        finally:
+            failing.set()
+            ending.wait(PATIENCE)
+
+    def begin_slowly(stage):
+        if stage == "Clustering" and not ending.is_set():
+            ending.set()
+            w._worker.join(0.2)
+        begin(stage)
+
+    monkeypatch.setattr(w._worker, "_job", job_that_ends_late)
+    monkeypatch.setattr(w._status_line, "begin", begin_slowly)
+    post(w, "open", origin="test", panels=[])
+    assert failing.wait(PATIENCE)
+    w.undo()
+    assert w.wait()._status.error is None

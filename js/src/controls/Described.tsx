@@ -29,7 +29,7 @@ export function Described({ controls, settings }: DescribedProps) {
       <TextField
         key={name}
         {...field}
-        placeholder="auto"
+        placeholder={confirmed === null ? "auto" : undefined}
         value={String(value ?? "")}
         onChange={(text) => onChange(parse(text.trim()))}
       />

@@ -13,6 +13,8 @@ from clusterlab._methods.distance_matrices import looks_like_distances
 from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
 
+MOSTLY_NOISE = 0.5
+
 
 def advise(run: Run) -> list[Finding]:
     """Gravest first. Among equals those of the table lead, since their remedies change the result."""
@@ -55,7 +57,12 @@ def _of_count(run: Run) -> Iterator[Finding]:
     if not found:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
         yield Finding(text, MISREAD)
-    elif isinstance(asked, int) and found < asked:
+    elif (
+        noise := 1 - clustering.sizes.sum() / run.space.n_rows
+    ) > MOSTLY_NOISE and not run.clusterer.keeps_numbers:
+        text = f"{title} leaves {noise:.0%} of the rows as noise, so its clusters describe only the rest."
+        yield Finding(text, WORTH_A_LOOK)
+    if found and isinstance(asked, int) and found < asked:
         # A method with a rule of its own for new rows may also drop a cluster by that rule.
         is_forced = (clustering.trace and not clustering.predict) or clustering.tree
         cause = "The distinct rows allow" if is_forced else f"{title} found"

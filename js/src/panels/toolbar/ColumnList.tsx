@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { ColumnRow } from "../../bridge/contract";
 import { formatCount, plural } from "../../compute/format";
@@ -19,6 +19,10 @@ export function ColumnList({ explorer }: PanelProps) {
   useEffect(() => {
     ticks.value = {};
   }, [list, ticks]);
+  // Any other choice, Undo too, ends the wait, since the boxes must show what is in use.
+  useSignalEffect(() => {
+    if (bridge.watch("_settings").value) isCleared.value = false;
+  });
   if (bridge.offlineReason.value) return <p class="cl-note">The list of columns needs Python.</p>;
   if (!list) return <p class="cl-note">Listing the columns…</p>;
 
@@ -62,6 +66,15 @@ export function ColumnList({ explorer }: PanelProps) {
             ? "Tick a column. Until then the plots stay as they are."
             : `${plural(nUsed, "column")} in the distance`}
         </span>
+        {isCleared.value && (
+          <Button
+            label="Cancel"
+            class="cl-quiet"
+            onClick={() => {
+              isCleared.value = false;
+            }}
+          />
+        )}
         {nMatches > pageSize && (
           <span class="cl-toolbar-end">
             {formatCount(page * pageSize + 1)}–{formatCount(page * pageSize + rows.length)} of{" "}

@@ -152,14 +152,22 @@ class Estimator(Clusterer):
                 f"{self.label} found {len(used):,} clusters, and the explorer shows at most {MAX_CLUSTERS}. "
                 "Change its parameters so that it finds fewer."
             )
-        is_followed = space.distance.fits_means or space.distance.metric in own_metrics
-        text = (
-            f"{self.label} goes by its own distance, not {space.distance.label}. Set that in its parameters."
-        )
-        clustering = from_labels(space, labels, findings=[] if is_followed else [Finding(text, MISLEADING)])
+        clustering = from_labels(space, labels, findings=self._other_distance(space))
         if hasattr(estimator, "predict") and labels.min() >= 0:
             return replace(clustering, predict=partial(_predict_by_estimator, estimator, used))
         return replace(clustering, predict=partial(_predict_by_nearest_row, matrix, clustering.labels))
+
+    def _other_distance(self, space: FittedSpace) -> list[Finding]:
+        """A parameter such as ``eps`` is a length in the estimator's own metric, whatever the explorer's."""
+        distance, names = space.distance, self.template.named("metric")
+        own = [self.template.parameters[name] for name in names]
+        if distance.metric in ("euclidean", *own) or (distance.fits_means and not own):
+            return []
+        text = f"{self.label} goes by its own distance, not {distance.label}."
+        if not own:
+            return [Finding(text, MISLEADING)]
+        changes = {_PREFIX + name: distance.metric for name in names}
+        return [Finding(text, MISLEADING, f"Set its metric to {distance.metric}", changes)]
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hidden = [*self.own_counts, *self._unseeded]
@@ -167,7 +175,9 @@ class Estimator(Clusterer):
         shown = [(name, value) for name, value in self.template.parameters.items() if name not in hidden]
         controls = [Control(_PREFIX + name, name, value, f"{self.label}'s {name}") for name, value in shown]
         if not self.takes_count:  # Then its first parameters are what decides the number of clusters.
-            controls[:_IN_TOOLBAR] = [replace(each, place="toolbar") for each in controls[:_IN_TOOLBAR]]
+            for at, control in enumerate(controls[:_IN_TOOLBAR]):
+                if at == 0 or control.value is not None:  # An empty one may take what cannot be typed.
+                    controls[at] = replace(control, place="toolbar")
         seed = Control("random_state", "Seed", self.random_state, "Equal seeds give equal runs")
         return controls + [seed] * bool(self._unseeded)
 

@@ -10,6 +10,7 @@ from clusterlab._analysis.findings.identifiers import find_identifiers
 from clusterlab._analysis.findings.left_out_categories import find_left_out_categories
 from clusterlab._analysis.findings.repeated_column import find_repeated_column
 from clusterlab._analysis.findings.sample import Sample
+from clusterlab._analysis.findings.shared_levels import find_shared_levels
 from clusterlab._analysis.findings.skew import find_skew
 from clusterlab._analysis.findings.tiny_clusters import find_tiny_clusters
 from clusterlab._analysis.findings.years import find_years
@@ -24,6 +25,7 @@ FINDERS: dict[str, Callable[[Evidence, Sample], Iterable[Finding]]] = {
     "skew": find_skew,
     "identifiers": find_identifiers,
     "repeated column": find_repeated_column,
+    "shared levels": find_shared_levels,
     "codes": find_codes,
     "years": find_years,
     "tiny clusters": find_tiny_clusters,

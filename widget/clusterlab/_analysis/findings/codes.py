@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab._analysis.findings.doubt import gravity_of_doubt
 from clusterlab._analysis.findings.evidence import Evidence
-from clusterlab._analysis.findings.remedies import mark_as_categories
+from clusterlab._analysis.findings.remedies import mark_as_categories, them
 from clusterlab._analysis.findings.sample import Sample, explained_by, ratio
 from clusterlab._analysis.findings.years import are_years
 from clusterlab._tables.finding import Finding
@@ -27,7 +27,7 @@ def find_codes(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     else:
         labels = quoted_listing([column.label for column in columns])
         text = f"{labels} hold only a few whole numbers, and may be codes."
-    remedy = "Treat as a category" if len(codes) == 1 else "Treat as categories"
+    remedy = f"Leave {them(len(codes))} out"
     yield Finding(text, gravity_of_doubt(sample, features), remedy, mark_as_categories(evidence, columns))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from clusterlab._analysis.findings.codes import suspected_codes
 from clusterlab._analysis.findings.evidence import Evidence
-from clusterlab._analysis.findings.remedies import mark_as_categories
+from clusterlab._analysis.findings.remedies import mark_as_categories, them
 from clusterlab._analysis.findings.sample import Sample, explained_by
 from clusterlab._tables import Column
 from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
@@ -75,7 +75,7 @@ def _tells(groups: np.ndarray, other: np.ndarray) -> float:
 
 def _repeats(evidence: Evidence, columns: list[Column]) -> Finding:
     text = f"The clusters merely repeat {quoted_listing([column.label for column in columns])}."
-    remedy = "Leave it out" if len(columns) == 1 else "Leave them out"
+    remedy = f"Leave {them(len(columns))} out"
     # The mark records the decision, so that no other finding offers to bring the column back.
     return Finding(text, MISLEADING, remedy, mark_as_categories(evidence, columns))
 
@@ -83,8 +83,6 @@ def _repeats(evidence: Evidence, columns: list[Column]) -> Finding:
 def _splits(evidence: Evidence, column: Column, flags: list[Column]) -> Finding:
     """The remedy takes every flag, or the next would take this one's place."""
     text = f"The clusters are split along {quote(column.label)}, "
-    if len(flags) == 1:
-        text, remedy = text + "which has only two values.", "Treat as a category"
-    else:
-        text, remedy = text + f"one of {len(flags)} columns with only two values.", "Treat as categories"
-    return Finding(text, WORTH_A_LOOK, remedy, mark_as_categories(evidence, flags))
+    text += "which has" if len(flags) == 1 else f"one of {len(flags)} columns with"
+    remedy = f"Leave {them(len(flags))} out"
+    return Finding(f"{text} only two values.", WORTH_A_LOOK, remedy, mark_as_categories(evidence, flags))

@@ -70,7 +70,7 @@ def cured_by_logs(sample: Sample, features: np.ndarray) -> tuple[np.ndarray, np.
     has_likely_top = top < np.sqrt(2 * np.log(len(values))) + 1.5
     is_genuine = (body_skews >= VERY_SKEWED) | (has_likely_top & (body_skews >= SKEWED / 2))
     is_very = is_cured & is_genuine & (skews >= VERY_SKEWED)
-    is_somewhat = is_cured & is_genuine & ~is_very
+    is_somewhat = is_cured & (is_genuine | (body_skews >= SKEWED)) & ~is_very
     return features[is_very], features[is_somewhat]
 
 

@@ -83,12 +83,13 @@ class Session:
     def _move_to(self, run: Run) -> list[Any]:
         earlier, self.run = self.run, run
         is_other_work = _work_of(run) != _work_of(earlier)
-        if run.state is not earlier.state:
-            outcome = if_ready(lambda: run.outcome)
-            self._status.show_error(outcome.error if outcome else None)
-            if is_other_work:
-                self._status.begin("Clustering")
-        self._worker.request(cancels=is_other_work)  # Only now, since a live worker may finish at once.
+        outcome = if_ready(lambda: run.outcome) if run.state is not earlier.state else None
+        with self._worker.held:  # Or a job that ends in between would write over the new status.
+            if run.state is not earlier.state:
+                self._status.show_error(outcome.error if outcome else None)
+                if is_other_work:
+                    self._status.begin("Clustering")
+            self._worker.request(cancels=is_other_work)
         return self._host._reflect(run, earlier, bool(self._history))
 
     def _follow_up(self, changes: list[Any], raises: bool) -> None:

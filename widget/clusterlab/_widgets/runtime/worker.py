@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
 from threading import RLock, Thread, current_thread
 from typing import Any
 from weakref import WeakSet
@@ -43,6 +44,11 @@ class Worker:
     @property
     def is_current_thread(self) -> bool:
         return self._thread is current_thread()
+
+    @property
+    def held(self) -> AbstractContextManager[Any]:
+        """Within this, no job begins or ends."""
+        return self._lock
 
     def request(self, *, cancels: bool = False, resumes: bool = False) -> None:
         """Make the job due, unless it was stopped. Nothing runs before ``start``, so a lock may be held."""

@@ -67,12 +67,16 @@ def trace(outcome: Outcome, layout: Layout, plane: str) -> Trace:
     if clustering.trace:
         steps, numbers, caption = list(clustering.trace), clustering.numbers_in(clustering.trace), None
     else:
-        cost = clustering.inertia if clustering.count else np.nan
+        cost = clustering.inertia if clustering.labels.min() >= 0 else np.nan  # Noise would be free.
         steps = [Step("assign", clustering.centers, cost, np.arange(space.n_rows), clustering.labels)]
         numbers = np.arange(clustering.count)
         caption = (
             f"{outcome.title}{', cut into' if clustering.tree else ':'} {count(clustering.count, 'cluster')}"
         )
+        if n_noise := np.count_nonzero(clustering.labels < 0):
+            caption += f", and {count(n_noise, 'row')} of noise"
+        if outcome.error:
+            caption = f"{outcome.title} gave no result"
     return _play(space, layout, plane, outcome.id, steps, numbers, outcome.colors) | {
         "caption": caption,
         "isCut": clustering.tree is not None,
