@@ -10,6 +10,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import stage
 from clusterlab._methods.distance_matrices import looks_like_distances
+from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
 
@@ -64,6 +65,6 @@ def _of_count(run: Run) -> Iterator[Finding]:
         yield Finding(text, WORTH_A_LOOK)
     if found and isinstance(asked, int) and found < asked:
         # A method with a rule of its own for new rows may also drop a cluster by that rule.
-        is_forced = (clustering.trace and not clustering.predict) or clustering.tree
+        is_forced = (clustering.trace and isinstance(clustering.predictor, NearestCenter)) or clustering.tree
         cause = "The distinct rows allow" if is_forced else f"{title} found"
         yield Finding(f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING)

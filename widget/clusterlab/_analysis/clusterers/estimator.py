@@ -11,18 +11,14 @@ from threading import Semaphore, Thread
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial import KDTree
 
 from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clusterers.imitation import imitate
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
-from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import distances
 from clusterlab._tables.finding import MISLEADING, Finding
 
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
@@ -152,10 +148,8 @@ class Estimator(Clusterer):
                 f"{self.label} found {len(used):,} clusters, and the explorer shows at most {MAX_CLUSTERS}. "
                 "Change its parameters so that it finds fewer."
             )
-        clustering = from_labels(space, labels, findings=self._other_distance(space))
-        if hasattr(estimator, "predict") and labels.min() >= 0:
-            return replace(clustering, predict=partial(_predict_by_estimator, estimator, used))
-        return replace(clustering, predict=partial(_predict_by_nearest_row, matrix, clustering.labels))
+        predictor = _cancellably(partial(imitate, estimator, matrix, labels), turns)
+        return from_labels(space, labels, predictor=predictor, findings=self._other_distance(space))
 
     def _other_distance(self, space: FittedSpace) -> list[Finding]:
         """A parameter such as ``eps`` is a length in the estimator's own metric, whatever the explorer's."""
@@ -216,16 +210,3 @@ def _cancellably(work: Callable[[], Any], turns: Semaphore) -> Any:
     finally:
         future.cancel()
     return future.result()
-
-
-def _predict_by_estimator(estimator: Any, used: np.ndarray, rows: Matrix) -> np.ndarray:
-    labels = np.asarray(estimator.predict(rows))
-    return np.where(np.isin(labels, used), np.searchsorted(used, labels), -1)
-
-
-def _predict_by_nearest_row(matrix: Matrix, labels: np.ndarray, rows: Matrix) -> np.ndarray:
-    """Means say nothing of clusters of any shape, nor of noise."""
-    if not sparse.issparse(matrix):
-        return labels[KDTree(matrix).query(rows)[1]]
-    spans = row_spans(rows.shape[0], len(labels), 2**20)
-    return labels[np.concatenate([distances(rows[at], matrix, "euclidean").argmin(axis=1) for at in spans])]

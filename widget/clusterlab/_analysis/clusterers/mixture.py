@@ -23,6 +23,7 @@ from clusterlab._methods.mixture import (
     fit_mixture,
     mixture_sample_size,
 )
+from clusterlab._model.predictors import LikeliestComponent
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
@@ -76,7 +77,7 @@ class Mixture(Clusterer):
             numbers=np.arange(len(result.centers), dtype=np.int16),
             trace=result.trace,
             converged=bool(result.converged),
-            predict=result.components.labels,
+            predictor=LikeliestComponent(np.arange(len(result.centers)), result.components),
             findings=[*ignores_distance(space, "A mixture"), *self._doubts(space, result)],
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )
