@@ -73,7 +73,7 @@ def trace(outcome: Outcome, layout: Layout, plane: str) -> Trace:
         caption = (
             f"{outcome.title}{', cut into' if clustering.tree else ':'} {count(clustering.count, 'cluster')}"
         )
-        if n_noise := np.count_nonzero(clustering.labels < 0):
+        if n_noise := int((clustering.labels < 0).sum()):
             caption += f", and {count(n_noise, 'row')} of noise"
         if outcome.error:
             caption = f"{outcome.title} gave no result"
