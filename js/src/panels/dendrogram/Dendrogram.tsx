@@ -1,9 +1,8 @@
 import { useMemo } from "preact/hooks";
-import { capitalise, formatCount } from "../../compute/format";
 import { childrenOf } from "../../compute/tree";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { LeftAxis } from "../../draw/Axes";
-import { branchAt, STRIP_HEIGHT } from "../../draw/branches";
+import { STRIP_HEIGHT } from "../../draw/branches";
 import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
 import { Clipped, Plot } from "../../draw/Plot";
 import type { PanelProps } from "../../state/explorer";
@@ -11,11 +10,12 @@ import { CutHandle } from "./CutHandle";
 import { LeafNames, namedLeaves, roomForNames } from "./LeafNames";
 import { TreeScene } from "./scene";
 
+const CUT_HELP = "Drag the line to cut.";
+const UNCUT_HELP = "The clusters are the branches that last longest, each at its own height. Noise is grey.";
 const HELP =
-  "Drag the line to cut, and click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
+  "Click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
   "The arrow keys walk the branches, and Enter selects one.";
-const REACH = 6;
-const MARGIN = { top: 6, right: 10, bottom: 20, left: 52 };
+const MARGIN = { top: 6, right: 10, bottom: 20, left: 60 };
 /** The pixels that a named leaf needs, and the letters of its name. */
 const [ON_SCREEN, EXPORTED] = [
   { pitch: 8, letters: 12 },
@@ -28,17 +28,13 @@ export function Dendrogram({ explorer }: PanelProps) {
   const [tree, geometry, { width, height }] = [explorer.tree.value, scene.geometry.value, scene.size.value];
   const hasRoom = geometry && geometry.x(1) - geometry.x(0) >= ON_SCREEN.pitch;
   const named = hasRoom ? namedLeaves(scene) : [];
-  const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
+  const hasCut = tree?.linkage !== null;
   return (
     <Plot
       name="dendrogram"
       title="Dendrogram"
-      note={
-        tree
-          ? `${capitalise(tree.linkage)} linkage${leaves}${tree.metric ? `, ${tree.metric} distance` : ""}`
-          : undefined
-      }
-      help={HELP}
+      note={tree ? `${tree.title}${tree.metric ? `, ${tree.metric} distance` : ""}` : undefined}
+      help={`${hasCut ? CUT_HELP : UNCUT_HELP} ${HELP}`}
       size={scene.size}
       margin={named.length ? { ...MARGIN, bottom: roomForNames(named, ON_SCREEN.letters) } : MARGIN}
       enlarged={() => withEveryName(scene)}
@@ -67,7 +63,7 @@ export function Dendrogram({ explorer }: PanelProps) {
           <Clipped size={{ width, height }}>
             <PointedBranch scene={scene} />
           </Clipped>
-          {!explorer.forest.value && <CutHandle scene={scene} />}
+          {hasCut && !explorer.forest.value && <CutHandle scene={scene} />}
         </>
       )}
     </Plot>
@@ -80,7 +76,11 @@ function TreeAxes({ scene, letters }: { scene: TreeScene; letters: number }) {
   const domain = scene.geometry.value?.y.domain() as [number, number];
   return (
     <>
-      <LeftAxis length={height - STRIP_HEIGHT} label="Merge height" domain={domain} />
+      <LeftAxis
+        length={height - STRIP_HEIGHT}
+        label={scene.explorer.tree.value?.heightLabel ?? ""}
+        domain={domain}
+      />
       <g class="cl-axis" transform={`translate(0 ${height})`}>
         {letters ? (
           <LeafNames scene={scene} letters={letters} />
@@ -129,16 +129,8 @@ function PointedBranch({ scene }: { scene: TreeScene }) {
 
 function eventsOf(scene: TreeScene) {
   const { pointedNode, explorer } = scene;
-  const nodeAt = (event: MouseEvent) => {
-    const geometry = scene.geometry.peek();
-    return geometry && !(event.target as Element).closest(".cl-cut")
-      ? branchAt(geometry, pointOf(event), REACH)
-      : null;
-  };
-  const select = (node: number | null, adds: boolean) => {
-    if (node !== null) scene.selectBranch(node, adds);
-    else if (!adds) explorer.selection.clear();
-  };
+  const nodeAt = (event: MouseEvent) =>
+    (event.target as Element).closest(".cl-cut-grip") ? null : scene.nodeAt(pointOf(event));
   const walk = (direction: "up" | "down" | 0 | 1) => () => {
     const [geometry, node] = [scene.geometry.peek(), pointedNode.peek()];
     if (!geometry) return;
@@ -158,7 +150,7 @@ function eventsOf(scene: TreeScene) {
       const node = nodeAt(down);
       followDrag(down, {
         ...panning(pointOf(down), (right) => scene.pan(right)),
-        click: () => select(node, down.shiftKey),
+        click: () => scene.selectBranch(node, down.shiftKey),
       });
     },
     onPointerMove(event: PointerEvent) {
@@ -177,7 +169,7 @@ function eventsOf(scene: TreeScene) {
       ArrowDown: walk("down"),
       ArrowLeft: walk(0),
       ArrowRight: walk(1),
-      Enter: (event) => select(pointedNode.peek(), event.shiftKey),
+      Enter: (event) => scene.selectBranch(pointedNode.peek(), event.shiftKey),
       Escape: () => explorer.selection.clear(),
     }),
   };
