@@ -250,6 +250,7 @@ export interface Profiles {
   run: string;
   clusters: Array<Profile>;
   nNoise: number;
+  isSampled: boolean;
   pins: Array<string>;
   pinned: Array<Array<Marker>>;
   pinChoices: Array<string> | null;

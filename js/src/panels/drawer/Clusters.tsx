@@ -35,7 +35,7 @@ export function Clusters({ explorer }: PanelProps) {
   if (isCurrent && !profiles.clusters.length)
     return <p class="cl-note">There are no clusters to describe.</p>;
 
-  const { clusters, nNoise } = deck.profiles;
+  const { clusters, nNoise, isSampled } = deck.profiles;
   const isRecut =
     cut.pending.value !== null && !(explorer.trace.value?.isCut && cut.pending.value === clusters.length);
   const isStale = !isCurrent || isRecut;
@@ -70,6 +70,7 @@ export function Clusters({ explorer }: PanelProps) {
         {!isStale && nNoise > 0 && (
           <span class="cl-note">The rest includes {plural(nNoise, "row")} of noise.</span>
         )}
+        {!isStale && isSampled && <span class="cl-note">Ranked on a sample. Figures count every row.</span>}
       </div>
       {!found.length && <p class="cl-note">No card mentions that.</p>}
       <div

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from clusterlab._analysis.describe.describers import find_describers, has_terms
 from clusterlab._analysis.describe.differences import Marker
+from clusterlab._analysis.describe.groups import SAMPLE_ROWS
 from clusterlab._analysis.describe.keywords import find_texts
 from clusterlab._analysis.describe.profile import (
     Profile,
@@ -40,6 +41,7 @@ class Profiles(TypedDict):
     run: str
     clusters: list[Profile]
     nNoise: int
+    isSampled: bool
     pins: list[str]
     pinned: list[list[Marker]]
     pinChoices: list[str] | None
@@ -74,6 +76,7 @@ def profiles(
         run=outcome.id,
         clusters=clusters,
         nNoise=space.n_rows - sum(each.size for each in clusters),
+        isSampled=space.n_rows > SAMPLE_ROWS,
         pins=labels,
         pinned=pinned_markers(space, outcome.clustering, pins),
         pinChoices=None if has_terms(space) or len(choices) > LONGEST_MENU else choices,
