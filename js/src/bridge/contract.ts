@@ -17,6 +17,14 @@ export interface Axis {
   ticks: Array<[number, number]> | null;
 }
 
+/** The heatmap's bands from ``first`` to ``last``. */
+export interface BandsGesture {
+  kind: "bands";
+  of: string;
+  first: number;
+  last: number;
+}
+
 /** Each range is a cluster, and the lowest and highest silhouette. */
 export interface BarsGesture {
   kind: "bars";
@@ -136,6 +144,58 @@ export interface Edits {
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
+}
+
+/** ``strip`` and ``names`` are columns' labels. One that the table does not have is ignored. */
+export interface HeatmapChoices {
+  by: "cluster" | "row";
+  strip: string | null;
+  names: string | null;
+  n_columns: number | null;
+}
+
+/** ``colorBy`` is the table's column that a click colours the scatter by. */
+export interface HeatmapColumn {
+  label: string;
+  colorBy: string | null;
+  isRate: boolean;
+  overall: number | null;
+}
+
+/** A band is one line of it: see ``Bands``. ``means`` and ``scores`` are bands x columns.
+
+By cluster there is no ``bandOfRow``, since the browser has the labels. ``sourceColumns`` names every
+column of the table that it draws on, for a saved page to declare. */
+export interface HeatmapSnapshot {
+  space: string;
+  run: string;
+  bands: string;
+  choices: HeatmapChoices;
+  stripChoices: Array<string>;
+  nameChoices: Array<string>;
+  columnLimits: Array<number>;
+  sourceColumns: Array<string>;
+  note: string;
+  keyLabel: string;
+  reach: number;
+  columns: Array<HeatmapColumn>;
+  means: Float64Array;
+  scores: Float32Array;
+  edges: Float64Array;
+  sizes: Uint32Array;
+  clusters: Int16Array;
+  isMixed: Uint8Array;
+  names: Array<string> | null;
+  branches: Float32Array;
+  strip: HeatmapStrip | null;
+  bandOfRow: Uint16Array | Uint32Array | null;
+}
+
+/** ``counts`` is bands x levels. The last level is for gaps. */
+export interface HeatmapStrip {
+  label: string;
+  levels: Array<string>;
+  counts: Uint32Array;
 }
 
 export interface Keywords {
@@ -530,6 +590,7 @@ export interface ClusterExplorerContract {
     _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
+    _heatmap: HeatmapSnapshot;
     _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
@@ -582,7 +643,7 @@ export interface ClusterExplorerContract {
     select_by: {
       space: string;
       origin: string;
-      gesture: LassoGesture | BarsGesture | PickGesture;
+      gesture: LassoGesture | BarsGesture | BandsGesture | PickGesture;
       adds: boolean;
     };
     find_columns: {
@@ -630,6 +691,12 @@ export interface ClusterExplorerContract {
     };
     remedy: {
       text: string;
+    };
+    choose_heatmap: {
+      by: "cluster" | "row";
+      strip: string | null;
+      names: string | null;
+      n_columns: number | null;
     };
     turn_rows: {
       query: RowsQuery;
