@@ -16,7 +16,7 @@ HALVES = [0, 0, 0, 1, 1, 1]
 def explore(*arguments, **settings):
     """A widget that has computed every plot, in a form that the browser can parse."""
     w = cl.ClusterExplorer(*arguments, **settings).wait()
-    open_panels(w, "clusters", "rows", "compare", "components")
+    open_panels(w, "clusters", "heatmap", "rows", "compare", "components")
     w._saved_page()
     return w
 

@@ -11,7 +11,8 @@ from scipy.cluster.hierarchy import leaves_list
 
 import clusterlab as cl
 from clusterlab._analysis import limits
-from clusterlab._analysis.heatmap import bands, cells
+from clusterlab._analysis.describe import groups
+from clusterlab._analysis.heatmap import bands, build, cells
 from tests.widgets.requests import open_panels, send
 
 
@@ -156,6 +157,25 @@ def test_a_transformed_column_is_coloured_as_it_was_clustered_and_read_in_its_ow
     assert heatmap["keyLabel"].endswith("after transforms")
 
 
+@pytest.mark.parametrize(("sample_rows", "error"), [(10_000, 1e-12), (300, 0.15)])
+def test_texts_show_the_share_that_uses_each_keyword(monkeypatch, sample_rows, error):
+    for module in (groups, build):
+        monkeypatch.setattr(module, "SAMPLE_ROWS", sample_rows)
+    rng, topics = np.random.default_rng(0), np.repeat([0, 1], [900, 150])
+    words = np.where(rng.random(1050) < 0.7, np.array(["refund", "parcel"])[topics], "thing")
+    texts = pd.Series([f"where is my {word} of day{i}" for i, word in enumerate(words)])
+    w = cl.ClusterExplorer(
+        {"text": texts.tolist(), "v": list(rng.normal(9.0 * topics[:, None], 1, (1050, 4)))}, 2
+    )
+    heatmap = show(w)
+    assert sorted(grid(heatmap, "means")) == ['"parcel"', '"refund"']
+    for column in heatmap["columns"]:
+        uses = texts.str.contains(column["label"].strip('"'))
+        assert_allclose(grid(heatmap, "means")[column["label"]], uses.groupby(w.labels_).mean(), atol=error)
+        assert column["overall"] == pytest.approx(uses.mean(), abs=error)
+    assert ("on a sample" in heatmap["note"]) == (sample_rows < 1050)
+
+
 class AllNoise:
     def fit_predict(self, rows):
         return np.full(len(rows), -1)
@@ -168,6 +188,7 @@ POINTS = np.random.default_rng(0).normal(size=(12, 3))
     ("data", "settings"),
     [
         (POINTS, {"method": AllNoise()}),
+        (np.repeat(POINTS, 3, axis=0), {"method": "hdbscan"}),
         (POINTS[:1], {"n_clusters": 1}),
         (np.ones((5, 2)), {"n_clusters": 2}),
         (POINTS, {"n_clusters": 3, "metric": "correlation"}),

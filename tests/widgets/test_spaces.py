@@ -78,7 +78,7 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
         if metric == "manhattan":
             assert ("not Manhattan" in " ".join(w.notices_)) == (name != "average")
         if name == "kmeans":
-            open_panels(w, "clusters", "rows", "compare", "components", "data sheet")
+            open_panels(w, "clusters", "heatmap", "rows", "compare", "components", "data sheet")
             w.save_html(tmp_path / "page.html")
             rebuilt = {"data": data}
             exec(w.to_code(), rebuilt)

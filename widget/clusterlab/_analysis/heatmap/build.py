@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.describe.color_by import commonest_groups
 from clusterlab._analysis.describe.groupings import MOST_JUDGED_COLUMNS, grouping_columns
+from clusterlab._analysis.describe.groups import SAMPLE_ROWS
 from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.heatmap.bands import Bands, cluster_bands, tree_bands
 from clusterlab._analysis.heatmap.cells import Cells, measure_cells
@@ -93,12 +94,6 @@ def _build(space: FittedSpace, clustering: Clustering, tree: Tree | None, choice
 
     sizes = abs(cells.scores[np.isfinite(cells.scores)])
     needed = np.quantile(sizes, COVERED) if len(sizes) else 0
-    lines = "each cluster's mean"
-    if tree:
-        distance = DISTANCES[tree.metric].label
-        lines = "rows" if names else f"{len(bands)} means of neighbouring rows"
-        lines += f" in the tree's order ({tree.title}, {distance} distance)"
-    noun = "coordinate" if columns[0].kind == "coordinate" else "column"
     return Heatmap(
         choices=choices,
         bands=bands,
@@ -107,9 +102,18 @@ def _build(space: FittedSpace, clustering: Clustering, tree: Tree | None, choice
         cells=cells,
         reach=next((reach for reach in REACHES if reach >= needed), REACHES[-1]),
         strip=None if choices.strip is None else _strip(space, bands, choices.strip),
-        note=f"{count(len(columns), noun)}; {lines}",
+        note=_note(space, bands, columns, tree),
         key_label="Standard deviations from the mean" + ", after transforms" * is_transformed,
     )
+
+
+def _note(space: FittedSpace, bands: Bands, columns: list[HeatColumn], tree: Tree | None) -> str:
+    kinds, lines = {each.kind for each in columns}, "each cluster's mean"
+    if tree:
+        lines = "rows" if len(bands) == space.n_rows else f"{count(len(bands), 'mean')} of neighbouring rows"
+        lines += f" in the tree's order ({tree.title}, {DISTANCES[tree.metric].label} distance)"
+    sampled = "; words are counted on a sample" * ("word" in kinds and space.n_rows > SAMPLE_ROWS)
+    return f"{count(len(columns), 'coordinate' if 'coordinate' in kinds else 'column')}; {lines}{sampled}"
 
 
 def _order_columns(

@@ -1,4 +1,4 @@
-"""Each band's mean of each column, over all of its rows."""
+"""Each band's mean of each column."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,6 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._analysis.describe.describers import read_levels
+from clusterlab._analysis.describe.groups import Groups
+from clusterlab._analysis.describe.words import terms_in
 from clusterlab._analysis.heatmap.bands import Bands
 from clusterlab._analysis.heatmap.columns import HeatColumn
 from clusterlab._analysis.space import FittedSpace
@@ -52,6 +54,8 @@ def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn
             at for at, each in enumerate(columns) if each.column == column and each.kind in ("level", "gaps")
         ]
         fill(places, _rates(space, bands, [columns[at] for at in places]))
+    if places := [at for at, each in enumerate(columns) if each.kind == "word"]:
+        fill(places, _word_rates(space, bands, [columns[at] for at in places]))
     if transformed := _transformed_features(space, columns):
         found = _average_features(
             lambda span: space.prepared.matrix[span], bands, [*transformed.values()], space.width
@@ -116,6 +120,25 @@ def _rates(space: FittedSpace, bands: Bands, columns: list[HeatColumn]) -> Cells
     counts = bands.sizes[:, None] - table[:, :1] * is_level
     with np.errstate(all="ignore"):
         rates, overall = hits / counts, hits.sum(axis=0) / counts.sum(axis=0)
+        return Cells(rates, _scores(rates, overall, overall * (1 - overall)), overall)
+
+
+def _word_rates(space: FittedSpace, bands: Bands, columns: list[HeatColumn]) -> Cells:
+    """Among the texts that are not blank. Reading is slow, so past ``SAMPLE_ROWS`` each band is sampled."""
+    sample = Groups(space.coordinates, bands.of_row, len(bands)).sample
+    places, positions = {each.term: at for at, each in enumerate(columns)}, space.prepared.rows[sample.rows]
+    hits, counts = np.zeros((len(bands), len(columns))), np.zeros((len(bands), 1))
+    for span in row_spans(len(positions), 1, 1000):
+        checkpoint()
+        for band, text in zip(
+            sample.codes[span].tolist(), space.source.cells(columns[0].column, positions[span]), strict=True
+        ):
+            counts[band] += bool(text.strip())
+            for term in terms_in(text) & places.keys():
+                hits[band, places[term]] += 1
+    weights = sample.group_weights[:-1]
+    with np.errstate(all="ignore"):
+        rates, overall = hits / counts, weights @ hits / (weights @ counts)
         return Cells(rates, _scores(rates, overall, overall * (1 - overall)), overall)
 
 

@@ -9,22 +9,31 @@ import numpy as np
 
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.describe.describers import Describer, find_describers, read_levels
+from clusterlab._analysis.describe.groups import Groups
+from clusterlab._analysis.describe.keywords import find_keywords, find_texts
 from clusterlab._analysis.describe.markers import GAPS, rank_columns
+from clusterlab._analysis.describe.words import spell
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._tables import Column
 
 
 @dataclass(frozen=True)
 class HeatColumn:
-    """A number for each row: a column's own, 1 for a level or a gap and else 0, or a coordinate."""
+    """A number for each row: a column's own, 1 for a level, a gap or a word and else 0, or a coordinate."""
 
     label: str
-    kind: Literal["amount", "flag", "level", "gaps", "coordinate"]
+    kind: Literal["amount", "flag", "level", "gaps", "word", "coordinate"]
     column: Column
     at: int = 0
     """The level's code, or the coordinate's place."""
     cluster: int | None = field(default=None, compare=False)
     """The cluster that it was chosen to tell apart."""
+    term: str = ""
+
+    @property
+    def color_by(self) -> str | None:
+        """The label of the table's column that shows the same on the scatter, if one does."""
+        return None if self.kind in ("word", "coordinate") else self.column.label
 
     @property
     def is_rate(self) -> bool:
@@ -37,19 +46,32 @@ def choose_columns(
     """Each cluster's strongest marker, then each one's second, and so on; then other clustered columns."""
     ranking, describers = rank_columns(space, clustering), find_describers(space)
 
+    texts = [each for each in find_texts(space) if each.label not in shown_elsewhere][:1]
+    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    keywords = {text.column: find_keywords(space, groups, text) for text in texts}
+
+    def words(cluster: int) -> Iterator[HeatColumn]:
+        for column, terms in keywords.items():
+            for term in terms[cluster]:
+                yield HeatColumn(f'"{spell(term)}"', "word", column, cluster=cluster, term=term)
+
     def markers(cluster: int) -> Iterator[HeatColumn]:
         for place in ranking.of_group(cluster):
             if (describer := ranking.describers[place]).label not in shown_elsewhere:
                 yield _describing(space, describer, int(ranking.aspects[cluster, place]), cluster)
 
     largest_first = np.argsort(-clustering.sizes, kind="stable").tolist()
-    in_turn = filter(None, chain.from_iterable(zip_longest(*map(markers, largest_first))))
+    in_turn = _in_turn(*(_in_turn(words(cluster), markers(cluster)) for cluster in largest_first))
     clustered = (
         _describing(space, each, 0, None) for each in describers if each.is_clustered and each.is_numeric
     )
     chosen = list(islice(_distinct(chain(in_turn, clustered)), limit))
     # Coordinates mean little to a reader, so they stand in only where no column can be shown.
     return chosen or _coordinates(space, clustering, limit)
+
+
+def _in_turn(*lists: Iterator[HeatColumn]) -> Iterator[HeatColumn]:
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 
 def _distinct(columns: Iterator[HeatColumn]) -> Iterator[HeatColumn]:

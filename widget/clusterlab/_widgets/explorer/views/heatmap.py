@@ -78,7 +78,7 @@ def heatmap(outcome: Outcome, built: Heatmap, bands_key: str) -> HeatmapSnapshot
         columns=[
             HeatmapColumn(
                 label=each.label,
-                colorBy=None if each.kind == "coordinate" else each.column.label,
+                colorBy=each.color_by,
                 isRate=each.is_rate,
                 overall=number(overall),
             )
