@@ -123,6 +123,8 @@ def test_clicks_edit_only_the_clusters_that_the_user_saw(w):
     w.selection = [3, 4]
     assert send(w, "make_cluster", run=w._trace["run"]) is None
     assert (np.flatnonzero(w.labels_ == 3).tolist(), len(w.selection)) == ([3, 4], 0)
+    w.selection = [3, 4]
+    assert "a cluster already" in send(w, "make_cluster", run=w.wait()._trace["run"])
     assert (click(w, tool="seeding"), w.n_clusters_) == (None, 3)
     w.merge(0, 1)
     assert "no seeding to show" in w.wait()._tool["obstacle"]

@@ -77,6 +77,7 @@ def test_a_stored_file_of_version_1_is_still_read(penguins, path):
         {"labels": ["x", "x", None, "y", "y", "y"]},
         {"labels": 7, "metric": "manhattan", "exact": True},
         {"method": "mixture", "covariance": "diag", "n_clusters": 2},
+        {"method": "hdbscan", "min_cluster_size": 2, "noise": "nearest"},
         {"method": "tree", "linkage": "single", "tool": "merges"},
     ],
 )

@@ -1,7 +1,7 @@
 """A checked state and the way to its results, each of which is computed when first read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -257,8 +257,11 @@ class _Splitter:
 
     def __call__(self, edit: Edit) -> tuple[FittedSpace, Clustering]:
         run, others = self._run, tuple(np.flatnonzero(~edit.rows.mask).tolist())
-        method = run.state.method if run.state.clusterer.count is not None else DEFAULT_METHOD
-        settings = {"method": method, "n_clusters": edit.n_clusters, "init": SETTINGS["init"]}
+        own = run.clusterer
+        name = next(name for name, kind in CLUSTERERS.items() if type(own) is kind)
+        settings = {field.name: getattr(own, field.name) for field in fields(own)}
+        settings |= {"method": DEFAULT_METHOD if own.count is None else name}
+        settings |= {"n_clusters": edit.n_clusters, "init": SETTINGS["init"]}
         space = replace(run.state.space, data=run.space.data.with_own_cache(), set_aside=others)
         state = replace(run.state.changed(settings), space=space)
         with listening(lambda _: None):  # Its steps and its sweep are not the ones to show.

@@ -6,6 +6,7 @@ import { Button } from "../../controls/Button";
 import { TextField } from "../../controls/fields";
 import { Swatch } from "../../controls/Swatch";
 import type { PanelProps } from "../../state/explorer";
+import { Editing } from "./Editing";
 import { Pins } from "./Pins";
 import { ProfileView, summarise } from "./ProfileView";
 
@@ -60,6 +61,7 @@ export function Clusters({ explorer }: PanelProps) {
           </label>
         )}
         <Pins explorer={explorer} profiles={deck.profiles} />
+        <Editing explorer={explorer} />
         {isStale && (
           <span class={offline ? "cl-alert" : "cl-note"}>
             {isRecut

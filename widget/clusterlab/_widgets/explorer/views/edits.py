@@ -8,7 +8,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import peeking
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
-from clusterlab._widgets.runtime.requests import refusing
+from clusterlab._widgets.runtime.requests import Refusal, refusing
 
 
 class Edits(TypedDict):
@@ -38,8 +38,11 @@ def make_cluster(session: Session, *, run: str) -> None:
 def _edit(session: Session, run_id: str, make: Callable[[Run], Run]) -> None:
     def edit(now: Run) -> Run:
         with peeking(), refusing():
-            # A selection would fade the very clusters that the user now wants to see.
-            return make(now.showing(run_id)).having(selection=None).querying("_selection", None)
+            edited = make(now.showing(run_id))
+        if edited is now:
+            raise Refusal("Those rows are a cluster already.")
+        # A selection would fade the very clusters that the user now wants to see.
+        return edited.having(selection=None).querying("_selection", None)
 
     session.change(edit)
 
