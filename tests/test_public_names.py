@@ -20,7 +20,7 @@ SIGNATURES = dict(re.findall(r"([\w.]+)(\(.*?\))(?= [\w.]+\(|$)", _LISTED))
 WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
-        categories covariance metric set_aside transform
+        categories covariance map metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes

@@ -7,6 +7,12 @@ export interface Advice {
   isWarning: boolean;
 }
 
+/** ``rows`` is steps x clusters: the drawn row on which each centre is shown, or NaN. */
+export interface Anchors {
+  run: string;
+  rows: Float32Array;
+}
+
 /** A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units, unless it has ``ticks``.
 
 Those are the coordinates and values to mark on a transformed column, the roundest first. */
@@ -128,6 +134,14 @@ export interface Distinction {
   effect: number;
 }
 
+/** The share of each row's ``nNeighbors`` that the quick map keeps, and a map that keeps many more. */
+export interface Faithfulness {
+  plane: string;
+  kept: number | null;
+  nNeighbors: number;
+  better: string | null;
+}
+
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
@@ -230,11 +244,15 @@ export interface Profiles {
   clusters: Array<Profile>;
 }
 
-/** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
+/** ``nRows`` are clustered, which is more than are drawn when the data is sampled.
+
+A row with no place has NaN. Unless it ``isLinear``, centres are drawn on their anchors. */
 export interface Projection {
   space: string;
   plane: string;
+  map: string;
   kind: "strip" | "plane" | "projection";
+  isLinear: boolean;
   title: string;
   x: Float32Array;
   y: Float32Array;
@@ -310,6 +328,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
+  map: string;
   linkage: string;
   color_by: string | null;
   tool: string | null;
@@ -320,6 +339,7 @@ export interface Settings {
   values: SettingValues;
   controls: Array<Control>;
   methods: Array<MethodInfo>;
+  maps: Array<[string, string]>;
   tools: Array<[string, string]>;
   summary: string;
   maxClusters: number;
@@ -347,6 +367,15 @@ export interface Silhouettes {
   clusterMeans: Array<number>;
   mean: number | null;
   error: number | null;
+}
+
+/** While it settles it has a ``frame`` number, and a lasso names ``frameId`` in place of the plane. */
+export interface SlowMap {
+  space: string;
+  projection: Projection;
+  frame: number | null;
+  frameId: string;
+  kept: number | null;
 }
 
 /** ``widget`` refers to the scene's own model. A saved page has none. */
@@ -400,13 +429,16 @@ export interface ToolInUse {
 /** ``centers`` is steps x clusters x 2, with NaN for one not yet picked.
 
 A result with no steps to play comes as one step, and has a ``caption``. A run that is still going has no
-``sizes``. */
+``sizes``. If it ``isSoft``, a cost is minus the mean log-likelihood, and on a linear map ``shapes`` is
+steps x clusters x 3: the variance across, the covariance and the variance up. */
 export interface Trace {
   space: string;
   plane: string;
   run: string;
   steps: Array<TraceStep>;
   centers: Float32Array;
+  isSoft: boolean;
+  shapes: Float32Array | null;
   colors: Array<number>;
   caption: string | null;
   isCut: boolean;
@@ -415,13 +447,16 @@ export interface Trace {
   restarts: Array<number>;
 }
 
-/** ``moved`` counts the rows that changed cluster, drawn or not. */
+/** ``moved`` counts the rows that changed cluster, drawn or not.
+
+``certainty`` is each drawn row's probability of its cluster, in 255ths, from this step on. */
 export interface TraceStep {
   kind: "seed" | "assign" | "update" | "relocate" | "transfer" | "arrive" | "solve";
   cost: number | null;
   moved: number;
   skipped: number;
   change: LabelChange | null;
+  certainty: Uint8Array | null;
 }
 
 /** ``children`` is merges x 2, numbered as in SciPy.
@@ -458,6 +493,7 @@ export interface LiveWidgetContract {
 
 export interface ClusterExplorerContract {
   snapshots: {
+    _anchors: Anchors | null;
     _code: string;
     _color_choices: Array<string> | null;
     _coloring: Coloring | null;
@@ -466,6 +502,7 @@ export interface ClusterExplorerContract {
     _components: Components;
     _cut_colors: Array<number>;
     _embedded: string;
+    _faithfulness: Faithfulness;
     _findings: Array<Advice>;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
@@ -484,6 +521,7 @@ export interface ClusterExplorerContract {
     _settings: Settings;
     _silhouette_parts: SilhouetteParts;
     _silhouettes: Silhouettes;
+    _slow_map: SlowMap | null;
     _status: Status;
     _sweep: Sweep;
     _tool: ToolInUse | null;

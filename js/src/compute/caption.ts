@@ -1,10 +1,16 @@
 import type { Trace, TraceStep } from "../bridge/contract";
-import { formatNumber, plural } from "./format";
+import { formatCount, formatNumber, plural } from "./format";
+
+/** What the run improves: a cost, which falls, or a likelihood, which rises. */
+export const scoreOf = (trace: Trace, { cost }: TraceStep): number | null =>
+  cost !== null && trace.isSoft ? -cost : cost;
 
 /** One line on what a step did. */
 export function captionOf(trace: Trace, index: number): string {
   const step = trace.steps[index];
-  const cost = step.cost === null ? "" : `. Cost ${formatNumber(step.cost)}`;
+  const score = scoreOf(trace, step);
+  const cost =
+    score === null ? "" : `. ${trace.isSoft ? "Mean log-likelihood" : "Cost"} ${formatNumber(score)}`;
   if (trace.caption) return `${trace.caption}${cost}`;
   const total = `${trace.steps.length}${trace.sizes ? "" : "+"}`;
   const folded = step.skipped ? ` over ${step.skipped + 1} steps` : "";
@@ -12,10 +18,17 @@ export function captionOf(trace: Trace, index: number): string {
   return `Step ${index + 1} of ${total}: ${describe(trace, step, index)}${folded}${deferred}${cost}`;
 }
 
+function describeSoft(step: TraceStep, index: number): string {
+  if (step.kind === "update") return "the Gaussians move and stretch to fit their rows";
+  if (index === 0) return "Gaussians start on the clusters of k-means";
+  return `rows are weighed again, and ${step.moved ? formatCount(step.moved) : "none"} changed cluster`;
+}
+
 function describe(trace: Trace, step: TraceStep, index: number): string {
   if (step.kind === "solve") return `the exact optimum with ${plural(index + 1, "centre")}`;
   const isEnd = trace.sizes && index === trace.steps.length - 1;
   if (isEnd) return trace.converged ? "converged" : "stopped at the iteration limit";
+  if (trace.isSoft) return describeSoft(step, index);
   if (step.kind === "seed") {
     const picked = trace.steps.slice(0, index + 1).reduce((count, { skipped }) => count + 1 + skipped, 0);
     return `picked centre ${picked} of ${trace.colors.length}`;

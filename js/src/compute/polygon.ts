@@ -28,7 +28,7 @@ export function insidePolygon(x: Float32Array, y: Float32Array, polygon: Point[]
 
   for (let row = 0; row < x.length; row++) {
     const height = y[row];
-    if (height < low || height > high || x[row] < left || x[row] > right) continue;
+    if (!(height >= low && height <= high) || x[row] < left || x[row] > right) continue;
     const edges = bands[bandOf(height)];
     for (let at = 0; at < edges.length; at += 4) {
       const spansHeight = edges[at] <= height && height < edges[at + 1];

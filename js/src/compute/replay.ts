@@ -67,6 +67,31 @@ export function centersAt(trace: Pick<Trace, "centers" | "colors" | "steps">, po
   });
 }
 
+/** A cluster's variance across, covariance and variance up. Blending these turns its ellipse smoothly. */
+export function shapeAt(
+  trace: Pick<Trace, "shapes" | "colors" | "steps">,
+  cluster: number,
+  position: number,
+) {
+  const [shapes, clamped] = [trace.shapes, Math.min(position, trace.steps.length - 1)];
+  if (!shapes) return null;
+  const [from, to] = [Math.floor, Math.ceil].map(
+    (round) => 3 * (round(clamped) * trace.colors.length + cluster),
+  );
+  const t = ease(clamped % 1);
+  return [0, 1, 2].map((part) => shapes[from + part] * (1 - t) + shapes[to + part] * t);
+}
+
+/** The ellipse that reaches two standard deviations. Its angle turns from the first axis to the second. */
+export function ellipseOf(across: number, shared: number, up: number) {
+  const [middle, spread] = [(across + up) / 2, Math.hypot((across - up) / 2, shared)];
+  return {
+    long: 2 * Math.sqrt(middle + spread),
+    short: 2 * Math.sqrt(Math.max(0, middle - spread)),
+    degrees: (Math.atan2(2 * shared, across - up) * 90) / Math.PI,
+  };
+}
+
 /** A centre's path up to a step, since it was last picked or relocated. */
 export function trailOf(trace: Pick<Trace, "centers" | "colors" | "steps">, cluster: number, step: number) {
   const trail: [number, number][] = [];

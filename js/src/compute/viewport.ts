@@ -25,8 +25,9 @@ const MAX_LEVEL = 5000;
 const PADDING = 12;
 
 export function boundsOf(x: ArrayLike<number>, y: ArrayLike<number>): Bounds {
-  let [left, right, low, high] = [x[0], x[0], y[0], y[0]];
-  for (let row = 1; row < x.length; row++) {
+  let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
+  // A row with no place has NaN, which fails every comparison.
+  for (let row = 0; row < x.length; row++) {
     if (x[row] < left) left = x[row];
     if (x[row] > right) right = x[row];
     if (y[row] < low) low = y[row];

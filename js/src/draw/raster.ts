@@ -1,7 +1,7 @@
 import type { Viewport } from "../compute/viewport";
 import { FADED } from "./palette";
 import type { Pen } from "./pen";
-import type { PointStyle } from "./points";
+import { type PointStyle, STRENGTHS } from "./points";
 
 const NOBODY = -1;
 /** Rows are visited in runs of this length, which read memory in order. */
@@ -58,7 +58,7 @@ export class Raster {
     this.#opacities = opacitiesOf(counts);
   }
 
-  paint(pen: Pen, { labels, colors, selected = null }: PointStyle): void {
+  paint(pen: Pen, { labels, colors, selected = null, certainty = null }: PointStyle): void {
     // ImageData is RGBA in memory, which a little-endian word reads as ABGR.
     const words = Uint32Array.from(colors, (color) =>
       Number.parseInt(color.slice(5, 7) + color.slice(3, 5) + color.slice(1, 3), 16),
@@ -66,11 +66,13 @@ export class Raster {
     const pixels = new Uint32Array(this.#image.data.buffer);
     const [owners, opacities] = [this.#owners, this.#opacities];
     const chosen = selected && this.#claimPixels(selected);
+    const shading = selected ? null : certainty;
     for (let pixel = 0; pixel < pixels.length; pixel++) {
       if (owners[pixel] === NOBODY) continue;
       const isFaded = chosen !== null && chosen[pixel] === NOBODY;
       const row = chosen && !isFaded ? chosen[pixel] : owners[pixel];
-      pixels[pixel] = words[labels[row]] | ((isFaded ? opacities[pixel] * FADED : opacities[pixel]) << 24);
+      const strength = isFaded ? FADED : shading ? STRENGTHS[shading[row]] : 1;
+      pixels[pixel] = words[labels[row]] | ((opacities[pixel] * strength) << 24);
     }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
     pen.drawImage(this.#canvas, 0, 0, this.viewport.size.width, this.viewport.size.height);

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { captionOf } from "../compute/caption";
+import { captionOf, scoreOf } from "../compute/caption";
 import { plural } from "../compute/format";
 import { Described } from "../controls/Described";
 import { Transport } from "../controls/Transport";
@@ -8,7 +8,7 @@ import type { PanelProps } from "../state/explorer";
 export function Steps({ explorer }: PanelProps) {
   const { playback, cut } = explorer;
   const [trace, pendingCut] = [explorer.trace.value, cut.pending.value];
-  const costs = useMemo(() => trace?.steps.map(({ cost }) => cost), [trace]);
+  const costs = useMemo(() => trace?.steps.map((step) => scoreOf(trace, step)), [trace]);
   const cutCaption = pendingCut !== null && `The tree, cut into ${plural(pendingCut, "cluster")}`;
   const caption = cutCaption || (trace ? captionOf(trace, playback.step.value) : "");
   const controls = explorer.options.value.controls.filter(({ place }) => place === "steps");

@@ -8,6 +8,8 @@ import { categoryColors, clusterColors, shadeColors } from "../draw/palette";
 import { ROUND_MARKS } from "../draw/points";
 import { Raster } from "../draw/raster";
 import type { Cut } from "./cut";
+import { Glide } from "./glide";
+import { MapChoice } from "./maps";
 import type { Results } from "./results";
 
 const NO_POINTS = { x: new Float32Array(), y: new Float32Array() };
@@ -18,10 +20,17 @@ export class ScatterScene {
   readonly lasso = signal<Point[]>([]);
   readonly #zoomed = signal({ plane: "", zoom: NO_ZOOM });
 
-  readonly isStrip = computed(() => this.explorer.projection.value?.kind === "strip");
+  readonly maps: MapChoice;
+  readonly glide: Glide;
+  /** The map on screen. */
+  readonly view = computed(() => this.maps.view.value);
+  readonly points = computed(() => this.glide.points.value);
 
-  readonly points = computed(() => {
-    const projection = this.explorer.projection.value;
+  readonly isStrip = computed(() => this.view.value?.kind === "strip");
+
+  /** Where the rows are, or where they are gliding to. */
+  readonly #places = computed(() => {
+    const projection = this.view.value;
     if (!projection) return NO_POINTS;
     return { x: projection.x, y: this.isStrip.value ? jitter(projection.x.length) : projection.y };
   });
@@ -29,15 +38,15 @@ export class ScatterScene {
   /** Zoom belongs to one plane: new axes start from the whole picture. */
   readonly zoom = computed(() => {
     const { plane, zoom } = this.#zoomed.value;
-    return plane === this.explorer.projection.value?.plane ? zoom : NO_ZOOM;
+    return plane === this.view.value?.plane ? zoom : NO_ZOOM;
   });
 
   /** A view in the axes' own units that stays put while the points change. */
   readonly frame = signal<Bounds | null>(null);
 
   readonly #bounds = computed(() => {
-    const [frame, axes] = [this.frame.value, this.explorer.projection.value?.axes];
-    if (!frame || !axes) return boundsOf(this.points.value.x, this.points.value.y);
+    const [frame, axes] = [this.frame.value, this.view.value?.axes];
+    if (!frame || !axes) return boundsOf(this.#places.value.x, this.#places.value.y);
     const [left, right] = [frame.left, frame.right].map((x) => (x - axes[0].offset) / axes[0].factor);
     const [low, high] = [frame.low, frame.high].map((y) => (y - axes[1].offset) / axes[1].factor);
     return { left, right, low, high };
@@ -71,7 +80,7 @@ export class ScatterScene {
     return (coloring.isContinuous ? shadeColors : categoryColors)(this.explorer.page.isDark.value);
   });
 
-  readonly #unlabelled = computed(() => new Uint8Array(this.points.value.x.length).fill(NO_CLUSTER));
+  readonly #unlabelled = computed(() => new Uint8Array(this.#places.value.x.length).fill(NO_CLUSTER));
 
   /** What indexes `colors`, at the step that the playhead is in or moving into. */
   readonly labels = computed(() => this.#labelsAt(this.explorer.playback.step.value));
@@ -87,18 +96,37 @@ export class ScatterScene {
 
   /** The run whose centres can be drawn in this plane. */
   readonly trace = computed(() => {
-    const { trace, projection, cut } = this.explorer;
-    return trace.value?.plane === projection.value?.plane && !cut.pending.value ? trace.value : null;
+    const [trace, view] = [this.explorer.trace.value, this.view.value];
+    if (!trace || !view || this.explorer.cut.pending.value) return null;
+    if (view.isLinear) return trace.plane === view.plane ? trace : null;
+    const anchors = this.explorer.bridge.watch("_anchors").value;
+    if (anchors?.run !== trace.run || !trace.sizes) return null;
+    const { x, y } = this.points.value;
+    const centers = trace.centers.map((_, at) => (at % 2 ? y : x)[anchors.rows[at >> 1]] ?? Number.NaN);
+    return { ...trace, centers, shapes: null };
+  });
+
+  /** How sure each row is of the cluster that colours it, as last weighed at or before the playhead. */
+  readonly certainty = computed(() => {
+    const { trace, cut, playback } = this.explorer;
+    if (this.coloring.value || cut.pending.value) return null;
+    const weighed = trace.value?.steps.findLast(
+      ({ certainty }, at) => certainty && at <= playback.step.value,
+    );
+    return weighed?.certainty ?? null;
   });
 
   readonly centers = computed(() =>
     this.trace.value ? centersAt(this.trace.value, this.explorer.playback.position.value) : [],
   );
 
-  constructor(readonly explorer: Results & { cut: Cut }) {}
+  constructor(readonly explorer: Results & { cut: Cut }) {
+    this.maps = new MapChoice(explorer);
+    this.glide = new Glide(explorer.page, this.view, this.#places, this.viewport);
+  }
 
   setZoom(zoom: Zoom): void {
-    this.#zoomed.value = { plane: this.explorer.projection.peek()?.plane ?? "", zoom };
+    this.#zoomed.value = { plane: this.view.peek()?.plane ?? "", zoom };
   }
 
   zoomBy(factor: number, around?: Point): void {
@@ -116,7 +144,7 @@ export class ScatterScene {
 
   /** A pixel in the axes' own units. */
   read(pixel: Point): Point {
-    const axes = this.explorer.projection.peek()?.axes ?? [];
+    const axes = this.view.peek()?.axes ?? [];
     const place = this.viewport.peek().fromPixels(pixel);
     return axes.map(({ offset, factor }, axis) => offset + factor * place[axis]) as Point;
   }

@@ -86,7 +86,7 @@ export function silhouetteTool(explorer: Explorer): Tool {
       if (own === NO_CLUSTER) return <p>This row is noise, so it has no silhouette. Click another.</p>;
       if (groups[0].length === 1) return <p>This row is alone in its cluster, so its silhouette is 0.</p>;
       const [near, far, larger] = [a, b, Math.max(a, b)].map(formatNumber);
-      const isProjected = explorer.projection.value?.kind === "projection";
+      const isProjected = scatter.view.value?.kind === "projection";
       return (
         <>
           <strong>

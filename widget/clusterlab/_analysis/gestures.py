@@ -40,8 +40,7 @@ def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
     """Raises ``NotReady`` if the result that the gesture was made on has been replaced."""
     space = run.space
     if gesture["kind"] == "lasso":
-        _expect(gesture["plane"], run.plane_id)
-        x, y = run.layout.points
+        x, y = run.layout_named(gesture["plane"]).points
         return inside_polygon(x, y, np.array(gesture["polygon"] or [(0, 0)], np.float64))
     mask = np.zeros(space.n_rows, bool)
     if gesture["kind"] == "bars":

@@ -25,6 +25,10 @@ def collect_notices(run: Run) -> list[str]:
 def _approximations(run: Run) -> Iterator[str]:
     if run.space.n_rows > limits.DRAWN_ROWS:
         yield f"The plots draw a sample of {limits.DRAWN_ROWS:,} rows. Labels and selections cover every row."
+    if layout := if_ready(lambda: run.layout):
+        yield from layout.notes
+        if n_hidden := int(np.count_nonzero(~layout.is_placed)):
+            yield f"The scatter leaves out {count(n_hidden, 'clustered row')} with no place on its axes."
     if clustering := if_ready(lambda: run.clustering):
         yield from clustering.notes
         if clustering.count and (n_noise := int(np.count_nonzero(clustering.labels < 0))):
@@ -36,5 +40,5 @@ def _approximations(run: Run) -> Iterator[str]:
         )
     if (tree := if_ready(lambda: run.tree)) and tree.micro_clusters:
         yield f"The tree is built over {tree.n_leaves:,} weighted k-means micro-clusters. {FOR_EVERY_ROW}"
-    if if_ready(lambda: run.layout) and (size := sweep.sample_size(run.space)):
+    if if_ready(lambda: run.quick_layout) and (size := sweep.sample_size(run.space)):
         yield f"The measures by k come from a sample of {size:,} rows. {FOR_EVERY_ROW}"

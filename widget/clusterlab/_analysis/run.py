@@ -11,7 +11,8 @@ from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
-from clusterlab._analysis.maps.base import Layout, Map
+from clusterlab._analysis.maps import MAPS
+from clusterlab._analysis.maps.base import Frame, Layout, Map
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.space import FittedSpace
@@ -143,11 +144,39 @@ class Run:
 
     @property
     def layout(self) -> Layout:
-        return _lay_out(self.space, self.state.chosen_map)
+        chosen = self.state.chosen_map
+        return (_settle if chosen.is_slow else _lay_out)(self.space, chosen)
 
     @property
     def plane_id(self) -> str:
         return identify(self.space, self.state.chosen_map)
+
+    @property
+    def quick_layout(self) -> Layout:
+        return _lay_out(self.space, self.state.build(MAPS[self.state.quick_map]))
+
+    @property
+    def quick_plane_id(self) -> str:
+        return identify(self.space, self.state.build(MAPS[self.state.quick_map]))
+
+    def keep_frame(self, frame: Frame) -> tuple[str, Layout]:
+        """Lay out a frame, under an id by which ``layout_named`` finds it, even after a Stop."""
+        frame_id = identify(self.plane_id, frame.number)
+        return frame_id, self.space.cache.fetch(Frame, (self.plane_id, frame_id), frame.lay_out)
+
+    def layout_named(self, plane: str) -> Layout:
+        """The picture that a gesture was made on. Raises ``NotReady`` if that is gone."""
+
+        def gone() -> Layout:
+            raise NotReady
+
+        if plane == self.quick_plane_id:
+            return self.quick_layout
+        return (
+            self.layout
+            if plane == self.plane_id
+            else self.space.cache.fetch(Frame, (self.plane_id, plane), gone)
+        )
 
     @property
     def silhouettes(self) -> Silhouettes:
@@ -195,6 +224,7 @@ def check(state: State) -> FittedSpace:
         state.build(method)  # Checks its options, so that none is found wanting only at a later switch.
     space = state.space.fit()
     state.clusterer.check(space)
+    state.offered_maps[check_choice(state.map, "map", state.offered_maps)].check(space)
     for asked in {count, state.clusterer.count} - {"auto", None}:
         limits.check_cluster_limit(check_cluster_count(asked, space.n_rows))
     return space
@@ -220,6 +250,12 @@ def fit(space: FittedSpace, clusterer: Clusterer) -> Clustering:
 
 @stage("Placing the points")
 def _lay_out(space: FittedSpace, chosen: Map) -> Layout:
+    return chosen.fit(space)
+
+
+@stage("Making the map")
+def _settle(space: FittedSpace, chosen: Map) -> Layout:
+    """A stage of its own, so that the cache keeps both this layout and the one that stands in for it."""
     return chosen.fit(space)
 
 

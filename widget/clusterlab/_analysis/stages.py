@@ -137,4 +137,6 @@ def _bytes_in(value: Any) -> int:
         value = _fields_of(value)
     elif isinstance(value, partial):
         value = value.args
+    elif isinstance(value, dict):
+        value = list(value.values())
     return _OBJECT_BYTES + (sum(map(_bytes_in, value)) if isinstance(value, list | tuple) else 0)

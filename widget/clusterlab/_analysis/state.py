@@ -9,7 +9,7 @@ from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.data import Data, Labelling
 from clusterlab._analysis.identity import Name, RowSet
 from clusterlab._analysis.maps import MAPS
-from clusterlab._analysis.maps.base import Map
+from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
 from clusterlab._analysis.space import Space
 from clusterlab._analysis.stages import key_of
 
@@ -22,7 +22,7 @@ def defaults_of(*owners: Any) -> dict[str, Any]:
 
 OPTIONS = defaults_of(*CLUSTERERS.values(), *MAPS.values())
 _OF_SPACE = defaults_of(Space)
-_OWN = {"method": DEFAULT_METHOD, "color_by": None, "tool": None}
+_OWN = {"method": DEFAULT_METHOD, "map": DEFAULT_MAP, "color_by": None, "tool": None}
 SETTINGS = _OF_SPACE | _OWN | OPTIONS
 """Every setting's default, by the one flat name under which traits and controls know it."""
 
@@ -31,7 +31,7 @@ SETTINGS = _OF_SPACE | _OWN | OPTIONS
 class State:
     space: Space
     method: str = DEFAULT_METHOD
-    map: str = "pca"
+    map: str = DEFAULT_MAP
     options: Mapping[str, Any] = field(default_factory=OPTIONS.copy)
     """Those of every method and map, so that a visit to another method loses none."""
     color_by: Any = None
@@ -60,6 +60,16 @@ class State:
     @property
     def chosen_map(self) -> Map:
         return self.build(MAPS[self.map])
+
+    @property
+    def quick_map(self) -> str:
+        """The map that is drawn at once: the chosen one, or the one that stands in for it."""
+        return DEFAULT_MAP if MAPS[self.map].is_slow else self.map
+
+    @property
+    def offered_maps(self) -> dict[str, Map]:
+        built = {name: self.build(kind) for name, kind in MAPS.items()}
+        return {name: each for name, each in built.items() if each.is_offered}
 
     def build(self, owner: type[Owner]) -> Owner:
         """A method or a map, with the options that are its fields."""
@@ -90,7 +100,9 @@ class State:
         names = tuple(replace(name, members=RowSet(mask)) for name, mask in moved if mask.any())
         state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
         state = replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
-        return state.changed(dict.fromkeys(["color_by", "axes", "transform", "categories", "set_aside"]))
+        lapsed = ["color_by", "axes", "coordinates", "transform", "categories", "set_aside"]
+        state = state.changed(dict.fromkeys(lapsed))
+        return state if state.map in state.offered_maps else replace(state, map=DEFAULT_MAP)
 
     def borrowing(self, settings: Mapping[str, Any]) -> "State":
         """Change settings until the tool is put away."""

@@ -1,6 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { formatCount } from "../../compute/format";
 import { STRIP_MIDDLE } from "../../compute/strip";
 import { NO_ZOOM } from "../../compute/viewport";
 import { Button } from "../../controls/Button";
@@ -11,8 +10,11 @@ import { type Drag, followDrag, onKeys, panning, pointOf, zoomOnWheel } from "..
 import { Clipped, Plot } from "../../draw/Plot";
 import type { ScatterScene } from "../../state/scatter";
 import type { Tool, ToolProps } from "../../state/tool";
+import { Ellipses } from "./Ellipses";
 import { Legend, legendOf } from "./Legend";
 import { scatterLayers } from "./layers";
+import { MapOffer, MapSwitch } from "./MapSwitch";
+import { noteOf, Reading } from "./Reading";
 import { HoverRing, Tooltip } from "./Tooltip";
 
 const HELP =
@@ -26,28 +28,30 @@ export function Scatter({ explorer, tool }: ToolProps) {
   const layers = useMemo(() => Object.values({ ...own, ...tool?.layers?.(own) }), [own, tool]);
   const showsRun = !tool?.hidesRun?.value;
   const isPanning = useSignal(false);
-  const projection = explorer.projection.value;
+  const projection = scene.view.value;
 
   return (
     <Plot
       name="scatter"
       title={projection?.title ?? "Rows"}
       savedAs="Scatter"
-      note={
-        projection && explorer.selection.isSampled
-          ? `a sample of ${formatCount(projection.x.length)} of ${formatCount(projection.nRows)} rows`
-          : undefined
-      }
+      note={noteOf(scene) || undefined}
       help={`${tool?.help ?? ""} ${HELP}`.trim()}
       size={scene.size}
       layers={layers}
       events={eventsOf(scene, isPanning, tool)}
       message={projection ? null : "Placing the points…"}
       legend={() => legendOf(scene)}
-      overlay={<Tooltip scene={scene} />}
+      overlay={
+        <>
+          <MapOffer scene={scene} />
+          <Tooltip scene={scene} />
+        </>
+      }
       footer={showsRun ? <Legend scene={scene} /> : <div class="cl-legend" />}
       tools={
         <>
+          <MapSwitch scene={scene} />
           <Button
             label="Drag to pan"
             icon="pan"
@@ -76,10 +80,12 @@ export function Scatter({ explorer, tool }: ToolProps) {
           />
           <Clipped size={scene.size.value}>
             <HoverRing scene={scene} />
+            {showsRun && <Ellipses scene={scene} />}
             {showsRun && <Centers scene={scene} />}
             {tool?.Overlay && <tool.Overlay />}
             <Lasso scene={scene} />
           </Clipped>
+          <Reading scene={scene} showsRun={showsRun} />
         </>
       )}
     </Plot>
@@ -98,7 +104,7 @@ function Centers({ scene }: { scene: ScatterScene }) {
         y={y}
         color={colors[cluster]}
         number={cluster}
-        scale={size * presence}
+        scale={size * presence * scene.glide.arrival.value}
       />
     );
   });
@@ -126,6 +132,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
   return {
     onPointerDown(down: PointerEvent) {
       if (down.button > 1) return;
+      scene.glide.finish();
       const pans = isPanning.peek() || down.altKey || down.button === 1;
       const start = pointOf(down);
       const drag = pans
@@ -164,7 +171,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
 }
 
 function lassoing(scene: ScatterScene, down: PointerEvent): Drag {
-  const { selection, projection } = scene.explorer;
+  const { selection } = scene.explorer;
   const outline = [pointOf(down)];
   return {
     move(point) {
@@ -173,13 +180,10 @@ function lassoing(scene: ScatterScene, down: PointerEvent): Drag {
       selection.preview(scene.lassoed().mask, "lasso", down.shiftKey);
     },
     end() {
+      scene.glide.finish();
       const { polygon, mask } = scene.lassoed();
       scene.lasso.value = [];
-      selection.select(
-        mask,
-        { kind: "lasso", plane: projection.peek()?.plane ?? "", polygon },
-        down.shiftKey,
-      );
+      selection.select(mask, { kind: "lasso", plane: scene.maps.pictureId.peek(), polygon }, down.shiftKey);
     },
   };
 }

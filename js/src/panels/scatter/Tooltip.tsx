@@ -10,7 +10,7 @@ const ASK_AFTER_MS = 80;
 
 function hoveredPixel(scene: ScatterScene): Point | null {
   const row = scene.explorer.hovered.value;
-  return row === null || row >= scene.points.value.x.length ? null : scene.pixelOf(row);
+  return row !== null && Number.isFinite(scene.points.value.x[row]) ? scene.pixelOf(row) : null;
 }
 
 export function HoverRing({ scene }: { scene: ScatterScene }) {
@@ -40,6 +40,8 @@ export function Tooltip({ scene }: { scene: ScatterScene }) {
   if (coloring && !coloring.isContinuous && !fields.some(([label]) => label === coloring.label)) {
     fields.push([coloring.label, coloring.levels[coloring.codes[row]] ?? "missing"]);
   }
+  const certainty = explorer.trace.value?.steps.findLast((step) => step.certainty)?.certainty;
+  if (certainty && cluster !== undefined) fields.push(["Probability", formatScore(certainty[row] / 255)]);
   const hasSilhouette = silhouettes?.run === explorer.trace.value?.run && silhouettes?.mean !== null;
   if (silhouettes && hasSilhouette && cluster !== undefined && cluster !== NO_CLUSTER) {
     fields.push(["Silhouette", formatScore(silhouettes.values[row] / silhouettes.steps)]);

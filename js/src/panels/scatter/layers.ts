@@ -22,8 +22,10 @@ export function scatterLayers(scene: ScatterScene) {
   });
 
   const cells: Paint = (pen) => {
-    const kind = explorer.projection.value?.kind;
-    if (kind === "projection" || scene.trace.value?.caption !== null) return;
+    const trace = scene.trace.value;
+    // A mixture's borders are curves, which the nearest centre does not give.
+    if (scene.view.value?.kind === "projection" || trace?.caption !== null || trace.isSoft) return;
+    if (scene.glide.arrival.value < 1) return;
     paintCells(pen, scene.viewport.value, scene.centers.value, scene.clusterColors.value);
   };
 
@@ -32,6 +34,7 @@ export function scatterLayers(scene: ScatterScene) {
       labels: scene.labels.value,
       colors: scene.colors.value,
       selected: explorer.selection.mask.value,
+      certainty: scene.certainty.value,
     };
     const [viewport, fade] = [scene.viewport.value, scene.fade.value];
     if (scene.raster.value) {
@@ -52,6 +55,7 @@ export function scatterLayers(scene: ScatterScene) {
   const trails: Paint = (pen) => {
     const [trace, viewport] = [scene.trace.value, scene.viewport.value];
     if (!trace || scene.isStrip.value || !explorer.shows("steps")) return;
+    if (!scene.view.value?.isLinear || scene.glide.arrival.value < 1) return;
     const passed = Math.min(Math.floor(explorer.playback.position.value), trace.steps.length - 1);
     const isJumping = trace.steps[explorer.playback.step.value].kind === "relocate";
     pen.strokeStyle = pen.fillStyle = ink(explorer.page.isDark.value);

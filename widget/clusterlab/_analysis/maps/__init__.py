@@ -1,6 +1,10 @@
-"""The ways to draw a space in two dimensions. A map's fields are its options."""
+"""The ways to draw a space in two dimensions, by the name that ``map`` takes."""
 
+from clusterlab._analysis.maps import given, linear, neighbors
 from clusterlab._analysis.maps.base import Map
-from clusterlab._analysis.maps.linear import LinearMap
 
-MAPS: dict[str, type[Map]] = {"pca": LinearMap}
+MAPS: dict[str, type[Map]] = {
+    "pca": linear.LinearMap,
+    "neighbors": neighbors.NeighborsMap,
+    "given": given.GivenMap,
+}

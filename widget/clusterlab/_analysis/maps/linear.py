@@ -1,4 +1,4 @@
-"""A flat view of the clustered space: two principal components, or two of its columns."""
+"""A flat view of the clustered space: two principal components, or two columns of the table."""
 
 import re
 from dataclasses import dataclass
@@ -8,24 +8,34 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from clusterlab._analysis.maps.base import Axis, Layout
+from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
 from clusterlab._analysis.maps.ticks import find_ticks
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._methods.inputs import Matrix
+from clusterlab._tables import Column
 
 
 @dataclass(frozen=True)
 class AxisChoice:
-    kind: Literal["component", "column"]
+    """``index`` counts among the components, the clustered columns, or else the table's own."""
+
+    kind: Literal["component", "column", "unclustered"]
     index: int
 
 
 @dataclass(frozen=True)
-class LinearMap:
+class LinearMap(Map):
     axes: Any = None
+
+    label = "PCA"
+
+    def is_linear(self, space: FittedSpace) -> bool:
+        return all(choice.kind != "unclustered" for choice in self.choices(space))
 
     def fit(self, space: FittedSpace) -> Layout:
         choices = self.choices(space)
+        if not self.is_linear(space):
+            return _side_by_side(space, choices)
         directions, points = np.zeros((2, space.matrix.shape[1])), np.zeros((2, space.n_rows))
         for choice, direction, coordinates in zip(choices, directions, points, strict=False):
             if choice.kind == "component":
@@ -43,6 +53,7 @@ class LinearMap:
             (points / unit).astype(np.float32),
             (across, up),
             project=partial(project, space.pca.mean, directions / unit),
+            directions=directions / unit,
             lift=partial(np.matmul, np.linalg.pinv(directions) * unit),
         )
 
@@ -52,6 +63,23 @@ class LinearMap:
             return read_axes(self.axes, space)
         except ValueError:
             return read_axes(None, space)
+
+
+def _side_by_side(space: FittedSpace, choices: tuple[AxisChoice, ...]) -> Layout:
+    """An unclustered column shares no unit with the other axis, so each gets the same length."""
+    values = np.array([_coordinates(space, choice) for choice in choices])
+    values[:, np.isnan(values).any(axis=0)] = np.nan
+    points, axes = [], []
+    for choice, along in zip(choices, values, strict=True):
+        if choice.kind == "unclustered":
+            (scaled,), (middle,), unit = in_one_unit(along[None])
+            axes.append(Axis(space.source.columns[choice.index].label, float(middle), unit))
+        else:
+            unit = float(np.nanmax(along) - np.nanmin(along)) / 2 or 1.0
+            scaled = along / unit
+            axes.append(_axis(space, choice, unit))
+        points.append(scaled)
+    return Layout("projection", "Rows", np.array(points, np.float32), (axes[0], axes[1]))
 
 
 def project(origin: np.ndarray, directions: np.ndarray, rows: Matrix) -> np.ndarray:
@@ -72,6 +100,9 @@ def read_axes(axes: Any, space: FittedSpace) -> tuple[AxisChoice, ...]:
     choices = tuple(_read_axis(name, space) for name in axes)
     if choices[0] == choices[1]:
         raise ValueError(f"axes must be two different ones, not {axes[0]!r} twice.")
+    gaps = [np.isnan(_coordinates(space, choice)) for choice in choices if choice.kind == "unclustered"]
+    if gaps and np.any(gaps, axis=0).all():
+        raise ValueError(f"No clustered row has a value for both {axes[0]!r} and {axes[1]!r}.")
     return choices
 
 
@@ -81,12 +112,21 @@ def _read_axis(name: Any, space: FittedSpace) -> AxisChoice:
             return AxisChoice("column", index)
     last = space.n_components
     match = re.fullmatch(r"pc(\d+)", str(name), re.IGNORECASE)
-    if not match or not 1 <= int(match[1]) <= last:
-        raise ValueError(f"An axis must be a clustered column, or one of 'PC1' to 'PC{last}', not {name!r}.")
-    return AxisChoice("component", int(match[1]) - 1)
+    if match and 1 <= int(match[1]) <= last:
+        return AxisChoice("component", int(match[1]) - 1)
+    position = space.source.header.find(name)
+    if position is None or not can_be_axis(space.source.columns[position]):
+        raise ValueError(f"An axis must be a column of numbers, or one of 'PC1' to 'PC{last}', not {name!r}.")
+    return AxisChoice("unclustered", position)
+
+
+def can_be_axis(column: Column) -> bool:
+    return column.usable and column.role != "vectors"
 
 
 def _coordinates(space: FittedSpace, choice: AxisChoice) -> np.ndarray:
+    if choice.kind == "unclustered":
+        return space.source.numbers(space.source.columns[choice.index])[space.prepared.rows]
     matrix, pca = space.matrix, space.pca
     if choice.kind == "column":
         column = matrix[:, [choice.index]]

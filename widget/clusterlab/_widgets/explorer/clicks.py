@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clusterlab._analysis.distances import DISTANCES
+from clusterlab._analysis.maps.base import DEFAULT_MAP
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.state import SETTINGS
 from clusterlab._methods.inputs import check_choice
@@ -12,6 +13,8 @@ from clusterlab._widgets.explorer.settings import read_setting
 
 def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     changes = {name: read_setting(name, value, run.space.source) for name, value in values.items()}
+    if "axes" in changes:  # Only the linear map has axes to choose.
+        changes = {"map": DEFAULT_MAP} | changes
     if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
         return run
     if "metric" in changes:

@@ -41,5 +41,6 @@ class Publisher:
         ):
             self._publish(view.name, view.growing[1](run, partial))
             self.sent[view.name] = None
-            # Each snapshot repeats the last, so doubling the wait keeps the total traffic linear.
-            self._due_after = 2 * (monotonic() - self._began_at)
+            # Where each snapshot repeats the last, doubling the wait keeps the total traffic linear.
+            elapsed = monotonic() - self._began_at
+            self._due_after = elapsed + (view.pause(run) if view.pause else elapsed)

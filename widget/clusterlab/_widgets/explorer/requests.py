@@ -10,7 +10,7 @@ from clusterlab._widgets.explorer.toolbar import list_controls
 from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.runtime.requests import Refusal, refusing
 
-_SET_DIRECTLY = ("n_clusters", "method", "color_by", "axes", "tool")
+_SET_DIRECTLY = ("n_clusters", "method", "map", "color_by", "axes", "tool")
 """The settings that the browser has its own controls for, beside those that are described to it."""
 
 
@@ -24,7 +24,7 @@ def change_settings(session: Session, *, values: dict[str, Plain | list[str]], g
             name = values.get("tool")
             tool = TOOLS[check_choice(name, "tool", TOOLS)] if name not in (None, run.state.tool) else None
             run = apply_click(run, values)
-            return run.at(run.state.borrowing(tool.needs(run))) if tool else run
+            return run.at(run.state.borrowing(tool.loans(run))) if tool else run
 
     session.change(edit, gesture=gesture)
 

@@ -56,6 +56,9 @@ class Session:
         self._history: deque[_Earlier] = deque(maxlen=n_undos)
         self._restored_colors: dict[str, list[int]] = {}
         self._gesture: str | None = None
+        self._is_giving_way = False
+        self._has_moved = False
+        """Whether the run has changed since the job began, so that a view which it passed may be out of date."""
 
     def change(self, edit: Callable[[Run], Run], *, gesture: str | None = None, raises: bool = False) -> None:
         """Make an edit, which may raise to refuse. Those of one gesture, like a drag, are undone as one."""
@@ -80,14 +83,17 @@ class Session:
         return True
 
     def _move_to(self, run: Run) -> list[Any]:
-        earlier, self.run = self.run, run
+        earlier, self.run, self._has_moved = self.run, run, True
         is_other_work = _work_of(run) != _work_of(earlier)
         if run.state is not earlier.state:
             outcome = if_ready(lambda: run.outcome)
             self._status.show_error(outcome.error if outcome else None)
             if is_other_work:
                 self._status.begin("Clustering")
-        self._worker.request(cancels=is_other_work)  # Only now, since a live worker may finish at once.
+        is_other_map = run.plane_id != earlier.plane_id
+        # Only now, since a live worker may finish at once.
+        cancels = is_other_work or (is_other_map and self._is_giving_way)
+        self._worker.request(cancels=cancels, resumes=is_other_map)
         return self._host._reflect(run, earlier, bool(self._history))
 
     def _follow_up(self, changes: list[Any], raises: bool) -> None:
@@ -112,11 +118,14 @@ class Session:
                 return read_current()
         with suppress(NotReady), peeking():
             return read_current()
-        return self._worker.result_of(self._worker.ask(read_current))
+        answer = self._worker.ask(read_current)
+        self._take_the_way()
+        return self._worker.result_of(answer)
 
     def compute(self) -> None:
         """The worker's job. A view that fails does not hold up the others."""
         errors: list[Exception] = []
+        self._has_moved = False
         with listening(self._hear):
             self._show_views(errors)
             self._commit()
@@ -131,19 +140,30 @@ class Session:
         for view in self._views:
             self._worker.answer_readers()
             try:
+                self._is_giving_way = view.gives_way
                 if self._is_open(view):
                     self._publisher.show(view, self.run)
             except NotReady:
                 return
             except Exception as error:
                 errors.append(error)
+            finally:
+                self._is_giving_way = False
+
+    def _take_the_way(self) -> None:
+        if self._is_giving_way:
+            self._worker.request(cancels=True)
 
     def show_ready(self) -> None:
         """The worker's side task."""
         for view in self._views:
             with suppress(Exception), peeking():  # The job comes to the same view, and reports its error.
                 show = self._publisher.show if self._is_open(view) else self._publisher.withdraw_if_stale
-                show(view, self.run)
+                try:
+                    show(view, self.run)
+                except NotReady:
+                    if self._has_moved and not view.gives_way:
+                        self._take_the_way()
 
     def saved_snapshots(self, run: Run, panels: Collection[str]) -> dict[str, Any]:
         """For an offline page, in which these panels can be opened."""
@@ -202,4 +222,4 @@ class Session:
 
 def _work_of(run: Run) -> tuple[Any, ...]:
     """What a job in progress depends on. Other changes, such as a selection, let it go on."""
-    return run.id, run.plane_id, run.state.options["linkage"], run.state.tool
+    return run.id, run.quick_plane_id, run.state.options["linkage"], run.state.tool

@@ -12,13 +12,14 @@ from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
 from clusterlab._analysis.clusterers.estimator import Estimator, Template
 from clusterlab._analysis.clusterers.given import GivenLabels, read_labels
 from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.maps.given import Coordinates
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.state import SETTINGS, State
 from clusterlab._methods.inputs import as_matrix, check_choice, check_integer, check_values
 from clusterlab._tables import Source
 
-TRAITS = [name for name in SETTINGS if name != "estimator"]
-"""An estimator is assigned to ``method``."""
+TRAITS = [name for name in SETTINGS if name not in ("estimator", "coordinates")]
+"""An estimator is assigned to ``method``, and coordinates to ``map``."""
 
 
 class LinkableArray(np.ndarray):
@@ -119,6 +120,9 @@ def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
         and np.array_equal(given.codes, kept.codes)
     ):
         del settings["labels"]
+    if not isinstance(settings.get("map", ""), str):
+        coordinates = Coordinates(settings["map"], state.space.data.source.n_rows)
+        settings |= {"map": "given", "coordinates": coordinates}
     if hasattr(settings.get("method"), "fit_predict"):
         settings |= {"method": "estimator", "estimator": Template.of(settings["method"])}
         # The slider starts at the estimator's own count, unless the user has chosen another.
@@ -181,8 +185,10 @@ def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
         traits["labels"] = traits["labels"].original
     if state.method == "estimator" and {"method", "estimator", "n_clusters"} & {*traits}:
         traits["method"] = state.build(Estimator).build(is_seeded=False)
+    if state.map == "given" and {"map", "coordinates"} & {*traits}:
+        traits["map"] = frozen(state.options["coordinates"].values)
     if not before or before.selection is not state.selection:
         traits["selection"] = frozen(np.flatnonzero(state.selection.mask if state.selection else []))
     if run.committed and run.committed.space.data is run.space.data:
         traits |= {"names": Names(run.naming.texts), "step": run.step}
-    return {name: value for name, value in traits.items() if name != "estimator"}
+    return {name: value for name, value in traits.items() if name not in ("estimator", "coordinates")}

@@ -21,6 +21,7 @@ class SettingValues(TypedDict):
 
     n_clusters: int | Literal["auto"]
     method: str
+    map: str
     linkage: str
     color_by: str | None
     tool: str | None
@@ -42,6 +43,7 @@ class Settings(TypedDict):
     values: SettingValues
     controls: list[Control]
     methods: list[MethodInfo]
+    maps: list[tuple[str, str]]
     tools: list[tuple[str, str]]
     summary: str
     maxClusters: int
@@ -58,6 +60,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,
+            map=state.map,
             linkage=state.options["linkage"],
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
@@ -73,6 +76,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
             )
             for name, m in state.offered_methods.items()
         ],
+        maps=[(name, each.label) for name, each in state.offered_maps.items()],
         tools=[(name, tool.label) for name, tool in TOOLS.items()],
         summary=run.space.summary,
         maxClusters=min(limits.MAX_CLUSTERS, prepared.n_rows),
@@ -89,7 +93,7 @@ def list_controls(run: Run) -> list[Control]:
     if not state.clusterer.cuts_tree:  # The dendrogram is there under any method.
         cutter = next(method for method in state.offered_methods.values() if method.cuts_tree)
         controls += [replace(control, place="more") for control in cutter.controls(space)]
-    has_matrix = if_ready(lambda: run.layout) is not None
+    has_matrix = if_ready(lambda: run.quick_layout) is not None
     if state.space.exact or (has_matrix and sweep.sample_size(space)):
         hint = "Use every row for everything, however long it takes"
         controls.append(Control("exact", "No sampling", state.space.exact, hint))

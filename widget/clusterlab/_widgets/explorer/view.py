@@ -27,3 +27,7 @@ class View(Generic[*Inputs]):
     """Whether an offline page holds it."""
     growing: tuple[type, Callable[[Run, Any], Any]] | None = None
     """The type of a partial result that a stage reports, and what builds a snapshot of it."""
+    pause: Callable[[Run], float] | None = None
+    """The seconds between partial results that replace one another. Without it they come ever more rarely."""
+    gives_way: bool = False
+    """Whether its work is dropped, and begun again later, as soon as anything else needs the worker."""

@@ -72,7 +72,7 @@ class ClusterExplorer(LiveWidget):
     linkage
         The tree's method; see ``linkage``.
     axes
-        The scatter's axes: a pair of clustered columns or components, such as ``("PC1", "PC3")``.
+        The scatter's axes: a pair of numeric columns or components, such as ``("PC1", "PC3")``.
     exact
         Use every row where large data would be sampled.
     init, init_power, init_trials, n_init, refine, algorithm, loss, max_iter, tol, random_state
@@ -94,6 +94,9 @@ class ClusterExplorer(LiveWidget):
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
+    map
+        What the scatter draws: ``"pca"``, ``"neighbors"`` (see ``neighbor_map``), or your own two
+        coordinates for each input row, with NaN for none. No map affects the clusters.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -152,6 +155,7 @@ class ClusterExplorer(LiveWidget):
         set_aside: Any = None,
         metric: str = "euclidean",
         covariance: str = "full",
+        map: Any = "pca",
         background: bool = True,
     ) -> None:
         data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data

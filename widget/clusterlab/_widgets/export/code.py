@@ -29,6 +29,10 @@ def write_code(run: Run) -> str:
     before: list[str] = []
     after, special = [], {}
     chosen.pop("estimator", None)
+    coordinates = chosen.pop("coordinates", None)
+    if chosen.get("map") == "given":
+        special["map"] = "coordinates"
+        before.append(_define_coordinates(coordinates.values, imports))
     if isinstance(run.clusterer, Estimator):
         special["method"] = _write_estimator(run, imports, before)
     if labels := chosen.get("labels"):
@@ -94,6 +98,12 @@ def _define_labels(codes: np.ndarray, imports: set[str]) -> str:
     imports |= {"import base64", "import numpy as np", "import zlib"}
     packed = base64.b64encode(zlib.compress(codes.astype("<i2").tobytes())).decode()
     return f'labels = np.frombuffer(zlib.decompress(base64.b64decode("{packed}")), "<i2")'
+
+
+def _define_coordinates(values: np.ndarray, imports: set[str]) -> str:
+    if values.size > LONGEST_LABEL_LIST:
+        return "# Define coordinates first: the array that you gave as the map."
+    return f"coordinates = [\n{_wrapped(_literal(values, imports)[1:-1])}\n]"
 
 
 def _write_estimator(run: Run, imports: set[str], before: list[str]) -> str:

@@ -10,6 +10,10 @@ def describe_embedded(state: dict[str, Any]) -> str:
     projection, values, coloring = state["_projection"], state["_row_values"], state["_coloring"]
     axes = [axis.label for axis in projection["axes"][: 1 if projection["kind"] == "strip" else 2]]
     of_rows = [f"position on {' and '.join(axes)}", "cluster", "silhouette"]
+    if slow_map := state["_slow_map"]:
+        of_rows.insert(1, f"position on the {slow_map['projection']['title'].lower()}")
+    if state["_trace"]["isSoft"]:
+        of_rows.append("certainty")
     if values:
         of_rows.append("name")
         if labels := [label for label, _ in values["columns"]]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from clusterlab._analysis.maps.base import DEFAULT_MAP
+from clusterlab._analysis.maps.linear import LinearMap
 from clusterlab._analysis.run import Run
 
 
@@ -19,8 +21,22 @@ class Tool:
     views: Sequence[Any] = ()
     requests: Sequence[Callable[..., None]] = ()
     most_rows: float = 5_000
+    needs_linear_map: bool = False
+    """Whether it reads places on the scatter as points of the clustered space."""
+
+    def loans(self, run: Run) -> dict[str, Any]:
+        """All that it borrows: its ``needs``, and a linear map if it must have one."""
+        if not self.needs_linear_map:
+            return self.needs(run)
+        axes = {} if run.state.build(LinearMap).is_linear(run.space) else {"axes": None}
+        return {"map": DEFAULT_MAP} | axes | self.needs(run)
 
     def find_obstacle(self, run: Run) -> str | None:
         if run.space.n_rows > self.most_rows:
             return f"This tool draws every row, so it takes at most {self.most_rows:,}. Pass a sample."
+        if self.needs_linear_map and not run.state.chosen_map.is_linear(run.space):
+            return (
+                "This tool needs a flat view of the clustered space, which this map is not. "
+                "Switch to PCA, with components or clustered columns as its axes."
+            )
         return self.obstacle(run)

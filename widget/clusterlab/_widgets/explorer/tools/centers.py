@@ -19,7 +19,7 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     def edit(now: Run) -> Run:
         with peeking():
             shown, layout = now.showing(run).outcome, now.layout
-        if layout.lift is None:
+        if layout.lift is None or layout.project is None:
             raise NotReady
         with refusing():
             clustering, existing = shown.clustering, dict(enumerate(shown.clustering.centers))
@@ -39,4 +39,4 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     session.change(edit)
 
 
-TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf)
+TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf, needs_linear_map=True)

@@ -8,4 +8,4 @@ def obstacle(run: Run) -> str | None:
     return "Turning a line needs two columns." if run.space.width < 2 else None
 
 
-TOOL = Tool("PCA by hand", obstacle)
+TOOL = Tool("PCA by hand", obstacle, needs_linear_map=True)

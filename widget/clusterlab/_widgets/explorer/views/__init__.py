@@ -10,6 +10,7 @@ from clusterlab._widgets.explorer.views import (
     components,
     dendrogram,
     export,
+    maps,
     notices,
     rows,
     scatter,
@@ -25,6 +26,7 @@ VIEWS: list[Any] = [
     *columns.VIEWS,
     notices.NOTES,
     *steps.VIEWS,
+    maps.ANCHORS,
     *clusters.VIEWS,
     *silhouettes.VIEWS,
     notices.FINDINGS,
@@ -35,4 +37,5 @@ VIEWS: list[Any] = [
     *export.VIEWS,
     *compare.VIEWS,
     *sweep.VIEWS,
+    *maps.LAST,
 ]

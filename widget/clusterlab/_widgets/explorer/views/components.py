@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.maps.linear import LinearMap
+from clusterlab._analysis.maps.linear import LinearMap, can_be_axis
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number
@@ -28,9 +28,14 @@ def components(space: FittedSpace, axes: Any) -> Components:
     listed = np.sort(np.argsort(-np.abs(pca.components[:3]).max(axis=0), kind="stable")[:LOADINGS])
     # A column may itself be called "PC1". Components answer to either case.
     names = [f"PC{i}" if f"PC{i}" not in labels else f"pc{i}" for i in range(1, len(pca.components) + 1)]
+    columns, by_kind = space.source.columns, {"component": names, "column": labels}
     chosen = [
-        (names if axis.kind == "component" else labels)[axis.index] for axis in LinearMap(axes).choices(space)
+        by_kind[axis.kind][axis.index] if axis.kind in by_kind else columns[axis.index].label
+        for axis in LinearMap(axes).choices(space)
     ]
+    unclustered = (
+        [each.label for each in columns if can_be_axis(each)] if len(columns) <= OFFERED_COLUMNS else []
+    )
     offered = [labels[index] for index in listed] if len(labels) > OFFERED_COLUMNS else labels
     return Components(
         names=names,
@@ -38,7 +43,7 @@ def components(space: FittedSpace, axes: Any) -> Components:
         loadings=[(labels[index], pca.components[:, index].tolist()) for index in listed],
         nColumns=len(labels),
         axes=chosen,
-        axisChoices=list(dict.fromkeys([*names, *offered, *chosen])),
+        axisChoices=list(dict.fromkeys([*names, *offered, *unclustered, *chosen])),
     )
 
 

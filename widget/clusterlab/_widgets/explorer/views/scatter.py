@@ -17,11 +17,16 @@ HOVER_ROWS, HOVER_COLUMNS = 5_000, 8
 
 
 class Projection(TypedDict):
-    """``nRows`` are clustered, which is more than are drawn when the data is sampled."""
+    """``nRows`` are clustered, which is more than are drawn when the data is sampled.
+
+    A row with no place has NaN. Unless it ``isLinear``, centres are drawn on their anchors.
+    """
 
     space: str
     plane: str
+    map: str
     kind: LayoutKind
+    isLinear: bool
     title: str
     x: Float32
     y: Float32
@@ -48,11 +53,19 @@ class Coloring(TypedDict):
     isContinuous: bool
 
 
-def projection(space: FittedSpace, layout: Layout, plane: str) -> Projection:
+def projection(space: FittedSpace, layout: Layout, plane: str, name: str) -> Projection:
     x, y = (encode(axis[space.drawn], "float32") for axis in layout.points)
-    kind, title, axes = layout.kind, layout.title, layout.axes
     return Projection(
-        space=space.id, plane=plane, kind=kind, title=title, x=x, y=y, axes=axes, nRows=space.n_rows
+        space=space.id,
+        plane=plane,
+        map=name,
+        kind=layout.kind,
+        isLinear=layout.project is not None,
+        title=layout.title,
+        x=x,
+        y=y,
+        axes=layout.axes,
+        nRows=space.n_rows,
     )
 
 
@@ -93,7 +106,11 @@ def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
 
 
 VIEWS = [
-    View("_projection", lambda run: (run.space, run.layout, run.plane_id), projection),
+    View(
+        "_projection",
+        lambda run: (run.space, run.quick_layout, run.quick_plane_id, run.state.quick_map),
+        projection,
+    ),
     View(
         "_row_values", lambda run: (run.space, run.queries.get("_row_values")), row_values, requests=[hover]
     ),

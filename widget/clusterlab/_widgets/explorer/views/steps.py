@@ -5,10 +5,13 @@ from typing import TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.certainty import certainty_by_step, soft_steps
+from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.maps.base import Layout
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Playhead, Run
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.stages import stage
 from clusterlab._methods.trace import Step, StepKind, replay
 from clusterlab._tables.wording import count
 from clusterlab._widgets.explorer.session import Session
@@ -27,20 +30,25 @@ class LabelChange(TypedDict):
 
 
 class TraceStep(TypedDict):
-    """``moved`` counts the rows that changed cluster, drawn or not."""
+    """``moved`` counts the rows that changed cluster, drawn or not.
+
+    ``certainty`` is each drawn row's probability of its cluster, in 255ths, from this step on.
+    """
 
     kind: StepKind
     cost: float | None
     moved: int
     skipped: int
     change: LabelChange | None
+    certainty: Uint8 | None
 
 
 class Trace(TypedDict):
     """``centers`` is steps x clusters x 2, with NaN for one not yet picked.
 
     A result with no steps to play comes as one step, and has a ``caption``. A run that is still going has no
-    ``sizes``.
+    ``sizes``. If it ``isSoft``, a cost is minus the mean log-likelihood, and on a linear map ``shapes`` is
+    steps x clusters x 3: the variance across, the covariance and the variance up.
     """
 
     space: str
@@ -48,6 +56,8 @@ class Trace(TypedDict):
     run: str
     steps: list[TraceStep]
     centers: Float32
+    isSoft: bool
+    shapes: Float32 | None
     colors: list[int]
     caption: str | None
     isCut: bool
@@ -62,19 +72,23 @@ class Position(TypedDict):
     origin: str | None
 
 
+def steps_of(outcome: Outcome) -> tuple[list[Step], np.ndarray]:
+    """The steps to play, and the number on screen of each of their centres."""
+    clustering = outcome.clustering
+    if clustering.trace:
+        return list(clustering.trace), clustering.numbers_in(clustering.trace)
+    cost, rows = clustering.inertia if clustering.count else np.nan, np.arange(outcome.space.n_rows)
+    return [Step("assign", clustering.centers, cost, rows, clustering.labels)], np.arange(clustering.count)
+
+
 def trace(outcome: Outcome, layout: Layout, plane: str) -> Trace:
     space, clustering = outcome.space, outcome.clustering
-    if clustering.trace:
-        steps, numbers, caption = list(clustering.trace), clustering.numbers_in(clustering.trace), None
-    else:
-        cost = clustering.inertia if clustering.count else np.nan
-        steps = [Step("assign", clustering.centers, cost, np.arange(space.n_rows), clustering.labels)]
-        numbers = np.arange(clustering.count)
-        caption = (
-            f"{outcome.title}{', cut into' if clustering.tree else ':'} {count(clustering.count, 'cluster')}"
-        )
-    return _play(space, layout, plane, outcome.id, steps, numbers, outcome.colors) | {
-        "caption": caption,
+    caption = (
+        f"{outcome.title}{', cut into' if clustering.tree else ':'} {count(clustering.count, 'cluster')}"
+    )
+    certainties = _certainties(space, clustering) if soft_steps(clustering.trace) else {}
+    return _play(space, layout, plane, outcome.id, *steps_of(outcome), outcome.colors, certainties) | {
+        "caption": None if clustering.trace else caption,
         "isCut": clustering.tree is not None,
         "converged": clustering.converged,
         "sizes": clustering.sizes.tolist(),
@@ -87,7 +101,15 @@ def growing_trace(run: Run, steps: list[Step]) -> Trace:
     colors = numbers.tolist()
     if run.committed:
         colors = run.committed.colors_for(space, replay(steps, space.n_rows), len(numbers))
-    return _play(space, run.layout, run.plane_id, run.outcome_id, steps, numbers, colors)
+    certainties = certainty_by_step(space, soft_steps(steps), is_whole=False)
+    return _play(
+        space, run.quick_layout, run.quick_plane_id, run.outcome_id, steps, numbers, colors, certainties
+    )
+
+
+@stage("Weighing the rows")
+def _certainties(space: FittedSpace, clustering: Clustering) -> dict[int, np.ndarray]:
+    return certainty_by_step(space, soft_steps(clustering.trace), is_whole=True)
 
 
 def position(run_id: str, playhead: Playhead | None) -> Position | None:
@@ -111,11 +133,17 @@ def _play(
     steps: list[Step],
     numbers: np.ndarray,
     colors: list[int],
+    certainties: dict[int, np.ndarray],
 ) -> Trace:
     # A centre that the run dropped at its end has a number, but no colour and no place.
     centers = np.full((len(steps), len(numbers), 2), np.nan)
-    for each, placed in zip(steps, centers, strict=True):
-        placed[numbers[: len(each.centers)]] = layout.project(each.centers)
+    if layout.project:
+        for each, placed in zip(steps, centers, strict=True):
+            placed[numbers[: len(each.centers)]] = layout.project(each.centers)
+    soft, shapes = soft_steps(steps), None
+    if soft and layout.directions is not None:
+        covariances = np.array([each.components.projected(layout.directions) for each in soft])
+        shapes = encode(covariances[:, np.argsort(numbers)][..., [0, 0, 1], [0, 1, 1]], "float32")
     changes = _label_changes(space, steps, numbers.astype(np.uint8))
     return Trace(
         space=space.id,
@@ -123,11 +151,20 @@ def _play(
         run=run_id,
         steps=[
             TraceStep(
-                kind=s.kind, cost=number(s.cost), moved=len(s.rows), skipped=int(s.skipped), change=change
+                kind=s.kind,
+                cost=number(s.cost / space.n_rows if soft else s.cost),
+                moved=len(s.rows),
+                skipped=int(s.skipped),
+                change=change,
+                certainty=encode(np.round(255 * certainties[index]), "uint8")
+                if index in certainties
+                else None,
             )
-            for s, change in zip(steps, changes, strict=True)
+            for index, (s, change) in enumerate(zip(steps, changes, strict=True))
         ],
         centers=encode(centers[:, : len(colors)], "float32"),
+        isSoft=bool(soft),
+        shapes=shapes,
         colors=colors,
         caption=None,
         isCut=False,
@@ -167,6 +204,11 @@ def _label_changes(
 
 
 VIEWS = [
-    View("_trace", lambda run: (run.outcome, run.layout, run.plane_id), trace, growing=(list, growing_trace)),
+    View(
+        "_trace",
+        lambda run: (run.outcome, run.quick_layout, run.quick_plane_id),
+        trace,
+        growing=(list, growing_trace),
+    ),
     View("_playhead", lambda run: (run.shown.id, run.playhead), position, requests=[step]),
 ]
