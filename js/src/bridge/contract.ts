@@ -134,6 +134,13 @@ export interface Distinction {
   effect: number;
 }
 
+/** ``remarks`` say what could not be restored from a session file or from stored code. */
+export interface Edits {
+  count: number;
+  line: string | null;
+  remarks: Array<string>;
+}
+
 /** The share of each row's ``nNeighbors`` that the quick map keeps, and a map that keeps many more. */
 export interface Faithfulness {
   plane: string;
@@ -501,6 +508,7 @@ export interface ClusterExplorerContract {
     _comparison: Compared;
     _components: Components;
     _cut_colors: Array<number>;
+    _edits: Edits;
     _embedded: string;
     _faithfulness: Faithfulness;
     _findings: Array<Advice>;
@@ -578,6 +586,18 @@ export interface ClusterExplorerContract {
     };
     find_colors: {
       search: string;
+    };
+    split: {
+      run: string;
+      cluster: number;
+      count: number | "auto";
+    };
+    merge: {
+      run: string;
+      clusters: Array<number>;
+    };
+    make_cluster: {
+      run: string;
     };
     step: {
       run: string;
