@@ -2,6 +2,12 @@
 
 from uuid import uuid4
 
+import numpy as np
+
+
+def array_of(encoded):
+    return np.frombuffer(encoded["data"], encoded["dtype"])
+
 
 def post(widget, kind, *buffers, **fields):
     """Make a request. Returns Python's refusal, or None."""

@@ -9,8 +9,9 @@ from sklearn.mixture import GaussianMixture
 from traitlets import TraitError
 
 import clusterlab as cl
+from clusterlab._analysis import certainty
 from clusterlab._analysis.clusterers import mixture
-from tests.widgets.requests import click
+from tests.widgets.requests import array_of, click
 
 RNG = np.random.default_rng(0)
 GROUP = np.arange(450) % 3
@@ -78,3 +79,42 @@ def test_large_data_is_sampled_and_every_row_is_labelled(monkeypatch):
     np.testing.assert_array_equal(densities(w.trace_[-1], X).argmax(axis=1), w.labels_)
     w.exact = True
     assert "sample" not in " ".join(w.notices_)
+
+
+@pytest.mark.parametrize("covariance", ["full", "tied", "diag", "spherical"])
+def test_each_step_on_screen_has_its_true_shapes_certainty_and_likelihood(covariance):
+    w = cl.ClusterExplorer(X, 4, method="mixture", covariance=covariance, axes=(2, 0)).wait()
+    shapes = array_of(w._trace["shapes"]).reshape(-1, 4, 3) * w._projection["axes"][0].factor ** 2
+    assert len(shapes) > 3
+    for step, shown, shape in zip(w.trace_, w._trace["steps"], shapes, strict=True):
+        np.testing.assert_allclose(shape, matrices(step)[:, [2, 2, 0], [2, 0, 0]], atol=1e-5)
+        found = densities(step, X)
+        assert -shown["cost"] == pytest.approx(np.log(found.sum(axis=1)).mean())
+        if step.kind == "assign":
+            expected = found.max(axis=1) / found.sum(axis=1)
+            np.testing.assert_allclose(array_of(shown["certainty"]) / 255, expected, atol=0.002)
+
+
+def test_past_its_budget_certainty_comes_for_some_steps_and_always_for_the_last(monkeypatch):
+    for budget, expected in ((1, 1), (3 * len(X), 3)):
+        monkeypatch.setattr(certainty, "_MOST_VALUES", budget)
+        steps = cl.ClusterExplorer(X, 5, method="mixture").wait()._trace["steps"]
+        assert steps[-1]["certainty"]
+        assert sum(bool(step["certainty"]) for step in steps) == expected
+
+
+@pytest.mark.parametrize("rows", [X, X[:, 1]], ids=["plane", "strip"])
+def test_a_saved_figure_has_an_ellipse_of_two_deviations_for_each_cluster(rows, monkeypatch, tmp_path):
+    from matplotlib.figure import Figure
+
+    saved = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: saved.append(figure))
+    w = cl.ClusterExplorer(rows, 3, method="mixture", axes=(0, 1) if rows.ndim == 2 else None)
+    w.save_figure(tmp_path / "plot.svg")
+    axes, last = saved[0].axes[0], w.trace_[-1]
+    for line, center, matrix in zip(axes.lines, last.centers, last.covariances, strict=True):
+        reach = 2 * np.sqrt(matrix[0, 0])
+        ends = line.get_xdata().min(), line.get_xdata().max()
+        np.testing.assert_allclose(ends, [center[0] - reach, center[0] + reach], atol=0.01)
+    opacities, found = axes.collections[0].get_facecolors()[:, 3], densities(last, rows)
+    assert opacities.argmin() == (found.max(axis=1) / found.sum(axis=1)).argmin()

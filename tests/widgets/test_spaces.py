@@ -17,7 +17,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 import clusterlab as cl
 from clusterlab._analysis.distances import DISTANCES, precomputed
 from clusterlab._widgets.explorer.settings import TRAITS
-from tests.widgets.requests import click, open_panels, send
+from tests.widgets.requests import array_of, click, open_panels, send
 
 RNG = np.random.default_rng(0)
 GROUP = np.arange(60) % 3
@@ -77,6 +77,12 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             np.testing.assert_allclose(w.linkage_matrix_[-5:, 2], tree[-5:, 2], rtol=1e-6)
         if metric == "manhattan":
             assert ("not Manhattan" in " ".join(w.notices_)) == (name != "average")
+        if name == "mixture":
+            w.map = "neighbors"
+            assert np.isfinite(array_of(w.wait()._slow_map["projection"]["x"])).sum() == is_kept.sum()
+            assert 0.3 < w._slow_map["kept"] <= 1
+            anchors = array_of(w._anchors["rows"])[-w.n_clusters_ :].astype(int)
+            assert w.labels_[is_kept][anchors].tolist() == list(range(w.n_clusters_))
         if name == "kmeans":
             open_panels(w, "clusters", "rows", "compare", "components", "data sheet")
             w.save_html(tmp_path / "page.html")

@@ -29,6 +29,10 @@ class Axis:
     ticks: list[tuple[float, float]] | None = None
 
 
+def _nowhere(points: Matrix) -> np.ndarray:
+    return np.full((points.shape[0], 2), np.nan)
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """Coordinates are centred and share one unit, so float32 holds them and distances stay true."""
@@ -38,13 +42,17 @@ class Layout:
     points: np.ndarray
     """2 x rows, with NaN in both for a row that has no place."""
     axes: tuple[Axis, Axis]
-    project: Callable[[Matrix], np.ndarray] | None = None
+    project: Callable[[Matrix], np.ndarray] = _nowhere
     """Where other points of the clustered space, such as centres, are drawn. Only a linear map can say."""
     directions: np.ndarray | None = None
     """The two rows of the matrix by which ``project`` multiplies."""
     lift: Callable[[np.ndarray], np.ndarray] | None = None
     """The move in the clustered space that each move on the map stands for, a column each."""
     notes: Sequence[str] = ()
+
+    @property
+    def is_linear(self) -> bool:
+        return self.directions is not None
 
     @property
     def is_placed(self) -> np.ndarray:

@@ -58,7 +58,7 @@ class Session:
         self._gesture: str | None = None
         self._is_giving_way = False
         self._has_moved = False
-        """Whether the run has changed since the job began, so that a view which it passed may be out of date."""
+        """Whether the run has changed since the job began, which may outdate a view that it passed."""
 
     def change(self, edit: Callable[[Run], Run], *, gesture: str | None = None, raises: bool = False) -> None:
         """Make an edit, which may raise to refuse. Those of one gesture, like a drag, are undone as one."""

@@ -19,7 +19,7 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     def edit(now: Run) -> Run:
         with peeking():
             shown, layout = now.showing(run).outcome, now.layout
-        if layout.lift is None or layout.project is None:
+        if layout.lift is None:
             raise NotReady
         with refusing():
             clustering, existing = shown.clustering, dict(enumerate(shown.clustering.centers))

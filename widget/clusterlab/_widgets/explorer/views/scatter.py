@@ -60,7 +60,7 @@ def projection(space: FittedSpace, layout: Layout, plane: str, name: str) -> Pro
         plane=plane,
         map=name,
         kind=layout.kind,
-        isLinear=layout.project is not None,
+        isLinear=layout.is_linear,
         title=layout.title,
         x=x,
         y=y,

@@ -137,9 +137,8 @@ def _play(
 ) -> Trace:
     # A centre that the run dropped at its end has a number, but no colour and no place.
     centers = np.full((len(steps), len(numbers), 2), np.nan)
-    if layout.project:
-        for each, placed in zip(steps, centers, strict=True):
-            placed[numbers[: len(each.centers)]] = layout.project(each.centers)
+    for each, placed in zip(steps, centers, strict=True):
+        placed[numbers[: len(each.centers)]] = layout.project(each.centers)
     soft, shapes = soft_steps(steps), None
     if soft and layout.directions is not None:
         covariances = np.array([each.components.projected(layout.directions) for each in soft])

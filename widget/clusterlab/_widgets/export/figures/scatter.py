@@ -64,7 +64,7 @@ def draw(figure: Figure, content: Content) -> None:
 
 def _place_centers(run: Run) -> np.ndarray:
     space, layout, clustering = run.space, run.layout, run.clustering
-    if layout.project:
+    if layout.is_linear:
         return layout.project(clustering.centers)
     result = Step("assign", clustering.centers, np.nan, np.arange(space.n_rows), clustering.labels)
     return layout.points[:, space.drawn].T[find_anchors(space, layout, [result])[0]]

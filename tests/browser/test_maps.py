@@ -1,0 +1,60 @@
+"""A mixture's playback, and the switch between maps."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser import acts
+from tests.browser.acts import area, button, picture
+
+# For each frame of the next second and a half: where the first ellipse is, and a digest of the points.
+FILM = """async (area) => {
+    const [frames, end] = [[], performance.now() + 1500];
+    while (performance.now() < end) {
+        await new Promise(requestAnimationFrame);
+        const points = area.querySelectorAll("canvas")[1].toDataURL().length;
+        frames.push([area.querySelector("ellipse")?.getAttribute("transform"), points]);
+    }
+    return frames }"""
+
+
+def film(widget, name):
+    """Press a button, and count the different ellipses and pictures that follow."""
+    button(widget, name).click()
+    return [len(set(each)) for each in zip(*area(widget, "scatter").evaluate(FILM), strict=True)]
+
+
+def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(notebook):
+    widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 3, method='mixture')\nw")
+    scatter, caption = widget.locator("[data-panel=scatter]"), widget.locator(".cl-caption")
+    expect(scatter.locator("ellipse")).to_have_count(3)
+    expect(scatter).to_contain_text("Paler rows are less certain")
+    likelihood = notebook.ask("cl.mixture(w._session.run.space.matrix, 3).log_likelihood")
+    expect(caption).to_contain_text(f"converged. Mean log-likelihood {likelihood:.3f}".replace("-", "\u2212"))
+    n_ellipses, n_pictures = film(widget, "Play")
+    assert n_ellipses > 3
+    assert n_pictures > 1
+    button(widget, "Last step").click()
+    on_pca, centers = picture(widget, "scatter"), acts.center_places(widget)
+
+    button(widget, "Neighbours").click()
+    notebook.do("w.wait()")
+    expect(scatter).to_contain_text(f"Keeps {notebook.ask('''w._slow_map['kept']'''):.0%} of each row's 10")
+    expect(scatter.locator("ellipse")).to_have_count(0)
+    acts.expect_clusters(widget, 3)
+    acts.lasso_left_half(widget)
+    notebook.until("len(w.selection)")
+    rows, across = (
+        notebook.ask("w._session.run.space.prepared.rows"),
+        notebook.ask("w._session.run.layout.points[0]"),
+    )
+    is_selected = np.isin(rows, notebook.ask("w.selection"))
+    assert max(np.compress(is_selected, across)) < 0.01 > -min(np.compress(~is_selected, across))
+
+    area(widget, "scatter").press("Escape")
+    assert film(widget, "PCA")[1] > 2
+    assert (picture(widget, "scatter"), acts.center_places(widget)) == (on_pca, centers)
+    notebook.page.emulate_media(reduced_motion="reduce")
+    try:
+        assert film(widget, "Neighbours")[1] <= 2
+    finally:
+        notebook.page.emulate_media(reduced_motion="no-preference")
