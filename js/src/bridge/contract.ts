@@ -70,13 +70,14 @@ export interface ColumnRow {
   transforms: Array<[string, string]>;
 }
 
-/** ``problem`` says why there is no table, or why it is not shown. */
+/** ``problem`` says why there is no table, or why it is not shown. It lacks the ``nSetAside`` rows. */
 export interface Compared {
   run: string;
   against: string;
   choices: Array<[string, string]>;
   table: Comparison | null;
   problem: string | null;
+  nSetAside: number;
 }
 
 /** A cross-table of the rows that both sides label.
@@ -89,6 +90,8 @@ levels, codes
     The other side's level, and its code, for each table column: matched ones first, in their rows' order.
 counts
     ``counts[row][column]``.
+gaps
+    For each table row, how many of its rows the other side does not label. They are not compared.
 matched
     The (row, column) cells of the one-to-one match that covers most rows.
 n_disputed
@@ -98,6 +101,7 @@ export interface Comparison {
   levels: Array<string>;
   codes: Array<number>;
   counts: Array<Array<number>>;
+  gaps: Array<number>;
   matched: Array<[number, number]>;
   adjusted_rand_index: number;
   n_compared: number;
@@ -195,19 +199,12 @@ export interface Mix {
   shares: Array<number>;
 }
 
-/** ``positions`` are in the input and ``indices`` in the prepared rows. ``cells[i]`` follows ``headers``.
-
-``page`` counts from 0, and is the last page if a later one was asked for. ``total`` counts the rows of
-all pages. */
-export interface Page {
-  headers: Array<string>;
-  positions: Array<number>;
-  indices: Array<number>;
-  names: Array<string>;
-  cells: Array<Array<string>>;
-  total: number;
-  page: number;
-  n_pages: number;
+/** ``exact`` has the cells before rounding, if they were rounded. */
+export interface PageColumn {
+  label: string;
+  kind: "number" | "text" | "prose";
+  cells: Array<string>;
+  exact: Array<string> | null;
 }
 
 /** Each series has a list for each path so far. ``measure`` is what ``distance`` is measured to. */
@@ -281,21 +278,37 @@ export interface RowValues {
   columns: Array<[string, Array<string>]>;
 }
 
-/** ``results`` has the cluster, silhouette and runner-up of each row of the page. */
+/** ``query`` is the one that was answered: a page past the end is the last, and an empty scope gives way.
+
+``results`` has each row's cluster, silhouette, runner-up and whether it is selected. Rows that are set
+aside have ``reasons`` instead. */
 export interface Rows {
   query: RowsQuery;
-  page: Page;
-  results: Array<[number, number | null, number]>;
+  scopes: Array<ScopeCount>;
+  problem: string | null;
+  total: number;
   pageSize: number;
-  isSelection: boolean;
+  names: Array<string>;
+  results: Array<[number, number | null, number, boolean]> | null;
+  reasons: Array<string> | null;
+  terms: Array<string> | null;
+  columns: Array<PageColumn>;
+  columnsPerPage: number;
+  nColumns: number;
+  nColumnsFound: number;
   nDoubtful: number;
   doubtfulBelow: number;
 }
 
+/** Pages count from 0. ``columnSearch`` keeps the columns whose labels hold it. */
 export interface RowsQuery {
-  page: number;
+  scope: "clustered" | "selected" | "set aside";
+  search: string;
   sort: ["extra" | "column", string] | null;
   descending: boolean;
+  page: number;
+  columnSearch: string;
+  columnPage: number;
 }
 
 /** The first path: its draws in order, and its best centres at each size. */
@@ -314,6 +327,12 @@ export interface SceneText {
   title: string;
   caption: string;
   task: string;
+}
+
+export interface ScopeCount {
+  scope: "clustered" | "selected" | "set aside";
+  nRows: number;
+  nFound: number;
 }
 
 /** ``gaps`` is picks x rows: the distance to the nearest pick so far, as a share of the largest. */
@@ -616,6 +635,11 @@ export interface ClusterExplorerContract {
       query: RowsQuery;
     };
     select_doubtful: Record<string, never>;
+    select_found: {
+      search: string;
+      scope: "clustered" | "selected" | "set aside";
+      adds: boolean;
+    };
     compare_with: {
       against: string;
     };
