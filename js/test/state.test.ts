@@ -23,7 +23,8 @@ function explore(nRows = 4) {
       steps: [],
       colors: Array(count).fill(0),
     });
-  const place = (space) => publish("_projection", { space, x: new Float32Array(4), nRows });
+  const place = (space) =>
+    publish("_projection", { space, x: new Float32Array(4), y: new Float32Array(4), nRows });
   settle("means", 2);
   place("a");
   finish(false, 2);

@@ -6,13 +6,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn import datasets
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis import limits
-from clusterlab._analysis.maps import neighbors
+from clusterlab._analysis import limits, neighbors
+from clusterlab._analysis.maps.neighbors import lay_out_frame
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._widgets.explorer import publisher
 from tests.widgets.gates import PATIENCE
@@ -47,7 +47,7 @@ class HeldMap:
             if is_held or isinstance(news, str):
                 report(news)
             if is_held:
-                self.frames.append(news.lay_out().points)
+                self.frames.append(lay_out_frame(news).points)
                 self.reached.set()
                 while not self.released.wait(0.002):
                     checkpoint()
@@ -69,11 +69,14 @@ def test_each_map_reports_the_neighbours_that_it_keeps_and_changes_no_label():
         return np.mean([len({*true} & {*shown}) / 10 for true, shown in pairs])
 
     w = cl.ClusterExplorer(X, 4).wait()
-    labels, run = w.labels_, w._trace["run"]
+    labels, run, same = w.labels_, w._trace["run"], cl.neighbor_map(X)
     assert click(w, map="neighbors") is None
     assert w._faithfulness["kept"] == pytest.approx(kept(w._projection))
     assert w._slow_map["kept"] == pytest.approx(kept(w._slow_map["projection"]))
     assert (w._trace["run"], w.labels_.tolist()) == (run, labels.tolist())
+    np.testing.assert_allclose(
+        pdist(points_of(w._slow_map["projection"])) * np.ptp(same, axis=0).max() / 2, pdist(same), atol=1e-4
+    )
     w.undo()
     assert (w.wait().map, w._slow_map, w._anchors) == ("pca", None, None)
 

@@ -36,6 +36,8 @@ def test_it_is_the_functions_mixture_and_its_trace_has_the_explorers_numbers(cov
     assert adjusted_rand_score(w.labels_, cl.mixture(X, 4, covariance=covariance).labels) == 1
     np.testing.assert_array_equal(densities(w.trace_[-1], X).argmax(axis=1), w.labels_)
     np.testing.assert_array_equal(w.predict(X + 1), densities(w.trace_[-1], X + 1).argmax(axis=1))
+    found = densities(w.trace_[-1], X)
+    np.testing.assert_allclose(w.to_frame()["probability"], found.max(axis=1) / found.sum(axis=1))
     assert w.inertia_ == pytest.approx(np.square(X - w.cluster_centers_[w.labels_]).sum())
     rebuilt = {"data": X}
     exec(w.to_code(), rebuilt)

@@ -1,12 +1,26 @@
 """The stages that rest on one exact neighbour search: the search, the neighbour map and the density."""
 
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
+from clusterlab._analysis.stages import report, stage
 from clusterlab._methods.density import DensityModel, fit_density, needs_embedding
 from clusterlab._methods.neighbor_map import NeighborMap, fit_neighbor_map, map_sample_size
 from clusterlab._methods.neighbors import Neighbors, find_neighbors
 
 _SHARED_COUNT = 40  # The most that any of its users asks for.
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The neighbour map on its way to rest. One space always passes through the same frames."""
+
+    space_id: str
+    number: int
+    points: np.ndarray
 
 
 @stage("Finding the neighbours")
@@ -22,7 +36,13 @@ def shared_neighbors(space: FittedSpace) -> Neighbors | None:
 def map_neighbors(space: FittedSpace) -> NeighborMap:
     rows, metric = space.pairwise, space.distance.metric
     size = None if space.chosen.exact else map_sample_size(rows, metric=metric)
-    return fit_neighbor_map(rows, metric=metric, neighbors=shared_neighbors(space), sample_size=size)
+    neighbors, numbers = shared_neighbors(space), count()
+    report("Settling the neighbour map")
+
+    def on_frame(points: np.ndarray) -> None:
+        report(Frame(space.id, next(numbers), points))
+
+    return fit_neighbor_map(rows, metric=metric, neighbors=neighbors, sample_size=size, on_frame=on_frame)
 
 
 @stage("Measuring the density")

@@ -13,8 +13,10 @@ from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.edits import Edit, divide, join
 from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
 from clusterlab._analysis.maps import MAPS
-from clusterlab._analysis.maps.base import Frame, Layout, Map
+from clusterlab._analysis.maps.base import Layout, Map
 from clusterlab._analysis.maps.linear import read_axes
+from clusterlab._analysis.maps.neighbors import lay_out_frame
+from clusterlab._analysis.neighbors import Frame
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import NotReady, identify, key_of, listening, stage
@@ -180,8 +182,12 @@ class Run:
 
     def keep_frame(self, frame: Frame) -> tuple[str, Layout]:
         """Lay out a frame, under an id by which ``layout_named`` finds it, even after a Stop."""
+        if frame.space_id != self.space.id or not self.state.chosen_map.is_slow:
+            raise NotReady  # The map is being made for a method's sake.
         frame_id = identify(self.plane_id, frame.number)
-        return frame_id, self.space.cache.fetch(Frame, (self.plane_id, frame_id), frame.lay_out)
+        return frame_id, self.space.cache.fetch(
+            Frame, (self.plane_id, frame_id), lambda: lay_out_frame(frame)
+        )
 
     def layout_named(self, plane: str) -> Layout:
         """The picture that a gesture was made on. Raises ``NotReady`` if that is gone."""

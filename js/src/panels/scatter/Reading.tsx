@@ -20,7 +20,7 @@ export function noteOf({ explorer, maps, view }: ScatterScene): string {
   return notes.join(" · ");
 }
 
-/** In the plot's corners: how far to trust the map, and what pale points mean. */
+/** At the plot's edges: how far to trust the map, and what pale points mean. */
 export function Reading({ scene, showsRun }: { scene: ScatterScene; showsRun: boolean }) {
   const { maps, explorer } = scene;
   const [{ width, height }, nNeighbors] = [scene.size.value, maps.faithfulness.value?.nNeighbors];
@@ -28,7 +28,7 @@ export function Reading({ scene, showsRun }: { scene: ScatterScene; showsRun: bo
   return (
     <g class="cl-reading" text-anchor="end">
       {kept !== null && (
-        <text x={width - 4} y={11}>
+        <text y={-5} text-anchor="start">
           Keeps {formatPercent(kept)} of each row's {nNeighbors} nearest neighbours
         </text>
       )}

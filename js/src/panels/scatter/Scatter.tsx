@@ -7,7 +7,7 @@ import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { PlaneAxes } from "../../draw/Axes";
 import { CenterMark } from "../../draw/CenterMark";
 import { type Drag, followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
-import { Clipped, Plot } from "../../draw/Plot";
+import { AXES_MARGIN, Clipped, Plot } from "../../draw/Plot";
 import type { ScatterScene } from "../../state/scatter";
 import type { Tool, ToolProps } from "../../state/tool";
 import { Ellipses } from "./Ellipses";
@@ -21,6 +21,10 @@ const HELP =
   "Drag to lasso rows; Shift adds. Ctrl + wheel, + and − zoom; Alt + drag and the arrow keys pan. " +
   "Page Up and Page Down visit the rows, Enter selects one, and Escape clears.";
 const KEY_PAN = 40;
+/** With a line above the points, for how faithful the map is. */
+const MARGIN = { ...AXES_MARGIN, top: 16 };
+/** Past this many centres, discs would hide the rows. */
+const MOST_DISCS = 25;
 
 export function Scatter({ explorer, tool }: ToolProps) {
   const scene = explorer.scatter;
@@ -38,6 +42,7 @@ export function Scatter({ explorer, tool }: ToolProps) {
       note={noteOf(scene) || undefined}
       help={`${tool?.help ?? ""} ${HELP}`.trim()}
       size={scene.size}
+      margin={explorer.shows("toolbar") ? MARGIN : AXES_MARGIN}
       layers={layers}
       events={eventsOf(scene, isPanning, tool)}
       message={projection ? null : "Placing the points…"}
@@ -94,7 +99,8 @@ export function Scatter({ explorer, tool }: ToolProps) {
 
 function Centers({ scene }: { scene: ScatterScene }) {
   const [viewport, colors] = [scene.viewport.value, scene.clusterColors.value];
-  const size = (scene.trace.value?.colors.length ?? 0) > 25 ? 0.75 : 1;
+  const isBare = (scene.trace.value?.colors.length ?? 0) > MOST_DISCS;
+  const size = isBare || !scene.view.value?.isLinear ? 0.8 : 1;
   return scene.centers.value.map(({ cluster, presence, ...center }) => {
     const [x, y] = viewport.toPixels(center.x, scene.isStrip.value ? STRIP_MIDDLE : center.y);
     return (
@@ -104,6 +110,7 @@ function Centers({ scene }: { scene: ScatterScene }) {
         y={y}
         color={colors[cluster]}
         number={cluster}
+        isBare={isBare}
         scale={size * presence * scene.glide.arrival.value}
       />
     );

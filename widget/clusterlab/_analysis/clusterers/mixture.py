@@ -78,6 +78,7 @@ class Mixture(Clusterer):
             trace=result.trace,
             converged=bool(result.converged),
             predictor=LikeliestComponent(np.arange(len(result.centers)), result.components),
+            row_values={"probability": result.probabilities.max(axis=1)},
             findings=[*ignores_distance(space, "A mixture"), *self._doubts(space, result)],
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )

@@ -59,14 +59,6 @@ class Layout:
         return ~np.isnan(self.points[0])
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """A map on its way to rest. Equal maps pass through equal frames."""
-
-    number: int
-    lay_out: Callable[[], Layout]
-
-
 @dataclass(frozen=True)
 class Map(ABC):
     """Its fields are its options."""
@@ -74,7 +66,7 @@ class Map(ABC):
     label: ClassVar[str]
     """The text of its button."""
     is_slow: ClassVar[bool] = False
-    """Whether it is made after all else, while the linear map stands in. It may ``report`` frames."""
+    """Whether it is made after all else, while the linear map stands in."""
 
     @abstractmethod
     def fit(self, space: FittedSpace) -> Layout: ...

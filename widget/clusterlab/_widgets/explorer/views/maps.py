@@ -6,8 +6,9 @@ import numpy as np
 
 from clusterlab._analysis import limits
 from clusterlab._analysis.maps.anchors import find_anchors
-from clusterlab._analysis.maps.base import Frame, Layout
+from clusterlab._analysis.maps.base import Layout
 from clusterlab._analysis.maps.faithfulness import N_NEIGHBORS, neighbors_would_help, share_kept
+from clusterlab._analysis.neighbors import Frame
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
