@@ -30,7 +30,7 @@ VIEWS: list[Any] = [
     *edits.VIEWS,
     *steps.VIEWS,
     maps.ANCHORS,
-    *clusters.VIEWS,
+    clusters.NAMES,
     *silhouettes.VIEWS,
     notices.FINDINGS,
     *dendrogram.VIEWS,
@@ -41,5 +41,6 @@ VIEWS: list[Any] = [
     *export.VIEWS,
     *compare.VIEWS,
     *sweep.VIEWS,
+    clusters.CARDS,  # They are open from the start, so they must not hold up any plot.
     *maps.LAST,
 ]
