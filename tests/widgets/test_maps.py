@@ -229,3 +229,19 @@ def test_a_tool_that_needs_a_linear_map_says_so_or_borrows_one(tool):
     w.tool = None
     assert (click(w, tool=tool), w.map, w._tool["obstacle"]) == (None, "pca", None)
     assert (click(w, tool=None), w.map) == (None, "neighbors")
+
+
+def test_a_session_keeps_the_choice_of_map_but_not_the_users_coordinates(tmp_path):
+    def reopened(**arguments):
+        return cl.ClusterExplorer(X, 4, session=tmp_path / "work.json", **arguments).wait()
+
+    click(reopened(map=PLACES), n_clusters=3)
+    w = reopened(map=PLACES)
+    assert (w.n_clusters, w._projection["map"], w._session.run.remarks) == (3, "given", ())
+    click(w, map="neighbors")
+    assert reopened(map=PLACES).map == "neighbors"
+    np.testing.assert_array_equal(reopened(map=-PLACES).map, -PLACES)
+    w = reopened()
+    assert (w.map, w.n_clusters) == ("pca", 3)
+    w.map = PLACES
+    assert "does not hold your own map" in " ".join(reopened().notices_)

@@ -12,6 +12,7 @@ from clusterlab._analysis.clusterers.given import GivenLabels
 from clusterlab._analysis.controls import Plain
 from clusterlab._analysis.data import Labelling
 from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.maps.given import Coordinates
 from clusterlab._analysis.marks import digest
 from clusterlab._analysis.run import Run
 from clusterlab._methods.loss import Loss
@@ -34,6 +35,8 @@ def write_setting(name: str, value: Any, source: Source) -> Any:
         if type(value.original) in (str, int, tuple) and source.header.find(value.original) is not None:
             return value.original
         return {"labels": Labelling("", value.codes, value.levels)}
+    if isinstance(value, Coordinates):
+        return {"object": f"coordinates, with the digest {digest(value.values)}"}
     if isinstance(value, Template):
         given = repr(Template(value.original).parameters)
         return {"estimator": [type(value.original).__name__, digest(given), [*value.changes.items()]]}
@@ -55,6 +58,10 @@ def digest_of(form: Any) -> str:
 def read_form(name: str, data: Any, reader: Reader, start: Run, source: Source) -> Any:
     """The setting. Raises ValueError if the data is damaged, and ``Inapplicable`` if it cannot be had."""
     kind, content = next(iter(data.items())) if isinstance(data, dict) and len(data) == 1 else (None, None)
+    if name == "coordinates" and data is not None:
+        if (given := start.state.options[name]) is None or source is not start.space.source:
+            raise Inapplicable("A file does not hold your own map. Pass it as map.")
+        return given
     if kind == "labels":
         labelling = reader.read(content, Labelling)
         original = np.array([*labelling.levels, None], object)[labelling.codes]

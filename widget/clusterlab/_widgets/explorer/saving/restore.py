@@ -41,6 +41,7 @@ def restore(document: dict[str, Any], start: Run, arguments: Mapping[str, str]) 
     earlier = Reader().read(document["arguments"], dict[str, str])
     edited = {name for name in SETTINGS if earlier.get(name) != arguments.get(name)}
     edited |= {"method"} if edited & {"estimator", "labels"} else set()
+    edited |= {"map"} if "coordinates" in edited else set()
     saved = {name: form for name, form in document["settings"].items() if name not in edited}
     state = replace(start.state, space=replace(start.state.space, data=data))
     settings = dict(_read_settings(saved, reader, start, data.source, remarks))
