@@ -6,21 +6,24 @@ from playwright.sync_api import expect
 from tests.browser import acts
 from tests.browser.acts import area, button, picture
 
-# For each frame of the next second and a half: where the first ellipse is, and a digest of the points.
-FILM = """async (area) => {
-    const [frames, end] = [[], performance.now() + 1500];
-    while (performance.now() < end) {
+# Presses a button and films 20 frames, on a clock that a busy machine cannot hurry.
+FILM = """async (button) => {
+    const area = button.closest(".clusterlab").querySelector("[data-panel=scatter] .cl-area");
+    const [frames, start] = [[], performance.now()];
+    performance.now = () => start + 70 * frames.length;
+    button.click();
+    while (frames.length < 20) {
         await new Promise(requestAnimationFrame);
         const points = area.querySelectorAll("canvas")[1].toDataURL().length;
         frames.push([area.querySelector("ellipse")?.getAttribute("transform"), points]);
     }
+    delete performance.now;
     return frames }"""
 
 
 def film(widget, name):
-    """Press a button, and count the different ellipses and pictures that follow."""
-    button(widget, name).click()
-    return [len(set(each)) for each in zip(*area(widget, "scatter").evaluate(FILM), strict=True)]
+    """How many different ellipses, and pictures of the points, follow the press of a button."""
+    return [len(set(each)) for each in zip(*button(widget, name).evaluate(FILM), strict=True)]
 
 
 def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(notebook):
@@ -34,6 +37,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     assert n_ellipses > 3
     assert n_pictures > 1
     button(widget, "Last step").click()
+    expect(caption).to_contain_text("converged")
     on_pca, centers = picture(widget, "scatter"), acts.center_places(widget)
 
     button(widget, "Neighbours").click()
@@ -51,10 +55,12 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     assert max(np.compress(is_selected, across)) < 0.01 > -min(np.compress(~is_selected, across))
 
     area(widget, "scatter").press("Escape")
-    assert film(widget, "PCA")[1] > 2
+    assert film(widget, "PCA")[1] > 5
     assert (picture(widget, "scatter"), acts.center_places(widget)) == (on_pca, centers)
     notebook.page.emulate_media(reduced_motion="reduce")
     try:
-        assert film(widget, "Neighbours")[1] <= 2
+        button(widget, "Neighbours").click()
+        expect(scatter.locator(".cl-title")).to_have_text("Neighbour map")
+        assert film(widget, "PCA")[1] == 1
     finally:
         notebook.page.emulate_media(reduced_motion="no-preference")
