@@ -21,7 +21,7 @@ WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories covariance metric set_aside transform
-        min_cluster_size noise
+        min_cluster_size noise map
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
         markers

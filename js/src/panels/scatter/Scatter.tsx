@@ -1,6 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { formatCount } from "../../compute/format";
 import { STRIP_MIDDLE } from "../../compute/strip";
 import { NO_ZOOM } from "../../compute/viewport";
 import { Button } from "../../controls/Button";
@@ -8,17 +7,24 @@ import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { PlaneAxes } from "../../draw/Axes";
 import { CenterMark } from "../../draw/CenterMark";
 import { type Drag, followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
-import { Clipped, Plot } from "../../draw/Plot";
+import { AXES_MARGIN, Clipped, Plot } from "../../draw/Plot";
 import type { ScatterScene } from "../../state/scatter";
 import type { Tool, ToolProps } from "../../state/tool";
+import { Ellipses } from "./Ellipses";
 import { Legend, legendOf } from "./Legend";
 import { scatterLayers } from "./layers";
+import { MapOffer, MapSwitch } from "./MapSwitch";
+import { noteOf, Reading } from "./Reading";
 import { HoverRing, Tooltip } from "./Tooltip";
 
 const HELP =
   "Drag to lasso rows; Shift adds. Ctrl + wheel, + and − zoom; Alt + drag and the arrow keys pan. " +
   "Page Up and Page Down visit the rows, Enter selects one, and Escape clears.";
 const KEY_PAN = 40;
+/** With a line above the points, for how faithful the map is. */
+const MARGIN = { ...AXES_MARGIN, top: 16 };
+/** Past this many centres, discs would hide the rows. */
+const MOST_DISCS = 25;
 
 export function Scatter({ explorer, tool }: ToolProps) {
   const scene = explorer.scatter;
@@ -26,28 +32,31 @@ export function Scatter({ explorer, tool }: ToolProps) {
   const layers = useMemo(() => Object.values({ ...own, ...tool?.layers?.(own) }), [own, tool]);
   const showsRun = !tool?.hidesRun?.value;
   const isPanning = useSignal(false);
-  const projection = explorer.projection.value;
+  const projection = scene.view.value;
 
   return (
     <Plot
       name="scatter"
       title={projection?.title ?? "Rows"}
       savedAs="Scatter"
-      note={
-        projection && explorer.selection.isSampled
-          ? `a sample of ${formatCount(projection.x.length)} of ${formatCount(projection.nRows)} rows`
-          : undefined
-      }
+      note={noteOf(scene) || undefined}
       help={`${tool?.help ?? ""} ${HELP}`.trim()}
       size={scene.size}
+      margin={explorer.shows("toolbar") ? MARGIN : AXES_MARGIN}
       layers={layers}
       events={eventsOf(scene, isPanning, tool)}
       message={projection ? null : "Placing the points…"}
       legend={() => legendOf(scene)}
-      overlay={<Tooltip scene={scene} />}
+      overlay={
+        <>
+          <MapOffer scene={scene} />
+          <Tooltip scene={scene} />
+        </>
+      }
       footer={showsRun ? <Legend scene={scene} /> : <div class="cl-legend" />}
       tools={
         <>
+          <MapSwitch scene={scene} />
           <Button
             label="Drag to pan"
             icon="pan"
@@ -76,10 +85,12 @@ export function Scatter({ explorer, tool }: ToolProps) {
           />
           <Clipped size={scene.size.value}>
             <HoverRing scene={scene} />
+            {showsRun && <Ellipses scene={scene} />}
             {showsRun && <Centers scene={scene} />}
             {tool?.Overlay && <tool.Overlay />}
             <Lasso scene={scene} />
           </Clipped>
+          <Reading scene={scene} showsRun={showsRun} />
         </>
       )}
     </Plot>
@@ -88,7 +99,8 @@ export function Scatter({ explorer, tool }: ToolProps) {
 
 function Centers({ scene }: { scene: ScatterScene }) {
   const [viewport, colors] = [scene.viewport.value, scene.clusterColors.value];
-  const size = (scene.trace.value?.colors.length ?? 0) > 25 ? 0.75 : 1;
+  const isBare = (scene.trace.value?.colors.length ?? 0) > MOST_DISCS;
+  const size = isBare || !scene.view.value?.isLinear ? 0.8 : 1;
   return scene.centers.value.map(({ cluster, presence, ...center }) => {
     const [x, y] = viewport.toPixels(center.x, scene.isStrip.value ? STRIP_MIDDLE : center.y);
     return (
@@ -98,7 +110,8 @@ function Centers({ scene }: { scene: ScatterScene }) {
         y={y}
         color={colors[cluster]}
         number={cluster}
-        scale={size * presence}
+        isBare={isBare}
+        scale={size * presence * scene.glide.arrival.value}
       />
     );
   });
@@ -126,6 +139,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
   return {
     onPointerDown(down: PointerEvent) {
       if (down.button > 1) return;
+      scene.glide.finish();
       const pans = isPanning.peek() || down.altKey || down.button === 1;
       const start = pointOf(down);
       const drag = pans
@@ -164,7 +178,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
 }
 
 function lassoing(scene: ScatterScene, down: PointerEvent): Drag {
-  const { selection, projection } = scene.explorer;
+  const { selection } = scene.explorer;
   const outline = [pointOf(down)];
   return {
     move(point) {
@@ -173,13 +187,10 @@ function lassoing(scene: ScatterScene, down: PointerEvent): Drag {
       selection.preview(scene.lassoed().mask, "lasso", down.shiftKey);
     },
     end() {
+      scene.glide.finish();
       const { polygon, mask } = scene.lassoed();
       scene.lasso.value = [];
-      selection.select(
-        mask,
-        { kind: "lasso", plane: projection.peek()?.plane ?? "", polygon },
-        down.shiftKey,
-      );
+      selection.select(mask, { kind: "lasso", plane: scene.maps.pictureId.peek(), polygon }, down.shiftKey);
     },
   };
 }

@@ -82,7 +82,7 @@ class ClusterExplorer(LiveWidget):
     linkage
         The tree's method; see ``linkage``.
     axes
-        The scatter's axes: a pair of clustered columns or components, such as ``("PC1", "PC3")``.
+        The scatter's axes: a pair of numeric columns or components, such as ``("PC1", "PC3")``.
     exact
         Use every row where large data would be sampled.
     init, init_power, init_trials, n_init, refine, algorithm, loss, max_iter, tol, random_state
@@ -108,6 +108,9 @@ class ClusterExplorer(LiveWidget):
         The fewest rows that HDBSCAN counts as a cluster. ``"auto"`` grows with the root of the rows.
     noise
         HDBSCAN's rows between clusters: ``"keep"`` labels them -1, and ``"nearest"`` gives them to a cluster.
+    map
+        What the scatter draws: ``"pca"``, ``"neighbors"`` (see ``neighbor_map``), or your own two
+        coordinates for each input row, with NaN for none. No map affects the clusters.
     session
         A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
         An argument that has been edited since wins over the file.
@@ -173,6 +176,7 @@ class ClusterExplorer(LiveWidget):
         covariance: str = "full",
         min_cluster_size: int | Literal["auto"] = "auto",
         noise: str = "keep",
+        map: Any = "pca",
         session: str | PathLike[str] | None = None,
         background: bool = True,
     ) -> None:

@@ -39,4 +39,4 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     session.change(edit)
 
 
-TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf)
+TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf, needs_linear_map=True)

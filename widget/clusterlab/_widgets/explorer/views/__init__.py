@@ -13,6 +13,7 @@ from clusterlab._widgets.explorer.views import (
     export,
     heatmap,
     leaf_names,
+    maps,
     notices,
     rows,
     scatter,
@@ -29,6 +30,7 @@ VIEWS: list[Any] = [
     notices.NOTES,
     *edits.VIEWS,
     *steps.VIEWS,
+    maps.ANCHORS,
     clusters.NAMES,
     *silhouettes.VIEWS,
     notices.FINDINGS,
@@ -42,4 +44,5 @@ VIEWS: list[Any] = [
     *compare.VIEWS,
     *sweep.VIEWS,
     clusters.CARDS,  # They are open from the start, so they must not hold up any plot.
+    *maps.LAST,
 ]

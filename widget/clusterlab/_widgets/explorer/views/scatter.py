@@ -19,11 +19,16 @@ HOVER_ROWS, HOVER_COLUMNS = 5_000, 8
 
 
 class Projection(TypedDict):
-    """``nRows`` are clustered, which is more than are drawn when the data is sampled."""
+    """``nRows`` are clustered, which is more than are drawn when the data is sampled.
+
+    A row with no place has NaN. Unless it ``isLinear``, centres are drawn on their anchors.
+    """
 
     space: str
     plane: str
+    map: str
     kind: LayoutKind
+    isLinear: bool
     title: str
     x: Float32
     y: Float32
@@ -50,11 +55,19 @@ class Coloring(TypedDict):
     isContinuous: bool
 
 
-def projection(space: FittedSpace, layout: Layout, plane: str) -> Projection:
+def projection(space: FittedSpace, layout: Layout, plane: str, name: str) -> Projection:
     x, y = (encode(axis[space.drawn], "float32") for axis in layout.points)
-    kind, title, axes = layout.kind, layout.title, layout.axes
     return Projection(
-        space=space.id, plane=plane, kind=kind, title=title, x=x, y=y, axes=axes, nRows=space.n_rows
+        space=space.id,
+        plane=plane,
+        map=name,
+        kind=layout.kind,
+        isLinear=layout.is_linear,
+        title=layout.title,
+        x=x,
+        y=y,
+        axes=layout.axes,
+        nRows=space.n_rows,
     )
 
 
@@ -105,7 +118,12 @@ def _held_by_values(run: Run, values: RowValues) -> Held:
 
 
 VIEWS = [
-    View("_projection", lambda run: (run.space, run.layout, run.plane_id), projection, holds=_held_by_axes),
+    View(
+        "_projection",
+        lambda run: (run.space, run.quick_layout, run.quick_plane_id, run.state.quick_map),
+        projection,
+        holds=_held_by_axes,
+    ),
     View(
         "_row_values",
         lambda run: (run.space, run.queries.get("_row_values")),
