@@ -1,7 +1,8 @@
-"""Suggestions: fit ``candidates``, judge them on the ``landscape``, weigh ``evidence``, and ``choose``."""
+"""The ``search`` for suggestions: fit ``candidates``, judge them on the ``landscape``, weigh the ``evidence``
+that there are groups at all, and ``choose``.
+"""
 
-from clusterlab._methods.suggest.api import find_suggestions, suggest
-from clusterlab._methods.suggest.comparison import is_clearly_better
-from clusterlab._methods.suggest.result import Suggestion
+from clusterlab._methods.suggest.search import search, search_sample_size
+from clusterlab._methods.suggest.shortlist import Pick, Shortlist
 
-__all__ = ["Suggestion", "find_suggestions", "is_clearly_better", "suggest"]
+__all__ = ["Pick", "Shortlist", "search", "search_sample_size"]

@@ -16,6 +16,7 @@ from clusterlab._methods.suggest.landscape import Landscape, Relief
 from clusterlab._methods.sweep.noise import undo_rounding
 
 _MOST_MIXTURE_COLUMNS = 40  # A covariance then has 820 values, more than most clusters have rows.
+_FEWEST_DIAGONAL_COLUMNS = 5  # From here on, half or more of a full component's values are correlations.
 _SIZE_FACTORS = (1, 0.5, 2, 4, 8)  # Of HDBSCAN's automatic size, which comes first.
 _SMALLEST_SIZE = 5
 
@@ -62,14 +63,18 @@ def by_mixture(sample: Matrix, counts: list[int], landscape: Landscape) -> Itera
     dense = sample.toarray() if sparse.issparse(sample) else sample
     rounding_variances = (undo_rounding(dense) - dense).var(axis=0)
     # A covariance needs one row more than there are columns to exist at all, and twice that to mean much.
-    counts = [count for count in counts if 2 * (n_columns + 1) * count <= n_rows]
-    for at, count in enumerate(counts):
-        with portion(at / len(counts), (at + 1) / len(counts)):
-            fit = fit_mixture(sample, count, MixtureSettings())
+    rows_needed = {"full": 2 * (n_columns + 1)}
+    if n_columns >= _FEWEST_DIAGONAL_COLUMNS:
+        rows_needed["diag"] = 2 * _FEWEST_DIAGONAL_COLUMNS
+    trials = [(kind, k) for kind, needed in rows_needed.items() for k in counts if needed * k <= n_rows]
+    for at, (covariance, count) in enumerate(trials):
+        with portion(at / len(trials), (at + 1) / len(trials)):
+            fit = fit_mixture(sample, count, MixtureSettings(covariance))
+        variances = fit.covariances if covariance == "diag" else fit.covariances.diagonal(0, 1, 2)
         # A component on one value of a count has any likelihood that the floor allows, and is no group.
-        if (np.diagonal(fit.covariances, axis1=1, axis2=2) < rounding_variances / 2).any():
+        if len(fit.centers) < count or (variances < rounding_variances / 2).any():
             continue
-        settings = {"method": "mixture", "covariance": "full", "n_clusters": count}
+        settings = {"method": "mixture", "covariance": covariance, "n_clusters": count}
         icl = fit.bic - 2 * np.log(fit.probabilities.max(axis=1)).sum()
         yield Candidate(settings, fit.labels, landscape.relief(fit.labels), fit.bic, icl)
 

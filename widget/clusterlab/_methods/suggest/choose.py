@@ -22,11 +22,17 @@ def choose(
     by_density = [each for each in candidates if each.method == "hdbscan"]
     scores = _score_wide(candidates, by_density) if is_wide else _score(candidates, mixtures)
     ranked = sorted(candidates, key=scores.__getitem__, reverse=True)
-    best = swept if swept and are_apart and swept.n_clusters >= ranked[0].n_clusters else ranked[0]
+    best = ranked[0]
+    if best.relief.clarity <= FAINT and mixtures:
+        # Groups that overlap leave no valley, so the likelihood decides, unless two unlike methods agree.
+        is_confirmed = swept and by_density and _agreement(swept, by_density[0]) >= _DIFFERENT
+        best = swept if swept and is_confirmed else min(mixtures, key=lambda each: each.icl)
+    if swept and are_apart and swept.n_clusters >= best.n_clusters:
+        best = swept
     least_clarity = best.relief.clarity / 2 if best.relief.clarity > FAINT and not is_wide else 0
     chosen = [best]
 
-    def add_one_of(options: Iterable[Candidate]) -> None:
+    def add_one_of(options: Iterable[Candidate], least_clarity: float = least_clarity) -> None:
         for option in options:
             if option.relief.clarity >= least_clarity and all(
                 _agreement(option, other) < _DIFFERENT for other in chosen
@@ -37,7 +43,9 @@ def choose(
     # Each method fails in its own way, so each gets to offer what its own criterion likes.
     if best.method != "hdbscan":
         add_one_of(sorted(by_density, key=scores.__getitem__, reverse=True)[:1])
-    add_one_of(sorted(mixtures, key=lambda each: each.bic)[:2])
+    likeliest = sorted(mixtures, key=lambda each: each.bic)[:2]
+    # A mixture ignores the columns' units, and so sees groups that distances hide, unless those are plain.
+    add_one_of(likeliest, least_clarity if best.relief.has_peaks else 0)
     add_one_of([swept] if swept else [])
     for _ in range(_MOST_SUGGESTIONS - len(chosen)):
         add_one_of(by_density[:2] if is_wide else (each for each in ranked if each.relief.has_peaks))
@@ -51,7 +59,6 @@ def _score(candidates: list[Candidate], mixtures: list[Candidate]) -> dict[Candi
         # Groups that touch have high borders, so clarity would sooner merge them than the likelihood would.
         if likeliest.relief.has_peaks and likeliest.n_clusters > clearest.n_clusters:
             scores[likeliest] *= _FAVOUR
-        scores[likeliest] = max(scores[likeliest], FAINT)
     return scores
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.neighbors import Neighbors, find_neighbors
+from clusterlab._methods.neighbors import find_neighbors
 from clusterlab._methods.sweep.noise import undo_rounding
 from clusterlab._methods.trees.duplicates import first_occurrences
 
@@ -71,27 +71,25 @@ class Landscape:
         )
 
 
-def survey_landscape(matrix: Matrix, neighbors: Neighbors | None = None) -> Landscape | None:
-    """None if there are too few distinct rows. ``neighbors`` may save the search, and change nothing."""
+def survey_landscape(matrix: Matrix) -> Landscape | None:
+    """None if there are too few distinct rows."""
     smooth = undo_rounding(matrix)
     rows, site_of_row = np.unique_inverse(first_occurrences(smooth))
     if len(rows) < FEWEST_ROWS:
         return None
-    k = needed_neighbors(len(rows))
-    are_the_same_rows = smooth is matrix and len(rows) == matrix.shape[0]
-    if neighbors is not None and are_the_same_rows and neighbors.indices.shape[1] >= k:
-        neighbors = neighbors.first(k)
-    else:
-        neighbors = find_neighbors(smooth[rows], k)
+    k = max(_FEWEST_NEIGHBORS, int(_NEIGHBORS_PER_ROOT * len(rows) ** 0.5))
+    neighbors = find_neighbors(smooth[rows], k)
     logs = np.log(np.maximum(neighbors.distances, np.finfo(float).tiny))
     # Levina and Bickel's estimate of how many directions the rows spread in, near any one of them.
     growth = (logs[:, _FEWEST_NEIGHBORS - 1, None] - logs[:, : _FEWEST_NEIGHBORS - 1]).mean()
     dimension = 1 / np.clip(growth, 1 / matrix.shape[1], 1)
     levels = -dimension * logs[:, -1]
     levels = (levels + levels[neighbors.indices].sum(axis=1)) / (k + 1)
-    links = neighbors.indices[:, :_LINKS]
+    links = _mutual(neighbors.indices[:, :_LINKS])
     return Landscape(rows, site_of_row, levels, links, np.minimum(levels[:, None], levels[links]), k**-0.5)
 
 
-def needed_neighbors(n_rows: int) -> int:
-    return max(_FEWEST_NEIGHBORS, int(_NEIGHBORS_PER_ROOT * n_rows**0.5))
+def _mutual(links: np.ndarray) -> np.ndarray:
+    """A link that is not returned leads back to its own site, since a thin group's links reach over gaps."""
+    sites = np.arange(len(links))[:, None]
+    return np.where((links[links] == sites[:, :, None]).any(axis=2), links, sites)

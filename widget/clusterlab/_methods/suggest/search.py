@@ -1,0 +1,81 @@
+"""The search for suggestions, from start to end."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from clusterlab._kernels.progress import portion
+from clusterlab._methods.density import DensityModel
+from clusterlab._methods.inputs import Matrix
+from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
+from clusterlab._methods.mixture.fit import draw_sample
+from clusterlab._methods.suggest.candidates import Candidate, by_density, by_kmeans, by_mixture, is_wide
+from clusterlab._methods.suggest.choose import choose
+from clusterlab._methods.suggest.evidence import has_groups_in_ranks, has_two_peaks, has_valley, stand_apart
+from clusterlab._methods.suggest.landscape import survey_landscape
+from clusterlab._methods.suggest.shortlist import Pick, Shortlist
+from clusterlab._methods.sweep import SweepResult
+from clusterlab._methods.sweep import candidates as sweep_candidates
+
+_USUAL_COUNTS = range(2, 11)
+# The neighbour search compares all pairs in many columns, and some thirty clusterings are fitted.
+_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 2000, 10_000, 2**21
+
+
+def search_sample_size(matrix: Matrix) -> int:
+    """How many of a matrix's rows a search can cover in a few seconds."""
+    n_stored = matrix.nnz if sparse.issparse(matrix) else matrix.size
+    return int(np.clip(_MOST_CELLS * matrix.shape[0] / max(n_stored, 1), _FEWEST_ROWS, _MOST_ROWS))
+
+
+def search(
+    matrix: Matrix,
+    sweep: SweepResult,
+    fit_density: Callable[[], DensityModel],
+    *,
+    sample_size: int,
+    random_state: int = 0,
+) -> Shortlist:
+    """``sweep`` is that of k-means, up to its suggestion. ``fit_density`` gives the model of all the rows."""
+    rng = np.random.default_rng(random_state)
+    sample, positions = draw_sample(matrix, sample_size, rng)
+    with portion(0, 0.1):
+        landscape = survey_landscape(sample)
+    if landscape is None:
+        with portion(0.1, 1):
+            return Shortlist(_pick_among_few(sample, sweep.suggested or 1), positions, None)
+
+    counts = sorted({*_USUAL_COUNTS, *sweep_candidates(sweep)})
+    with portion(0.1, 0.25):
+        # In many columns nothing ranks k-means better than the sweep has done.
+        found = [*by_kmeans(sample, (is_wide(sample) and sweep_candidates(sweep)) or counts, landscape)]
+    with portion(0.25, 0.55):
+        found += by_mixture(sample, counts, landscape)
+    with portion(0.55, 0.95):
+        model = fit_density()
+        found += by_density(model, positions, landscape)
+    candidates = [each for each in found if each.n_clusters > 1]
+
+    settings = {"method": "kmeans", "n_clusters": sweep.suggested}
+    swept = next((each for each in candidates if each.settings == settings), None)
+    with portion(0.95, 0.95):
+        are_apart = swept is not None and stand_apart(sample, swept.labels)
+        has_groups = (
+            are_apart
+            or has_two_peaks(candidates)
+            or (swept is not None and (has_valley(sample, candidates) or has_groups_in_ranks(sample, rng)))
+        )
+
+    def pick(chosen: Candidate) -> Pick:
+        relief = None if chosen is swept and are_apart else chosen.relief
+        return Pick(chosen.settings, chosen.labels, relief, chosen.method == "hdbscan" and model.is_embedded)
+
+    chosen = choose(candidates, swept, are_apart=are_apart, is_wide=is_wide(sample)) if has_groups else []
+    return Shortlist([*map(pick, chosen)], positions, landscape)
+
+
+def _pick_among_few(sample: Matrix, count: int) -> list[Pick]:
+    """With too few distinct rows for a density, only clusters that are plainly separate count."""
+    labels = fit_kmeans(sample, count, KMeansSettings()).labels
+    return [Pick({"method": "kmeans", "n_clusters": count}, labels)] if stand_apart(sample, labels) else []
