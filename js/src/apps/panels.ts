@@ -4,6 +4,7 @@ import { Clusters } from "../panels/drawer/Clusters";
 import { Compare } from "../panels/drawer/Compare";
 import { Components } from "../panels/drawer/Components";
 import { Rows } from "../panels/drawer/Rows";
+import { Suggestions } from "../panels/drawer/Suggestions";
 import { Silhouettes } from "../panels/Silhouettes";
 import { Sweep } from "../panels/Sweep";
 import { Scatter } from "../panels/scatter/Scatter";
@@ -20,6 +21,7 @@ export const PLOTS: Record<string, FunctionComponent<ToolProps>> = {
 
 export const TABS: Record<string, FunctionComponent<PanelProps>> = {
   clusters: Clusters,
+  suggestions: Suggestions,
   rows: Rows,
   compare: Compare,
   components: Components,

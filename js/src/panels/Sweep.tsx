@@ -2,113 +2,157 @@ import { useSignal } from "@preact/signals";
 import { extent } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import type { Sweep as SweepSnapshot } from "../bridge/contract";
+import { type Column, columnsOf, countScale, labelled } from "../compute/columns";
 import { formatBrief, formatCount, formatNumber, formatScore, plural } from "../compute/format";
+import type { Size } from "../compute/viewport";
 import { onKeys } from "../draw/gestures";
 import { Plot } from "../draw/Plot";
 import type { PanelProps } from "../state/explorer";
 
-const MEASURES = [
-  { key: "inertia", name: "Cost", hint: "Summed squared distance to the centres. Look for an elbow." },
-  {
-    key: "silhouette",
-    name: "Silhouette",
-    hint: "How much nearer rows are to their own cluster. Higher is better.",
-  },
-  {
-    key: "gap",
-    name: "Gap",
-    hint: "How far the cost is below that of noise. Look for where it stops rising.",
-  },
-  {
-    key: "stability",
-    name: "Stability",
-    hint: "Agreement between clusterings of resampled rows. Higher is better.",
-  },
-] as const;
+interface Measure {
+  name: string;
+  hint: string;
+  values: (number | null)[];
+  /** A score has no unit, and lies near the range from 0 to 1. */
+  isScore: boolean;
+}
+
 const NARROWEST_RANGE = 0.3;
 const MARGIN = { top: 2, right: 36, bottom: 28, left: 62 };
-const [BAND_PADDING, LABEL_WIDTH] = [7, 16];
+const [BAND_PADDING, DIGIT_WIDTH, NARROWEST_MARK] = [7, 6.2, 8];
+const ROUND_COUNTS = [1, 10, 100, 50, 20, 5, 150, 200, 30, 40, 75, 15];
+
+function measuresOf({ criterion, inertia, silhouette, gap, stability }: SweepSnapshot): Measure[] {
+  const [name, values] = criterion ?? ["Cost", inertia];
+  const hint = criterion
+    ? "The method's own measure, which charges for each further cluster. Lower is better."
+    : "Summed squared distance to the centres. Look for an elbow.";
+  const score = (name: string, values: Measure["values"], hint: string) => ({
+    name,
+    values,
+    hint,
+    isScore: true,
+  });
+  return [
+    { name, values, hint, isScore: false },
+    score("Silhouette", silhouette, "How much nearer rows are to their own cluster. Higher is better."),
+    score("Gap", gap, "How far the cost is below that of noise. Look for where it stops rising."),
+    score("Stability", stability, "Agreement between clusterings of resampled rows. Higher is better."),
+  ];
+}
 
 /** Four measures over one axis of k, so that a column reads as the case for that k. */
 export function Sweep({ explorer }: PanelProps) {
   const size = useSignal({ width: 0, height: 0 });
-  const [sweep, { width, height }] = [explorer.sweep.value, size.value];
-  const current = explorer.cut.pending.value ?? explorer.count.value;
-  const column = width / (sweep?.counts.length ?? 1);
-  const band = height / MEASURES.length;
-  const labelEvery = column >= LABEL_WIDTH ? 1 : 5;
-  const blockedBy = explorer.countObstacle.value;
+  const sweep = explorer.sweep.value;
+  const sampled = sweep?.sampleSize ? `, on a sample of ${formatCount(sweep.sampleSize)}` : "";
   return (
     <Plot
       name="sweep"
       title="Choosing k"
-      note={sweep?.sampleSize ? `k-means on a sample of ${formatCount(sweep.sampleSize)}` : "by k-means"}
+      note={sweep ? `by ${sweep.method}${sampled}` : undefined}
       size={size}
       margin={MARGIN}
       message={sweep ? null : "Trying each k…"}
       footer={<p class="cl-verdict">{sweep?.verdict}</p>}
     >
-      {sweep && (
-        <>
-          {sweep.counts.map((count, index) => {
-            const take = () => blockedBy || explorer.settings.set({ n_clusters: count });
-            return (
-              // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
-              <g
-                key={count}
-                class="cl-k"
-                role="button"
-                tabindex={0}
-                aria-label={`Use ${plural(count, "cluster")}`}
-                aria-pressed={count === current}
-                aria-disabled={blockedBy ? true : undefined}
-                data-candidate={sweep.candidates.includes(count) ? "" : undefined}
-                transform={`translate(${index * column} 0)`}
-                onClick={take}
-                onKeyDown={onKeys({ Enter: take, " ": take })}
-              >
-                <title>{[describeColumn(sweep, index), blockedBy || []].flat().join("\n")}</title>
-                <rect width={column} height={height + 16} rx={2} />
-                {count % labelEvery === 0 && (
-                  <text x={column / 2} y={height + 12}>
-                    {count}
-                  </text>
-                )}
-              </g>
-            );
-          })}
-          {MEASURES.map((measure, row) => (
-            <g key={measure.key} transform={`translate(0 ${row * band})`}>
-              <Band measure={measure} sweep={sweep} column={column} height={band} />
-            </g>
-          ))}
-          <g class="cl-axis">
-            <text class="cl-axis-label" x={width / 2} y={height + 26} text-anchor="middle">
-              Number of clusters
-            </text>
-          </g>
-        </>
-      )}
+      {sweep && <Chart explorer={explorer} sweep={sweep} size={size.value} />}
     </Plot>
   );
 }
 
-interface BandProps {
-  measure: (typeof MEASURES)[number];
-  sweep: SweepSnapshot;
-  column: number;
-  height: number;
+function Chart({ explorer, sweep, size }: PanelProps & { sweep: SweepSnapshot; size: Size }) {
+  const [{ width, height }, { counts, candidates }] = [size, sweep];
+  const current = explorer.cut.pending.value ?? explorer.count.value;
+  const blockedBy = explorer.countObstacle.value;
+  const [measures, last] = [measuresOf(sweep), counts[counts.length - 1]];
+  const [x, band] = [countScale(last, width), height / measures.length];
+  const marked = [current, ...candidates].filter((count) => count <= last);
+  const labels = labelled(
+    [...marked, ...ROUND_COUNTS.filter((count) => count <= last), ...counts],
+    x,
+    DIGIT_WIDTH,
+  );
+  const markWidth = Math.max(NARROWEST_MARK, x(current + 0.5) - x(current - 0.5));
+  // Counts crowd around a candidate, so it is widened and lies over them.
+  const isCrowded = (column: Column) => candidates.includes(column.count) && column.width < NARROWEST_MARK;
+  const columns = columnsOf(counts, width).sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
+  return (
+    <>
+      {current <= last && (
+        <rect
+          class="cl-k-shown"
+          x={x(current) - markWidth / 2}
+          width={markWidth}
+          height={height + 16}
+          rx={2}
+        />
+      )}
+      {columns.map((column) => {
+        const { count, middle } = column;
+        const take = () => blockedBy || explorer.settings.set({ n_clusters: count });
+        const [left, span] = isCrowded(column)
+          ? [middle - NARROWEST_MARK / 2, NARROWEST_MARK]
+          : [column.left, column.width];
+        return (
+          // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
+          <g
+            key={count}
+            class="cl-k"
+            role="button"
+            tabindex={0}
+            aria-label={`Use ${plural(count, "cluster")}`}
+            aria-pressed={count === current}
+            aria-disabled={blockedBy ? true : undefined}
+            data-candidate={candidates.includes(count) ? "" : undefined}
+            onClick={take}
+            onKeyDown={onKeys({ Enter: take, " ": take })}
+          >
+            <title>{[describeColumn(sweep, measures, count), blockedBy || []].flat().join("\n")}</title>
+            <rect x={left} width={span} height={height + 16} rx={2} />
+          </g>
+        );
+      })}
+      {labels.map((count) => (
+        <text
+          key={count}
+          class="cl-k-label"
+          data-marked={marked.includes(count) ? "" : undefined}
+          x={x(count)}
+          y={height + 12}
+        >
+          {count}
+        </text>
+      ))}
+      {measures.map((measure, row) => (
+        <g key={measure.name} transform={`translate(0 ${row * band})`}>
+          <Band measure={measure} sweep={sweep} x={x} size={{ width, height: band }} />
+        </g>
+      ))}
+      <g class="cl-axis">
+        <text class="cl-axis-label" x={width / 2} y={height + 26} text-anchor="middle">
+          Number of clusters
+        </text>
+      </g>
+    </>
+  );
 }
 
-function Band({ measure, sweep, column, height }: BandProps) {
-  const values = sweep[measure.key];
-  const width = column * values.length;
+interface BandProps {
+  measure: Measure;
+  sweep: SweepSnapshot;
+  x: (count: number) => number;
+  size: Size;
+}
+
+function Band({ measure, sweep, x, size: { width, height } }: BandProps) {
+  const { values, isScore } = measure;
   const [low, high] = extent(values, (value) => value);
   // A score that hardly changes should look flat, and not be stretched into peaks.
-  const room = measure.key === "inertia" ? 0 : Math.max(0, NARROWEST_RANGE - ((high ?? 1) - (low ?? 0))) / 2;
+  const room = isScore ? Math.max(0, NARROWEST_RANGE - ((high ?? 1) - (low ?? 0))) / 2 : 0;
   const y = scaleLinear([(low ?? 0) - room, (high ?? 1) + room], [height - BAND_PADDING, BAND_PADDING]);
   const points = values.flatMap((value, index) =>
-    value === null ? [] : [{ count: sweep.counts[index], x: (index + 0.5) * column, y: y(value) }],
+    value === null ? [] : [{ count: sweep.counts[index], x: x(sweep.counts[index]), y: y(value) }],
   );
   return (
     <>
@@ -122,7 +166,7 @@ function Band({ measure, sweep, column, height }: BandProps) {
           (end) =>
             end !== undefined && (
               <text key={end} x={width + 3} y={y(end) + 3} font-size={9}>
-                {measure.key === "inertia" ? formatBrief(end) : formatScore(end)}
+                {isScore ? formatScore(end) : formatBrief(end)}
               </text>
             ),
         )}
@@ -133,7 +177,7 @@ function Band({ measure, sweep, column, height }: BandProps) {
           sweep.candidates.includes(count) ? (
             <circle key={count} class="cl-candidate" cx={x} cy={y} r={3.2} />
           ) : (
-            <circle key={count} cx={x} cy={y} r={Math.min(1.8, column / 5)} />
+            <circle key={count} cx={x} cy={y} r={Math.min(1.8, width / values.length / 7)} />
           ),
         )}
       </g>
@@ -141,10 +185,10 @@ function Band({ measure, sweep, column, height }: BandProps) {
   );
 }
 
-function describeColumn(sweep: SweepSnapshot, index: number): string {
-  const lines = MEASURES.map(({ key, name }) => {
-    const value = sweep[key][index];
+function describeColumn(sweep: SweepSnapshot, measures: Measure[], count: number): string {
+  const lines = measures.map(({ name, values }) => {
+    const value = values[sweep.counts.indexOf(count)];
     return `${name}: ${value !== null ? formatNumber(value) : sweep.complete ? "undefined" : "not yet known"}`;
   });
-  return [plural(sweep.counts[index], "cluster"), ...lines].join("\n");
+  return [plural(count, "cluster"), ...lines].join("\n");
 }

@@ -8,7 +8,8 @@ from clusterlab._analysis.distances.precomputed import PRECOMPUTED
 from clusterlab._analysis.findings import Evidence, find
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
+from clusterlab._analysis.stages import if_ready, stage
+from clusterlab._analysis.suggestions import find_better
 from clusterlab._methods.distance_matrices import looks_like_distances
 from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
@@ -18,7 +19,9 @@ def advise(run: Run) -> list[Finding]:
     """Gravest first. Among equals those of the table lead, since their remedies change the result."""
     if run.outcome.error:
         return []
+    better = if_ready(lambda: find_better(run))  # It takes long, and the others do not wait for it.
     findings = [*_of_table(run.space, run.clustering), *run.clustering.findings, *_of_count(run)]
+    findings += [better] if better else _of_no_structure(run)
     if run.state.space.set_aside:
         findings.append(
             Finding(
@@ -44,14 +47,17 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
     return find(Evidence(space.source, prepared, settings, clustering.labels))
 
 
+def _of_no_structure(run: Run) -> Iterator[Finding]:
+    if run.method.count == "auto" and run.suggested_count == 1 and run.clustering.count > 1:
+        text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
+        yield Finding(text, WORTH_A_LOOK)
+
+
 def _of_count(run: Run) -> Iterator[Finding]:
     if run.state.edits:  # Then the number of clusters is the user's own doing.
         return
     title, clustering, asked = run.outcome.title, run.clustering, run.clusterer.count
     found = clustering.count
-    if run.state.clusterer.count == "auto" and run.suggested_count == 1 and found > 1:
-        text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
-        yield Finding(text, WORTH_A_LOOK)
     if not found:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
         yield Finding(text, MISREAD)

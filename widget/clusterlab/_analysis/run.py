@@ -21,7 +21,7 @@ from clusterlab._analysis.state import SETTINGS, State
 from clusterlab._analysis.tree import Tree, grow_tree
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
-from clusterlab._methods.sweep import SweepResult
+from clusterlab._methods.sweep import SweepStage
 from clusterlab._tables import wording
 from clusterlab._tables.finding import MISLEADING, Finding
 
@@ -108,18 +108,21 @@ class Run:
         return identify(self.space, self.state.clusterer, *self.state.edits)
 
     @property
+    def method(self) -> Clusterer:
+        """The method that does the work, which under ``"auto"`` is the first suggestion's."""
+        return self.state.clusterer.stands_for(self.space)
+
+    @property
     def clusterer(self) -> Clusterer:
         """The method, with an automatic count resolved."""
-        clusterer: Any = self.state.clusterer
+        clusterer: Any = self.method
         if clusterer.count != "auto":
             return clusterer
         return replace(clusterer, n_clusters=min(max(2, self.suggested_count), self.space.n_rows))
 
     @property
     def suggested_count(self) -> int:
-        """By the method's own criterion, or else by the sweep. It is 1 if there seem to be no clusters."""
-        criterion = self.state.clusterer.criterion(self.space)
-        return criterion.best if criterion else sweep.suggested(self.space)
+        return sweep.suggested(self.space, self.method)
 
     @property
     def outcome_id(self) -> str:
@@ -177,9 +180,8 @@ class Run:
         return grow_tree(self.space, self.state.options["linkage"])
 
     @property
-    def sweep(self) -> SweepResult:
-        asked = self.state.options["n_clusters"]
-        return sweep.measure(self.space, sweep.reach(self.space, 0 if asked == "auto" else asked))
+    def sweep(self) -> SweepStage:
+        return sweep.measure(self.space, self.method)
 
     @property
     def naming(self) -> Naming:

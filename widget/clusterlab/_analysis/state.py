@@ -21,6 +21,12 @@ def defaults_of(*owners: Any) -> dict[str, Any]:
     return {each.name: each.default for owner in owners for each in fields(owner) if each.name != "data"}
 
 
+def settings_of(clusterer: Clusterer) -> dict[str, Any]:
+    """The settings that choose this very method, with all of its options."""
+    method = next(name for name, kind in CLUSTERERS.items() if type(clusterer) is kind)
+    return {"method": method} | {name: getattr(clusterer, name) for name in defaults_of(clusterer)}
+
+
 OPTIONS = defaults_of(*CLUSTERERS.values(), *MAPS.values())
 _OF_SPACE = defaults_of(Space)
 _OWN = {"method": DEFAULT_METHOD, "color_by": None, "tool": None}

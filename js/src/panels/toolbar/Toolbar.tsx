@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { capitalise, formatNumber, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Described } from "../../controls/Described";
@@ -29,6 +30,7 @@ export function Toolbar({ explorer }: PanelProps) {
       open.value = open.value === sheet ? null : sheet;
     },
   });
+  useEffect(() => explorer.open("suggestion search"), [explorer]);
   const cutter = options.methods.find(({ isCut }) => isCut);
   const chooseMethod = (method: string) => {
     explorer.cut.pending.value = null;

@@ -1,12 +1,13 @@
 """The explorer's methods, by the name that ``method`` takes."""
 
-from clusterlab._analysis.clusterers import estimator, given, kmeans, mixture, tree
+from clusterlab._analysis.clusterers import auto, estimator, given, kmeans, mixture, tree
 from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
     "kmeans": kmeans.KMeans,
     "mixture": mixture.Mixture,
     "tree": tree.TreeCut,
+    "auto": auto.Auto,
     "labels": given.Given,
     "estimator": estimator.Estimator,
 }

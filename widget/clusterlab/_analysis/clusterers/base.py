@@ -9,6 +9,7 @@ import numpy as np
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
@@ -33,6 +34,15 @@ class Criterion:
     counts: np.ndarray
     values: np.ndarray
     """Lower is better. Infinity marks a number that the rows cannot support."""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """How a method clusters some rows at each of many counts, so that the sweep can judge it."""
+
+    fit: Fit
+    takes_distances: bool = False
+    """Whether its rows are those of ``space.pairwise``, rather than coordinates."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +97,14 @@ class Clusterer(ABC):
     def criterion(self, space: FittedSpace) -> Criterion | None:
         """What chooses its automatic count, from a stage. With None the sweep does."""
         return None
+
+    def series(self, space: FittedSpace) -> Series | None:
+        """What the sweep runs. With None it judges k-means."""
+        return None
+
+    def stands_for(self, space: FittedSpace) -> "Clusterer":
+        """The method that does its work here, which may take a stage to find."""
+        return self
 
     def names(self, space: FittedSpace) -> list[str]:
         """The names that its clusters come with. A method that has some must be quick to fit."""

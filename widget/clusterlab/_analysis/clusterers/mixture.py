@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._analysis import limits
-from clusterlab._analysis.clusterers.base import Clusterer, Count, Criterion, ignores_distance
+from clusterlab._analysis.clusterers.base import Clusterer, Count, Criterion, Series, ignores_distance
 from clusterlab._analysis.clustering import Clustering, squared_error
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import report, stage
-from clusterlab._methods.inputs import check_integer
+from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.kmeans import KMeansSettings
 from clusterlab._methods.mixture import (
     MixtureResult,
@@ -23,6 +23,8 @@ from clusterlab._methods.mixture import (
     fit_mixture,
     mixture_sample_size,
 )
+from clusterlab._methods.mixture.settings import CORRELATED
+from clusterlab._methods.sweep import sweep_sample_size
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
@@ -63,6 +65,15 @@ class Mixture(Clusterer):
 
     def criterion(self, space: FittedSpace) -> Criterion:
         return _bic_by_count(space, self.covariance, self.random_state)
+
+    def series(self, space: FittedSpace) -> Series | None:
+        def fits(rows: Matrix, counts: np.ndarray) -> Iterator[np.ndarray]:
+            return (fit_mixture(rows, count, self._settings()).labels for count in counts.tolist())
+
+        # A resample holds about two thirds of the sweep's rows, which must outnumber a covariance's columns.
+        n_rows = min(space.n_rows, sweep_sample_size(space.matrix))
+        is_estimable = self.covariance not in CORRELATED or n_rows >= 3 * (space.width + 3)
+        return Series(fits) if is_estimable else None
 
     def fit(self, space: FittedSpace) -> Clustering:
         matrix, count = space.matrix, int(self.count or 0)

@@ -1,14 +1,17 @@
 """A cut of the dendrogram."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
+import numpy as np
+
+from clusterlab._analysis.clusterers.base import Clusterer, Count, Series, ignores_distance
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.tree import grow_tree
-from clusterlab._methods.inputs import check_choice
-from clusterlab._methods.trees import LINKAGES, splits_tie
+from clusterlab._methods.inputs import Matrix, check_choice
+from clusterlab._methods.trees import LINKAGES, build_tree, cut_by_count, linkage_obstacle, splits_tie
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 
@@ -34,6 +37,16 @@ class TreeCut(Clusterer):
         if tree.metric != space.distance.metric:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         return from_labels(space, tree.cut(count), tree=tree, findings=findings)
+
+    def series(self, space: FittedSpace) -> Series:
+        follows_distance = linkage_obstacle(self.linkage, space.distance.metric) is None
+        metric = space.distance.metric if follows_distance else "euclidean"
+
+        def cuts(rows: Matrix, counts: np.ndarray) -> Iterator[np.ndarray]:
+            merges = build_tree(rows, self.linkage, metric=metric)
+            return (cut_by_count(merges, count) for count in counts)
+
+        return Series(cuts, takes_distances=follows_distance)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         choices = {linkage: linkage.capitalize() for linkage in LINKAGES}

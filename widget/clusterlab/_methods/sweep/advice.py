@@ -69,6 +69,8 @@ def candidates(result: SweepResult) -> list[int]:
     """The numbers of clusters worth a look, in rising order. Empty until there is a suggestion above 1."""
     if result.suggested is None or result.suggested == 1:
         return []
+    if isinstance(result, SweepStage) and result.criterion_name:
+        return [result.suggested]
     at, silhouettes, gaps = _position(result), result.silhouette, result.gap
     is_better_next = (result.n_clusters == result.suggested + 1) & (gaps > gaps[at] + 3 * result.gap_error)
     stands_out = _peaks(silhouettes) | _elbows(result) | is_better_next
@@ -98,6 +100,8 @@ def describe_sweep(result: SweepResult) -> str:
     """What the measures suggest and how far they agree, in a sentence or two. Empty until that is known."""
     if result.suggested is None:
         return ""
+    if isinstance(result, SweepStage) and result.criterion_name:
+        return _describe_criterion(result, result.suggested)
     if result.suggested == 1:
         return "No clear structure: no number of clusters tried fits these rows clearly better than noise."
     count, at = result.suggested, _position(result)
@@ -119,6 +123,17 @@ def describe_sweep(result: SweepResult) -> str:
     if at == len(result.n_clusters) - 1 and result.inertia[at] != 0:
         return f"{verdict} More than that were not tried."
     return verdict
+
+
+def _describe_criterion(result: SweepStage, count: int) -> str:
+    name, values = result.first_measure
+    if count == 1:
+        return f"No clear structure: the {name} is lowest for a single cluster."
+    if np.isnan(values[result.n_clusters > count]).all():
+        return f"The {name} still falls at {count} clusters, and more could not be judged."
+    verdict = f"The {name} is lowest at {count} clusters."
+    is_unstable = result.stability[_position(result)] < _STABLE
+    return f"{verdict} They change when the rows are resampled." if is_unstable else verdict
 
 
 def _dissent(result: SweepResult, at: int) -> str:

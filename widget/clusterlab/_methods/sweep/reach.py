@@ -29,12 +29,16 @@ def widening_counts(after: int, last: int) -> list[int]:
     return counts[1:]
 
 
+def affordable_clusters(matrix: Matrix) -> int:
+    return _MOST_CENTER_VALUES // matrix.shape[1]
+
+
 def most_clusters(matrix: Matrix, at_least: int) -> int:
     """The largest count worth trying. There is always room to see past a peak at ``at_least``."""
     copies = np.unique_counts(first_occurrences(matrix)).counts
     # Copies of a row add nothing to split, but where all rows have many, each may be a cluster.
     most = len(copies) + 1 if copies.min() >= _LEAST_MEAN_SIZE else len(copies) // _LEAST_MEAN_SIZE
-    most = min(most, _MOST, _MOST_CENTER_VALUES // matrix.shape[1])
+    most = min(most, _MOST, affordable_clusters(matrix))
     return min(max(most, int(max(at_least, EVERY_COUNT_UP_TO) * _WIDENING)), matrix.shape[0])
 
 

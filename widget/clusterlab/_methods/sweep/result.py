@@ -49,7 +49,19 @@ class SweepStage(SweepResult):
         rows' own silhouette is low, and is NaN otherwise.
     is_open_ended
         Whether the sweep chose its own numbers of clusters.
+    method
+        What was run, as sentences call it.
+    criterion_name, criterion
+        The method's own measure at each number, if it has one. Its lowest is then what is suggested.
     """
 
     noise_silhouette: float = np.nan
     is_open_ended: bool = False
+    method: str = "k-means"
+    criterion_name: str | None = None
+    criterion: np.ndarray | None = None
+
+    @property
+    def first_measure(self) -> tuple[str, np.ndarray]:
+        """The name and values of the criterion, or else of the cost."""
+        return self.criterion_name or "Cost", self.inertia if self.criterion is None else self.criterion

@@ -18,6 +18,7 @@ from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.space import Space
 from clusterlab._analysis.stages import NotReady, if_ready, keys_of
 from clusterlab._analysis.state import State
+from clusterlab._analysis.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
@@ -209,8 +210,13 @@ class ClusterExplorer(LiveWidget):
     @property
     def notices_(self) -> list[str]:
         """The findings, gravest first, and then what was left out, sampled or approximated, as sentences."""
-        self.wait()._result(advise)
+        self.wait()._result(lambda run: (find_better(run), advise(run)))
         return self._result(collect_notices)
+
+    @property
+    def suggestions_(self) -> list[Suggestion]:
+        """Up to three different clusterings of these columns under this distance, as from ``suggest``."""
+        return self._result(lambda run: list_suggestions(run.space), needs_success=False)
 
     def to_frame(self) -> Any:
         """The table, with its index, order and dtypes, plus the results.

@@ -15,7 +15,7 @@ from clusterlab._analysis.clusterers.estimator import Estimator
 from clusterlab._analysis.controls import Plain
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.state import SETTINGS, defaults_of
+from clusterlab._analysis.state import SETTINGS, defaults_of, settings_of
 from clusterlab._methods.loss import Loss
 
 LONGEST_LABEL_LIST = 2_000
@@ -38,7 +38,7 @@ def write_code(run: Run) -> str:
         special["labels"] = repr(labels.original) if is_column else "labels"
         before += [] if is_column else [_define_labels(labels.codes, imports)]
         if "method" not in chosen:  # The constructor takes labels alone as the wish to inspect them.
-            after.append(f"w.method = {run.state.method!r}")
+            after.append(f"w.method = {settings_of(run.method)['method']!r}")
     arguments = {name: special.get(name) or _literal(value, imports) for name, value in chosen.items()}
     if isinstance(chosen.get("loss"), Loss) and callable(chosen["loss"].phi):
         before.append("# Define phi first: the function that your loss was made from.")
@@ -69,7 +69,7 @@ def write_code(run: Run) -> str:
 
 def _chosen_settings(run: Run) -> dict[str, Any]:
     """What differs from the defaults, and what a default chose by looking at the data."""
-    prepared, values = run.space.prepared, run.state.settings
+    prepared, values = run.space.prepared, run.state.settings | settings_of(run.method)
     values |= {"n_clusters": run.clusterer.count or values["n_clusters"], "scale": prepared.scale}
     if (
         run.space.source.is_table

@@ -17,6 +17,7 @@ from clusterlab._widgets.explorer.views import (
     selection,
     silhouettes,
     steps,
+    suggestions,
     sweep,
 )
 
@@ -36,5 +37,7 @@ VIEWS: list[Any] = [
     *components.VIEWS,
     *export.VIEWS,
     *compare.VIEWS,
+    *suggestions.VIEWS,
     *sweep.VIEWS,
+    suggestions.SEARCH,
 ]

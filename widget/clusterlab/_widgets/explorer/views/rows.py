@@ -11,11 +11,11 @@ from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import peeking
 from clusterlab._methods.silhouette import Silhouettes
+from clusterlab._methods.sweep import doubtful_below
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number
 
-DOUBTFUL_BELOW = 0.1
 PAGE_SIZE = 8
 
 
@@ -63,8 +63,8 @@ def rows(outcome: Outcome, measured: Silhouettes, selection: RowSet | None, quer
         ],
         pageSize=PAGE_SIZE,
         isSelection=bool(mask.any()),
-        nDoubtful=int(np.count_nonzero(measured.values < DOUBTFUL_BELOW)),
-        doubtfulBelow=DOUBTFUL_BELOW,
+        nDoubtful=int(np.count_nonzero(measured.values < doubtful_below(measured))),
+        doubtfulBelow=doubtful_below(measured),
     )
 
 
@@ -80,7 +80,7 @@ def turn_rows(session: Session, *, query: RowsQuery) -> None:
 def select_doubtful(session: Session) -> None:
     def edit(run: Run) -> Run:
         with peeking():
-            selected = run.selecting_kept(run.silhouettes.values < DOUBTFUL_BELOW)
+            selected = run.selecting_kept(run.silhouettes.values < doubtful_below(run.silhouettes))
         return selected.querying(
             "_rows", (selected.state.selection, _UNSORTED | {"sort": ("extra", "silhouette")})
         )

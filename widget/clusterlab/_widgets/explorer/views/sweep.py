@@ -4,13 +4,17 @@ from typing import TypedDict
 
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.sweep import sample_size
-from clusterlab._methods.sweep import SweepResult, candidates, describe_sweep
+from clusterlab._methods.sweep import SweepStage, candidates, describe_sweep
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number
 
 
 class Sweep(TypedDict):
+    """A method with a ``criterion`` of its own, a name and values, shows that in place of the cost."""
+
     space: str
+    method: str
+    criterion: tuple[str, list[float | None]] | None
     counts: list[int]
     inertia: list[float | None]
     silhouette: list[float | None]
@@ -23,9 +27,12 @@ class Sweep(TypedDict):
     complete: bool
 
 
-def sweep(space: FittedSpace, result: SweepResult, is_complete: bool) -> Sweep:
+def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
+    name, values = result.first_measure
     return Sweep(
         space=space.id,
+        method=result.method,
+        criterion=(name, list(map(number, values))) if result.criterion_name else None,
         counts=result.n_clusters.tolist(),
         inertia=list(map(number, result.inertia)),
         silhouette=list(map(number, result.silhouette)),
@@ -45,6 +52,6 @@ VIEWS = [
         lambda run: (run.space, run.sweep, True),
         sweep,
         "sweep",
-        growing=(SweepResult, lambda run, partial: sweep(run.space, partial, False)),
+        growing=(SweepStage, lambda run, partial: sweep(run.space, partial, False)),
     )
 ]

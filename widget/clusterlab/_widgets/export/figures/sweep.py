@@ -11,7 +11,7 @@ from clusterlab._widgets.export.figures.palette import FADED, NEUTRAL, PALETTE
 
 def draw(figure: Figure, content: Content) -> None:
     sweep = content.run.sweep
-    measures = {"Cost": sweep.inertia, "Silhouette": sweep.silhouette}
+    measures = dict([sweep.first_measure]) | {"Silhouette": sweep.silhouette}
     measures |= {"Gap": sweep.gap, "Stability": sweep.stability}
     bands = figure.subplots(len(measures), sharex=True)
     is_candidate = np.isin(sweep.n_clusters, candidates(sweep))
@@ -20,7 +20,7 @@ def draw(figure: Figure, content: Content) -> None:
         axes.plot(sweep.n_clusters, values, ".-", color=NEUTRAL)
         (marks,) = axes.plot(sweep.n_clusters[is_candidate], values[is_candidate], "o", color=PALETTE[0])
         axes.set_ylabel(name)
-    bands[0].set_title("Choosing k")
+    bands[0].set_title(f"Choosing k: {sweep.method}")
     bands[-1].set_xlabel("Number of clusters")
     bands[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.align_ylabels()

@@ -1,0 +1,94 @@
+"""The Suggestions tab, and the search behind the finding that one of them is clearly better."""
+
+from typing import TypedDict
+
+from clusterlab._analysis import limits
+from clusterlab._analysis.clusterers.auto import clusterer_of
+from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.shortlist import find_shortlist
+from clusterlab._analysis.space import sample_rows
+from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._analysis.suggestions import changes_to_take, find_better, fit_picks
+from clusterlab._methods.agreement import adjusted_rand_index
+from clusterlab._widgets.explorer.clicks import apply_click
+from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.requests import Refusal, refusing
+from clusterlab._widgets.runtime.wire import Uint8, Uint32, encode
+
+THUMBNAIL_ROWS = 3_000
+
+
+class Suggested(TypedDict):
+    """``colors`` are those that its clusters get when it is taken."""
+
+    method: str
+    reason: str
+    labels: Uint8
+    colors: list[int]
+    isShown: bool
+
+
+class Suggestions(TypedDict):
+    """``rows`` are the drawn rows that the thumbnails show, and that each ``labels`` covers."""
+
+    space: str
+    rows: Uint32
+    choices: list[Suggested]
+
+
+def suggestions(outcome: Outcome, fitted: list[tuple[Clustering, str]]) -> Suggestions:
+    space = outcome.space
+    rows = sample_rows(min(space.n_rows, limits.DRAWN_ROWS), THUMBNAIL_ROWS)
+    choices = [
+        Suggested(
+            method=clusterer_of(pick).title,
+            reason=reason,
+            labels=encode(clustering.labels[space.drawn][rows], "uint8"),
+            colors=outcome.colors_for(space, clustering.labels, clustering.count),
+            isShown=adjusted_rand_index(clustering.labels, outcome.clustering.labels) == 1,
+        )
+        for pick, (clustering, reason) in zip(find_shortlist(space, 0).picks, fitted, strict=True)
+    ]
+    return Suggestions(space=space.id, rows=encode(rows, "uint32"), choices=choices)
+
+
+def take_suggestion(session: Session, *, space: str, rank: int) -> None:
+    def edit(run: Run) -> Run:
+        if run.space.id != space:
+            raise NotReady
+        with peeking():
+            if not 0 <= rank < len(find_shortlist(run.space, 0).picks):
+                raise Refusal("There is no such suggestion.")
+            changes = changes_to_take(run, rank)
+        with refusing():
+            return apply_click(run, changes)
+
+    session.change(edit)
+
+
+def is_outdone(has_finding: bool) -> bool:
+    return has_finding
+
+
+VIEWS = [
+    View(
+        "_suggestions",
+        lambda run: (run.outcome, fit_picks(run.space, 0)),
+        suggestions,
+        "suggestions",
+        [take_suggestion],
+        is_tab=True,
+        is_saved="if opened",
+    )
+]
+SEARCH = View(
+    "_is_outdone",
+    lambda run: (find_better(run) is not None,),
+    is_outdone,
+    "suggestion search",
+    is_saved="never",
+)
+"""It makes the finding ready, for the toolbar to show. Only a browser opens it, so scripts do not wait."""
