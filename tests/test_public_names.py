@@ -23,6 +23,7 @@ WIDGET_NAMES = {
         categories covariance metric set_aside transform
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge split
+        suggestions_
         predict profile save_figure save_html to_code to_frame undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
@@ -45,6 +46,7 @@ RESULT_FIELDS = {
     "labels probabilities weights centers covariances log_likelihood bic n_iter converged trace": lambda: (
         cl.mixture(ROWS, 2)
     ),
+    "labels settings reason": lambda: cl.suggest(ROWS)[0],
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),
     "sizes hausdorff cost uniform_gap centers population_centers population_cost method": lambda: (

@@ -64,7 +64,7 @@ def suggest(X: Any, *, random_state: int | np.random.Generator | None = 0) -> li
     {'method': 'kmeans', 'n_clusters': 2}
     """
     check_random_state(random_state)
-    data = read_data(as_matrix(X) if X is None else X)  # For None, the explorer would load an example.
+    data = read_data(as_matrix(X) if X is None else X)  # Given None, it would load an example.
     if not data.source.is_table and data.truth is None:
         check_values(matrix := as_matrix(X))
         warn_if_distances(matrix, 'ClusterExplorer with metric="precomputed"')
@@ -98,16 +98,17 @@ def changes_to_take(run: Run, rank: int) -> dict[str, Any]:
 
 
 def find_better(run: Run) -> Finding | None:
-    """The first suggestion, if it is clearly better than the clusters on screen. Tools are left in peace."""
-    if run.state.tool or run.outcome.error or not (shown := _outdone(run.space, run.clustering)):
+    """The first suggestion, if it is clearly better than the clusters on screen."""
+    is_handmade = run.state.tool or run.state.edits
+    if is_handmade or run.outcome.error or not (shown := _outdone(run.space, run.clustering)):
         return None
     pick = find_shortlist(run.space, 0).picks[0]
     title, count = clusterer_of(pick).title, len(np.unique(pick.labels))
     if shown.has_peaks:
         text, gravity = f"{title} finds {count} clusters that are clearer than these.", WORTH_A_LOOK
     else:
-        text, gravity = f"These clusters cut through clear groups. {title} finds {count}.", MISLEADING
-    return Finding(text, gravity, "Use them", changes_to_take(run, 0))
+        text, gravity = f"{run.outcome.title} cuts through clear groups. {title} finds {count}.", MISLEADING
+    return Finding(text, gravity, "Show them", changes_to_take(run, 0))
 
 
 @stage(None)

@@ -37,12 +37,11 @@ def suggested(space: FittedSpace, clusterer: Clusterer) -> int:
 def measure(space: FittedSpace, clusterer: Clusterer) -> SweepStage:
     """The whole sweep, which goes past the count that the method is asked for."""
     judged, asked = _judged(space, clusterer), clusterer.count
-    reach = EVERY_COUNT_UP_TO
-    if isinstance(asked, int) and asked >= reach:
-        if asked >= _until_suggestion(space, judged, reach)[0].n_clusters[-1]:
-            reach = next((each for each in _REACHES if each > asked), _REACHES[-1])
-            reach = max(EVERY_COUNT_UP_TO, min(reach, affordable_clusters(space.matrix)))
-    return _measure(space, judged, reach)
+    usual = EVERY_COUNT_UP_TO
+    if not isinstance(asked, int) or asked < _until_suggestion(space, judged, usual)[0].n_clusters[-1]:
+        return _measure(space, judged, usual)
+    reach = next((each for each in _REACHES if each > asked), _REACHES[-1])
+    return _measure(space, judged, max(usual, min(reach, affordable_clusters(space.matrix))))
 
 
 def _judged(space: FittedSpace, clusterer: Any) -> Clusterer | None:

@@ -64,7 +64,8 @@ def take_suggestion(session: Session, *, space: str, rank: int) -> None:
                 raise Refusal("There is no such suggestion.")
             changes = changes_to_take(run, rank)
         with refusing():
-            return apply_click(run, changes)
+            taken = apply_click(run, changes)
+        return taken.having(edits=()) if taken.state.edits else taken
 
     session.change(edit)
 

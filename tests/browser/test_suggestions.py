@@ -1,0 +1,26 @@
+"""Taking a suggestion."""
+
+from playwright.sync_api import expect
+
+from tests.browser.acts import button
+
+
+def test_a_suggestion_finds_the_rings_and_can_be_undone(notebook):
+    widget = notebook.show("rings = cl.datasets.rings()\nw = cl.ClusterExplorer(rings.data, 2)\nw")
+    finding = widget.get_by_text("k-means cuts through clear groups")
+    expect(finding).to_be_visible()
+    button(widget, "Suggestions").click()
+    first = widget.locator("[data-panel=suggestions]").get_by_role("button").first
+    expect(first).to_contain_text("HDBSCAN, 2 clusters")
+    n_colored = """(canvas) => new Uint32Array(canvas.getContext("2d")
+        .getImageData(0, 0, canvas.width, canvas.height).data.buffer).filter(Boolean).length"""
+    assert first.locator("canvas").evaluate(n_colored) > 500
+
+    first.click()
+    expect(first).to_have_attribute("aria-pressed", "true")
+    expect(finding).to_have_count(0)
+    assert notebook.ask("len(set(zip(w.labels_, rings.labels)))") == 2
+
+    button(widget, "Undo").click()
+    expect(first).to_have_attribute("aria-pressed", "false")
+    expect(finding).to_be_visible()
