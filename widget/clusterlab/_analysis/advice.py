@@ -11,6 +11,7 @@ from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import if_ready, stage
 from clusterlab._analysis.suggestions import find_better
 from clusterlab._methods.distance_matrices import looks_like_distances
+from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
 
@@ -48,7 +49,8 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
 
 
 def _of_no_structure(run: Run) -> Iterator[Finding]:
-    if run.method.count == "auto" and run.suggested_count == 1 and run.clustering.count > 1:
+    is_automatic = run.method.count == "auto" and not run.state.edits
+    if is_automatic and run.suggested_count == 1 and run.clustering.count > 1:
         text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
         yield Finding(text, WORTH_A_LOOK)
 
@@ -63,6 +65,6 @@ def _of_count(run: Run) -> Iterator[Finding]:
         yield Finding(text, MISREAD)
     elif isinstance(asked, int) and found < asked:
         # A method with a rule of its own for new rows may also drop a cluster by that rule.
-        is_forced = (clustering.trace and not clustering.predict) or clustering.tree
+        is_forced = (clustering.trace and isinstance(clustering.predictor, NearestCenter)) or clustering.tree
         cause = "The distinct rows allow" if is_forced else f"{title} found"
         yield Finding(f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING)

@@ -17,7 +17,7 @@ from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import NotReady, identify, key_of, listening, stage
-from clusterlab._analysis.state import SETTINGS, State
+from clusterlab._analysis.state import SETTINGS, State, settings_of
 from clusterlab._analysis.tree import Tree, grow_tree
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
@@ -247,8 +247,8 @@ class _Splitter:
 
     def __call__(self, edit: Edit) -> tuple[FittedSpace, Clustering]:
         run, others = self._run, tuple(np.flatnonzero(~edit.rows.mask).tolist())
-        method = run.state.method if run.state.clusterer.count is not None else DEFAULT_METHOD
-        settings = {"method": method, "n_clusters": edit.n_clusters, "init": SETTINGS["init"]}
+        method = settings_of(run.method) if run.method.count is not None else {"method": DEFAULT_METHOD}
+        settings = method | {"n_clusters": edit.n_clusters, "init": SETTINGS["init"]}
         space = replace(run.state.space, data=run.space.data.with_own_cache(), set_aside=others)
         state = replace(run.state.changed(settings), space=space)
         with listening(lambda _: None):  # Its steps and its sweep are not the ones to show.
