@@ -390,6 +390,22 @@ export interface Status {
   error: string | null;
 }
 
+/** ``colors`` are those that its clusters get when it is taken. */
+export interface Suggested {
+  method: string;
+  reason: string;
+  labels: Uint8Array;
+  colors: Array<number>;
+  isShown: boolean;
+}
+
+/** ``rows`` are the drawn rows that the thumbnails show, and that each ``labels`` covers. */
+export interface Suggestions {
+  space: string;
+  rows: Uint32Array;
+  choices: Array<Suggested>;
+}
+
 export interface SurveyCell {
   labels: Uint8Array;
   colors: Array<number>;
@@ -403,8 +419,11 @@ export interface SurveyRow {
   cells: Array<SurveyCell>;
 }
 
+/** A method with a ``criterion`` of its own, a name and values, shows that in place of the cost. */
 export interface Sweep {
   space: string;
+  method: string;
+  criterion: [string, Array<number | null>] | null;
   counts: Array<number>;
   inertia: Array<number | null>;
   silhouette: Array<number | null>;
@@ -494,6 +513,7 @@ export interface ClusterExplorerContract {
     _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
+    _is_outdone: boolean;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
@@ -512,6 +532,7 @@ export interface ClusterExplorerContract {
     _silhouette_parts: SilhouetteParts;
     _silhouettes: Silhouettes;
     _status: Status;
+    _suggestions: Suggestions;
     _sweep: Sweep;
     _tool: ToolInUse | null;
     _trace: Trace;
@@ -612,6 +633,10 @@ export interface ClusterExplorerContract {
       run: string;
       against: string;
       cell: [number, number] | null;
+    };
+    take_suggestion: {
+      space: string;
+      rank: number;
     };
     place_centers: {
       run: string;
