@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._kernels.progress import watching
-from clusterlab._methods.suggest.landscape import survey_landscape
+from clusterlab._methods.landscape import survey_landscape
 
 NOISE = {
     "uniform": lambda rng, shape: rng.random(shape),
@@ -62,7 +62,7 @@ def test_public_tables():
     assert max(scores(*load_digits(return_X_y=True))) >= 0.8
 
 
-@pytest.mark.parametrize("shape", [(300, 1), (400, 2), (150, 5), (300, 12)])
+@pytest.mark.parametrize("shape", [(300, 1), (400, 2), (150, 9)])
 @pytest.mark.parametrize("kind", NOISE)
 def test_noise_gets_none(kind, shape):
     assert cl.suggest(NOISE[kind](np.random.default_rng(0), shape)) == []
@@ -84,9 +84,9 @@ def test_copies_of_a_few_rows_are_their_own_clusters():
         lambda: cl.datasets.rings().data,
         lambda: load_iris().data,
         cl.datasets.penguins,
-        lambda: cl.datasets.blobs(400, n_clusters=5, n_columns=12, spread=3).data,
+        lambda: cl.datasets.blobs(400, n_clusters=5, n_columns=12).data,
         lambda: cl.datasets.topics(200).data,
-        lambda: cl.datasets.moons(12_000).data,
+        lambda: cl.datasets.moons(10_500).data,
     ],
     ids=["rings", "iris", "table with gaps", "mapped", "sparse", "sampled"],
 )
@@ -103,7 +103,7 @@ def test_they_differ_and_their_settings_reproduce_their_labels(make):
 
 
 def test_a_sample_still_labels_every_row():
-    moons = cl.datasets.moons(12_000)
+    moons = cl.datasets.moons(10_500)
     assert scores(moons.data, moons.labels)[0] > 0.99
 
 

@@ -60,6 +60,10 @@ def test_close_groups_within_two_distant_ones():
     assert until_suggested(around(centers, 20)).suggested == 23
 
 
+def test_rings_are_not_sliced_ever_finer():
+    assert until_suggested(datasets.rings(2000).data).suggested <= 10
+
+
 def test_the_penguins_need_no_more_than_ten():
     X = datasets.penguins().select_dtypes("float").dropna().to_numpy()
     result = until_suggested(standardised(X))

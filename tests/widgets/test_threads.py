@@ -114,7 +114,7 @@ def test_a_view_that_fails_shows_its_error_and_holds_up_nothing(penguins, monkey
     with pytest.raises(IndexError):
         w.wait()
     assert is_drawn_whole(w)
-    assert (w._status.error, len(w._sweep["counts"])) == ("list index out of range", 20)
+    assert (w._status.error, w._sweep["counts"][-1]) == ("list index out of range", 20)
 
 
 @pytest.mark.parametrize(("owner", "name"), [(kmeans, "fit_kmeans"), (runs, "measure_silhouettes")])

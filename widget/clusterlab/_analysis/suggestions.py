@@ -16,7 +16,7 @@ from clusterlab._analysis.state import settings_of
 from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import as_matrix, check_values
 from clusterlab._methods.kmeans.settings import check_random_state
-from clusterlab._methods.suggest.landscape import Relief
+from clusterlab._methods.landscape import Relief
 from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
 
 

@@ -1,4 +1,4 @@
-"""The ``search`` for suggestions: fit ``candidates``, judge them on the ``landscape``, weigh the ``evidence``
+"""The ``search`` for suggestions: fit ``candidates``, judge them on the landscape, weigh the ``evidence``
 that there are groups at all, and ``choose``.
 """
 

@@ -11,8 +11,8 @@ from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, prepare
+from clusterlab._methods.landscape import Landscape, Relief
 from clusterlab._methods.mixture import MixtureSettings, fit_mixture
-from clusterlab._methods.suggest.landscape import Landscape, Relief
 from clusterlab._methods.sweep.noise import undo_rounding
 
 _MOST_MIXTURE_COLUMNS = 40  # A covariance then has 820 values, more than most clusters have rows.

@@ -11,6 +11,7 @@ FAINT = 0.2
 _MOST_SUGGESTIONS = 3
 _FAVOUR = 1.5  # What each independent sign of being right multiplies the clarity by.
 _DIFFERENT, _SAME = 0.8, 0.97  # Adjusted Rand indices.
+_SURE = 0.05  # The ICL's charge for each row, when a row's own component has a probability of 97.5%.
 _SIMPLEST_FIRST = ("kmeans", "mixture", "hdbscan")
 
 
@@ -44,8 +45,9 @@ def choose(
     if best.method != "hdbscan":
         add_one_of(sorted(by_density, key=scores.__getitem__, reverse=True)[:1])
     likeliest = sorted(mixtures, key=lambda each: each.bic)[:2]
-    # A mixture ignores the columns' units, and so sees groups that distances hide, unless those are plain.
-    add_one_of(likeliest, least_clarity if best.relief.has_peaks else 0)
+    # A mixture ignores the columns' units, so it can be sure of groups that distances do not show.
+    is_sure = likeliest and likeliest[0].icl - likeliest[0].bic < _SURE * len(best.labels)
+    add_one_of(likeliest, 0 if is_sure else least_clarity)
     add_one_of([swept] if swept else [])
     for _ in range(_MOST_SUGGESTIONS - len(chosen)):
         add_one_of(by_density[:2] if is_wide else (each for each in ranked if each.relief.has_peaks))

@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, as_matrix
+from clusterlab._methods.landscape import Landscape
 from clusterlab._methods.mixture import MixtureSettings, fit_mixture
 from clusterlab._methods.pca import fit_pca
 from clusterlab._methods.suggest.candidates import Candidate
@@ -24,9 +25,9 @@ _MOST_COARSE_GROUPS = 6
 _MOST_RANKED_ROWS = 2000
 
 
-def has_two_peaks(candidates: list[Candidate]) -> bool:
+def has_two_peaks(landscape: Landscape, candidates: list[Candidate]) -> bool:
     """Whether some clustering has two clusters that clearly rise above their borders. It finds any shape."""
-    return any(np.sort(candidate.relief.peaks)[-2] >= _SIGNIFICANT for candidate in candidates)
+    return any(np.sort(landscape.relief(each.labels).peaks)[-2] >= _SIGNIFICANT for each in candidates)
 
 
 def stand_apart(sample: Matrix, labels: np.ndarray) -> bool:

@@ -9,14 +9,15 @@ from clusterlab._kernels.progress import portion
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
+from clusterlab._methods.landscape import survey_landscape
 from clusterlab._methods.mixture.fit import draw_sample
 from clusterlab._methods.suggest.candidates import Candidate, by_density, by_kmeans, by_mixture, is_wide
 from clusterlab._methods.suggest.choose import choose
 from clusterlab._methods.suggest.evidence import has_groups_in_ranks, has_two_peaks, has_valley, stand_apart
-from clusterlab._methods.suggest.landscape import survey_landscape
 from clusterlab._methods.suggest.shortlist import Pick, Shortlist
 from clusterlab._methods.sweep import SweepResult
 from clusterlab._methods.sweep import candidates as sweep_candidates
+from clusterlab._methods.sweep.noise import undo_rounding
 
 _USUAL_COUNTS = range(2, 11)
 # The neighbour search compares all pairs in many columns, and some thirty clusterings are fitted.
@@ -41,11 +42,12 @@ def search(
     rng = np.random.default_rng(random_state)
     sample, positions = draw_sample(matrix, sample_size, rng)
     with portion(0, 0.1):
-        landscape = survey_landscape(sample)
-    if landscape is None:
+        strict = survey_landscape(undo_rounding(sample))
+    if strict is None:
         with portion(0.1, 1):
             return Shortlist(_pick_among_few(sample, sweep.suggested or 1), positions, None)
 
+    landscape = strict.with_mutual_links() if sample.shape[1] > 1 else strict
     counts = sorted({*_USUAL_COUNTS, *sweep_candidates(sweep)})
     with portion(0.1, 0.25):
         # In many columns nothing ranks k-means better than the sweep has done.
@@ -63,8 +65,9 @@ def search(
         are_apart = swept is not None and stand_apart(sample, swept.labels)
         has_groups = (
             are_apart
-            or has_two_peaks(candidates)
-            or (swept is not None and (has_valley(sample, candidates) or has_groups_in_ranks(sample, rng)))
+            or has_two_peaks(strict, candidates)
+            or (swept is not None and has_valley(sample, candidates))
+            or has_groups_in_ranks(sample, rng)
         )
 
     def pick(chosen: Candidate) -> Pick:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from clusterlab._methods.agreement import adjusted_rand_index, contingency_table
+from clusterlab._methods.landscape import Landscape, Relief
 from clusterlab._methods.suggest.choose import FAINT
-from clusterlab._methods.suggest.landscape import Landscape, Relief
 
 _FINDS = {
     "kmeans": "k-means finds {} compact clusters",

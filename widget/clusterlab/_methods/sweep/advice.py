@@ -20,13 +20,15 @@ _MOST_CANDIDATES = 3
 _DOUBTFUL = 0.1
 
 
-def suggest(result: SweepStage, separate: np.ndarray, has_wide_margins: np.ndarray) -> int:
+def suggest(
+    result: SweepStage, separate: np.ndarray, has_wide_margins: np.ndarray, is_sliced: np.ndarray
+) -> int:
     """The best silhouette if the rows beat noise, or a larger count whose clusters are all separate.
 
     Silhouettes alone would merge clusters that are distinct but close, when others lie far away.
     Groups that touch cost no less than noise, but have fewer rows on their borders: wider margins.
     """
-    is_allowed = (result.n_clusters < result.n_clusters[-1]) | (not result.is_open_ended)
+    is_allowed = ~is_sliced & ((result.n_clusters < result.n_clusters[-1]) | (not result.is_open_ended))
     counts = result.n_clusters[separate & is_allowed].tolist()
     # Noise gets a try at every count, so the first test is strict. Then a count need only be plausible.
     is_tight = _beats_noise(result, by_errors=1) & _beats_noise(result, by_errors=4).any()

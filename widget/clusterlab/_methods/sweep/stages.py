@@ -117,7 +117,8 @@ def _measure(survey: Survey, counts: Iterable[int], start: float, stop: float) -
 def _go_on(survey: Survey, most: int, start: float, stop: float) -> Iterator[SweepStage]:
     """Double the range for as long as a better count may lie beyond it."""
     while (last := int(survey.result.n_clusters[-1])) < most:
-        is_improving = survey.ends_separate or (peaks_late(survey.result) and survey.favourite() > 1)
+        is_rising = peaks_late(survey.result) and not survey.ends_sliced and survey.favourite() > 1
+        is_improving = survey.ends_separate or is_rising
         if not is_improving and not (2 * last <= most and survey.has_finer_structure(most)):
             return
         middle = (start + stop) / 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._methods.distance_matrices import principal_coordinates
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.kmeans import prepare
+from clusterlab._methods.landscape import Landscape, survey_landscape
 from clusterlab._methods.metrics import ANGULAR, prepare_rows
 from clusterlab._methods.silhouette import measure_silhouettes
 from clusterlab._methods.sweep.advice import WEAK, suggest
@@ -23,12 +25,14 @@ from clusterlab._methods.sweep.noise import (
     rough_gap,
     undo_rounding,
 )
-from clusterlab._methods.sweep.reach import CLEAR_RISE
+from clusterlab._methods.sweep.reach import CLEAR_RISE, EVERY_COUNT_UP_TO
 from clusterlab._methods.sweep.result import SweepStage
 from clusterlab._methods.sweep.separation import are_separate
 
 _RESAMPLES = 8
 _MARGIN_ALLOWANCE = 0.03  # For noise being fitted less thoroughly than the data.
+_FEW_DIMENSIONS = 4  # In more, real groups often lack density peaks too.
+_PEAKED_SHARE = 0.75
 
 
 @dataclass
@@ -40,6 +44,7 @@ class _Measures:
     stability: float = np.nan
     is_separate: bool = False
     has_wide_margins: bool = False
+    is_sliced: bool = False
 
 
 class Survey:
@@ -80,6 +85,11 @@ class Survey:
     def ends_separate(self) -> bool:
         """Whether the clusters at the largest count are all separate."""
         return self._measures[max(self._measures)].is_separate
+
+    @property
+    def ends_sliced(self) -> bool:
+        """Whether the clusters at the largest count are slices."""
+        return self._measures[max(self._measures)].is_sliced
 
     def _column(self, name: str) -> np.ndarray:
         return np.array([getattr(self._measures[count], name) for count in sorted(self._measures)])
@@ -125,6 +135,20 @@ class Survey:
                 margin > noise.margin[at] + 3 * noise.margin_error[at] + _MARGIN_ALLOWANCE
             )
             measures.is_separate = are_separate(self._scores, labels)
+            if self._is_open_ended and count > EVERY_COUNT_UP_TO and not measures.is_separate:
+                measures.is_sliced = self._are_slices(labels)
+
+    def _are_slices(self, labels: np.ndarray) -> bool:
+        """Pieces of a curve or a sheet beat noise ever more clearly, but few have a density peak."""
+        if self._landscape is None or self._landscape.dimension >= _FEW_DIMENSIONS:
+            return False
+        return bool(np.mean(self._landscape.relief(labels).peaks >= 1) < _PEAKED_SHARE)
+
+    @cached_property
+    def _landscape(self) -> Landscape | None:
+        with portion(0, 0):
+            landscape = survey_landscape(undo_rounding(self.coordinates))
+        return landscape and landscape.with_mutual_links()
 
     def has_finer_structure(self, count: int) -> bool:
         """Whether the gap at a far larger count is clearly above the last one.
@@ -138,7 +162,7 @@ class Survey:
 
     def favourite(self) -> int:
         """The count that the measures so far suggest."""
-        return suggest(self.result, self._column("is_separate"), self._column("has_wide_margins"))
+        return suggest(self.result, *map(self._column, ("is_separate", "has_wide_margins", "is_sliced")))
 
     def settle_on(self, count: int) -> None:
         self._suggested = count

@@ -4,13 +4,12 @@ A cluster's *border* is the densest place where it meets another. Rows above it 
 beyond doubt, and a cluster with such rows has a *peak* of its own.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.neighbors import find_neighbors
-from clusterlab._methods.sweep.noise import undo_rounding
 from clusterlab._methods.trees.duplicates import first_occurrences
 
 FEWEST_ROWS = 20
@@ -51,8 +50,18 @@ class Landscape:
     site_of_row: np.ndarray
     levels: np.ndarray
     links: np.ndarray
-    link_levels: np.ndarray
     error: float
+    dimension: float
+    """How many directions the rows spread in, near any one of them."""
+
+    def with_mutual_links(self) -> "Landscape":
+        """Without the links that are not returned, by which a thin group reaches over a gap.
+
+        It ranks clusterings better, but lets noise fall apart too, so it cannot show that there are groups.
+        """
+        sites = np.arange(len(self.links))[:, None]
+        is_returned = (self.links[self.links] == sites[:, :, None]).any(axis=2)
+        return replace(self, links=np.where(is_returned, self.links, sites))
 
     def relief(self, labels: np.ndarray) -> Relief:
         """Noise, labelled -1, counts as one more cluster."""
@@ -60,8 +69,9 @@ class Landscape:
         sizes, own = np.bincount(labels), labels[self.rows]
         sites, slots = np.nonzero(own[self.links] != own[:, None])
         borders, tops = np.full((2, len(sizes)), -np.inf)
-        for side in sites, self.links[sites, slots]:
-            np.maximum.at(borders, own[side], self.link_levels[sites, slots])
+        ends = sites, self.links[sites, slots]
+        for side in ends:
+            np.maximum.at(borders, own[side], np.minimum(self.levels[ends[0]], self.levels[ends[1]]))
         heights = self.levels[self.site_of_row] - borders[labels]
         np.maximum.at(tops, labels, heights)
         # A row counts in full once it is e times as dense as the border, past half an error.
@@ -72,24 +82,18 @@ class Landscape:
 
 
 def survey_landscape(matrix: Matrix) -> Landscape | None:
-    """None if there are too few distinct rows."""
-    smooth = undo_rounding(matrix)
-    rows, site_of_row = np.unique_inverse(first_occurrences(smooth))
+    """None if there are too few distinct rows. Rounding should be undone first, or its steps are gaps."""
+    rows, site_of_row = np.unique_inverse(first_occurrences(matrix))
     if len(rows) < FEWEST_ROWS:
         return None
     k = max(_FEWEST_NEIGHBORS, int(_NEIGHBORS_PER_ROOT * len(rows) ** 0.5))
-    neighbors = find_neighbors(smooth[rows], k)
+    neighbors = find_neighbors(matrix[rows], k)
     logs = np.log(np.maximum(neighbors.distances, np.finfo(float).tiny))
-    # Levina and Bickel's estimate of how many directions the rows spread in, near any one of them.
+    # Levina and Bickel's estimate.
     growth = (logs[:, _FEWEST_NEIGHBORS - 1, None] - logs[:, : _FEWEST_NEIGHBORS - 1]).mean()
     dimension = 1 / np.clip(growth, 1 / matrix.shape[1], 1)
     levels = -dimension * logs[:, -1]
     levels = (levels + levels[neighbors.indices].sum(axis=1)) / (k + 1)
-    links = _mutual(neighbors.indices[:, :_LINKS])
-    return Landscape(rows, site_of_row, levels, links, np.minimum(levels[:, None], levels[links]), k**-0.5)
-
-
-def _mutual(links: np.ndarray) -> np.ndarray:
-    """A link that is not returned leads back to its own site, since a thin group's links reach over gaps."""
-    sites = np.arange(len(links))[:, None]
-    return np.where((links[links] == sites[:, :, None]).any(axis=2), links, sites)
+    # On a line there is no way around a chance gap, so it takes more links to bridge one.
+    links = neighbors.indices[:, : _LINKS if matrix.shape[1] > 1 else k]
+    return Landscape(rows, site_of_row, levels, links, k**-0.5, float(dimension))
