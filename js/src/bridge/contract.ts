@@ -163,6 +163,11 @@ export interface LassoGesture {
   polygon: Array<[number, number]>;
 }
 
+export interface LeafNames {
+  space: string;
+  names: Array<string>;
+}
+
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
 export interface MergePairs {
   tree: string;
@@ -514,6 +519,7 @@ export interface ClusterExplorerContract {
     _embedded: string;
     _findings: Array<Advice>;
     _is_outdone: boolean;
+    _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
@@ -537,6 +543,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _unsaved: string;
   };
   requests: {
     stop: Record<string, never>;
