@@ -104,7 +104,7 @@ def find_better(run: Run) -> Finding | None:
         return None
     pick = find_shortlist(run.space, 0).picks[0]
     title, count = clusterer_of(pick).title, len(np.unique(pick.labels))
-    if shown.has_peaks:
+    if shown.has_clear_peaks:
         text, gravity = f"{title} finds {count} clusters that are clearer than these.", WORTH_A_LOOK
     else:
         text, gravity = f"{run.outcome.title} cuts through clear groups. {title} finds {count}.", MISLEADING

@@ -15,6 +15,9 @@ from clusterlab._methods.trees.duplicates import first_occurrences
 FEWEST_ROWS = 20
 """With fewer distinct rows, every row's neighbours are most of the table."""
 
+SIGNIFICANT = 3
+"""In standard errors. The best of some thirty clusterings is tested, so two would not be enough."""
+
 _FEWEST_NEIGHBORS = 10
 _NEIGHBORS_PER_ROOT = 0.4  # The usual root of the rows, less what the averaging over neighbours adds.
 _LINKS = 8  # Enough neighbours to keep evenly spread rows connected, and too few to bridge a real gap.
@@ -35,6 +38,16 @@ class Relief:
 
     clarity: float
     peaks: np.ndarray
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether no two clusters are linked."""
+        return bool(np.isinf(self.peaks).all())
+
+    @property
+    def has_clear_peaks(self) -> bool:
+        """Whether every cluster rises above its border by more than chance would let a slice."""
+        return bool(self.peaks.min() >= SIGNIFICANT)
 
     @property
     def has_peaks(self) -> bool:

@@ -4,12 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, TypeAlias
 
-import numpy as np
-
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._methods.sweep.fitters import Fit
+from clusterlab._analysis.sweep import Criterion, Series
 from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
@@ -23,26 +21,6 @@ def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
         return []
     text = f"{title} takes means, so it goes by Euclidean distance, not {space.distance.label}."
     return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
-
-
-@dataclass(frozen=True, eq=False)
-class Criterion:
-    """A method's own measure of some numbers of clusters, in rising order, and the one that it prefers."""
-
-    name: str
-    best: int
-    counts: np.ndarray
-    values: np.ndarray
-    """Lower is better. Infinity marks a number that the rows cannot support."""
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """How a method clusters some rows at each of many counts, so that the sweep can judge it."""
-
-    fit: Fit
-    takes_distances: bool = False
-    """Whether its rows are those of ``space.pairwise``, rather than coordinates."""
 
 
 @dataclass(frozen=True)

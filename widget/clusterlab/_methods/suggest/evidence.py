@@ -9,15 +9,13 @@ from scipy.special import ndtri
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, as_matrix
-from clusterlab._methods.landscape import Landscape
+from clusterlab._methods.landscape import SIGNIFICANT, Landscape
 from clusterlab._methods.mixture import MixtureSettings, fit_mixture
 from clusterlab._methods.pca import fit_pca
 from clusterlab._methods.suggest.candidates import Candidate
 from clusterlab._methods.sweep.noise import leading_scores, undo_rounding
 from clusterlab._methods.sweep.separation import are_separate
 
-# In standard errors. The best of some thirty clusterings is tested, so two would not be enough.
-_SIGNIFICANT = 3
 _STRONG_BIC = 6  # Kass and Raftery's bound for strong evidence.
 # The coarsest groups show in the first few components. With more, k-means finds a gap in few rows by chance.
 _COMPONENTS, _ROWS_PER_COMPONENT = 4, 20
@@ -27,7 +25,7 @@ _MOST_RANKED_ROWS = 2000
 
 def has_two_peaks(landscape: Landscape, candidates: list[Candidate]) -> bool:
     """Whether some clustering has two clusters that clearly rise above their borders. It finds any shape."""
-    return any(np.sort(landscape.relief(each.labels).peaks)[-2] >= _SIGNIFICANT for each in candidates)
+    return any(np.sort(landscape.relief(each.labels).peaks)[-2] >= SIGNIFICANT for each in candidates)
 
 
 def stand_apart(sample: Matrix, labels: np.ndarray) -> bool:
@@ -52,7 +50,7 @@ def has_valley(sample: Matrix, candidates: list[Candidate]) -> bool:
                 if length := np.hypot.reduce(second - first, initial=0):
                     places = (scores - first) @ ((second - first) / length) / length
                     low, middle, high = (np.count_nonzero(abs(places - at) < 1 / 6) for at in (0, 0.5, 1))
-                    if min(low, high) - middle > _SIGNIFICANT * np.sqrt(min(low, high) + middle):
+                    if min(low, high) - middle > SIGNIFICANT * np.sqrt(min(low, high) + middle):
                         return True
     return False
 

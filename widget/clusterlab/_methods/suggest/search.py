@@ -71,7 +71,8 @@ def search(
         )
 
     def pick(chosen: Candidate) -> Pick:
-        relief = None if chosen is swept and are_apart else chosen.relief
+        has_gaps = chosen.relief.has_gaps or (chosen is swept and are_apart)
+        relief = None if has_gaps else strict.relief(chosen.labels)
         return Pick(chosen.settings, chosen.labels, relief, chosen.method == "hdbscan" and model.is_embedded)
 
     chosen = choose(candidates, swept, are_apart=are_apart, is_wide=is_wide(sample)) if has_groups else []

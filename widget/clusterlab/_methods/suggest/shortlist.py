@@ -25,12 +25,12 @@ class Pick:
     labels: np.ndarray
     """Of the rows that were searched."""
     relief: Relief | None = None
-    """None if the clusters are known to be separate."""
+    """None if gaps lie between the clusters."""
     is_mapped: bool = False
 
     def explain(self, n_clusters: int, sample_size: int | None) -> str:
         found = _FINDS[self.settings["method"]].format(n_clusters)
-        if self.relief is None or np.isinf(self.relief.peaks).all():
+        if self.relief is None:
             borders = "gaps lie between them"
         elif self.relief.has_peaks:
             borders = "the rows thin out between them"
