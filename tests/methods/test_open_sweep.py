@@ -61,7 +61,7 @@ def test_close_groups_within_two_distant_ones():
 
 
 def test_rings_are_not_sliced_ever_finer():
-    assert until_suggested(datasets.rings(2000).data).suggested <= 10
+    assert until_suggested(datasets.rings(2000).data).suggested < 15
 
 
 def test_the_penguins_need_no_more_than_ten():

@@ -22,7 +22,7 @@ def clusterer_of(pick: Pick) -> Clusterer:
 
 @dataclass(frozen=True)
 class Auto(Clusterer):
-    label = "Best guess"
+    label, has_keywords = "Best guess", True
 
     @property
     def title(self) -> str:

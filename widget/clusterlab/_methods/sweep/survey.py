@@ -146,9 +146,8 @@ class Survey:
 
     @cached_property
     def _landscape(self) -> Landscape | None:
-        with portion(0, 0):
-            landscape = survey_landscape(undo_rounding(self.coordinates))
-        return landscape and landscape.with_mutual_links()
+        with portion(1, 1):
+            return survey_landscape(undo_rounding(self.coordinates))
 
     def has_finer_structure(self, count: int) -> bool:
         """Whether the gap at a far larger count is clearly above the last one.
