@@ -5,6 +5,7 @@ import { Compare } from "../panels/drawer/Compare";
 import { Components } from "../panels/drawer/Components";
 import { Rows } from "../panels/drawer/Rows";
 import { Suggestions } from "../panels/drawer/Suggestions";
+import { Heatmap } from "../panels/heatmap/Heatmap";
 import { Silhouettes } from "../panels/Silhouettes";
 import { Sweep } from "../panels/Sweep";
 import { Scatter } from "../panels/scatter/Scatter";
@@ -22,6 +23,7 @@ export const PLOTS: Record<string, FunctionComponent<ToolProps>> = {
 export const TABS: Record<string, FunctionComponent<PanelProps>> = {
   clusters: Clusters,
   suggestions: Suggestions,
+  heatmap: Heatmap,
   rows: Rows,
   compare: Compare,
   components: Components,

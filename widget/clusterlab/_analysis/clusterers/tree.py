@@ -10,7 +10,7 @@ from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, menu
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.sweep import Series
-from clusterlab._analysis.tree import grow_tree
+from clusterlab._analysis.tree import MicroClusters, grow_tree
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.trees import LINKAGES, build_tree, cut_by_count, linkage_obstacle, splits_tie
 from clusterlab._model.predictors import NearestCenter
@@ -39,7 +39,9 @@ class TreeCut(Clusterer):
         if tree.metric != space.distance.metric:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         labels, micro = tree.cut(count), tree.micro_clusters
-        predictor = micro and NearestCenter(tree.leaf_labels(labels), micro.seeds)
+        predictor = (
+            NearestCenter(tree.leaf_labels(labels), micro.seeds) if isinstance(micro, MicroClusters) else None
+        )
         return from_labels(space, labels, tree=tree, predictor=predictor, findings=findings)
 
     def series(self, space: FittedSpace) -> Series:

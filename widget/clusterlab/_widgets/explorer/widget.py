@@ -29,13 +29,13 @@ from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
+from clusterlab._widgets.explorer.embedded import describe_embedded
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
 from clusterlab._widgets.explorer.views import VIEWS
 from clusterlab._widgets.export.code import find_variable, write_code
-from clusterlab._widgets.export.embedded import describe_embedded
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, Refusal, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
@@ -46,6 +46,8 @@ Result = TypeVar("Result")
 _IS_TAB = {view.panel: view.is_tab for view in VIEWS if view.panel and " " not in view.panel}
 PANELS = ("toolbar", "scatter", "steps", "drawer", *_IS_TAB)
 OPEN_AT_FIRST = [panel for panel in PANELS if not _IS_TAB.get(panel)]
+_UNTIL_A_VIEW_REPORTS = "first tab"
+"""The cards are open until a browser says what it has open, so a notebook that is run unseen holds them."""
 
 scene_panels: ContextVar[list[str] | None] = ContextVar("scene_panels", default=None)
 """How a walkthrough opens only some panels, with no public keyword."""
@@ -188,6 +190,7 @@ class ClusterExplorer(LiveWidget):
         values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
         self._has_been_seen, panels = not background or run is not start, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
+        self._opened[_UNTIL_A_VIEW_REPORTS] = ["clusters"] if "drawer" in self._opened[""] else []
         super().__init__(values, background=background)
         self._session = Session(run, VIEWS, self)
         self._publish("_panels", panels)
@@ -223,7 +226,7 @@ class ClusterExplorer(LiveWidget):
 
     @property
     def linkage_matrix_(self) -> np.ndarray:
-        """The tree as SciPy's matrix. Its leaves are the kept rows, or micro-clusters of large data."""
+        """The dendrogram as SciPy's matrix. Its leaves are the kept rows, or groups of them in large data."""
         return self._result(lambda run: run.tree.merges.copy())
 
     @property
@@ -252,8 +255,19 @@ class ClusterExplorer(LiveWidget):
         return self._result(output.to_frame)
 
     def profile(self) -> Any:
-        """A table with a row per cluster: its name, size, silhouette and means in the input's units."""
+        """A table with a row per cluster: its name, size, silhouette and means in the input's units.
+
+        After those come the other columns' means and rates, the medians of skewed amounts, and keywords.
+        """
         return self._result(output.profile)
+
+    def markers(self) -> Any:
+        """A table of the columns that tell each cluster from the rest, clustered or not, strongest first.
+
+        ``value`` and ``rest`` are a mean, a median or the rate of a ``level``, as ``measure`` says.
+        ``strength`` runs from -1 to 1, and ``difference`` puts the figures in words.
+        """
+        return self._result(output.markers)
 
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
@@ -293,7 +307,7 @@ class ClusterExplorer(LiveWidget):
         self.names = names
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
-        """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"`` or ``"sweep"`` plot.
+        """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"``, ``"sweep"`` or ``"heatmap"`` plot.
 
         The path's extension picks the format: ``.svg``, ``.png`` or ``.pdf``.
         """
@@ -400,7 +414,7 @@ class ClusterExplorer(LiveWidget):
 
     def _open(self, *, origin: str, panels: list[str]) -> None:
         """The panels that one browser view has open."""
-        self._opened = self._opened | {origin: panels}
+        self._opened = self._opened | {_UNTIL_A_VIEW_REPORTS: [], origin: panels}
         self._session.change(lambda run: run)
 
     _own_requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"open": _open}
@@ -441,13 +455,13 @@ class ClusterExplorer(LiveWidget):
     def _saved_state(self) -> dict[str, Any]:
         def snapshots(run: Run) -> dict[str, Any]:
             panels = self._open_panels(run)
-            return self._session.saved_snapshots(
+            saved = self._session.saved_snapshots(
                 replace(run.querying("_row_values", None), remarks=()),
                 {*panels, *(PANELS if "drawer" in panels else ())},
             )
+            return saved | {"_embedded": describe_embedded(run, VIEWS, saved)}
 
-        state = super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
-        return state | {"_embedded": describe_embedded(state)}
+        return super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
 
     def _release(self) -> None:
         del self._session
