@@ -24,6 +24,7 @@ WIDGET_NAMES = {
         min_cluster_size noise map
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
+        suggestions_
         markers
         predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
@@ -48,6 +49,7 @@ RESULT_FIELDS = {
     "labels probabilities weights centers covariances log_likelihood bic n_iter converged trace": lambda: (
         cl.mixture(ROWS, 2)
     ),
+    "labels settings reason": lambda: cl.suggest(ROWS)[0],
     "labels probabilities linkage_matrix": lambda: cl.hdbscan(ROWS, 3),
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),

@@ -1,6 +1,6 @@
 """The explorer's methods, by the name that ``method`` takes."""
 
-from clusterlab._analysis.clusterers import estimator, given, hdbscan, kmeans, mixture, tree
+from clusterlab._analysis.clusterers import auto, estimator, given, hdbscan, kmeans, mixture, tree
 from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
@@ -8,6 +8,7 @@ CLUSTERERS: dict[str, type[Clusterer]] = {
     "mixture": mixture.Mixture,
     "tree": tree.TreeCut,
     "hdbscan": hdbscan.HDBSCAN,
+    "auto": auto.Auto,
     "labels": given.Given,
     "estimator": estimator.Estimator,
 }

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, TypeAlias
 
-import numpy as np
-
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.sweep import Criterion, Series
 from clusterlab._analysis.tree import Tree
 from clusterlab._tables.finding import MISLEADING, Finding
 
@@ -24,17 +23,6 @@ def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
         return []
     text = f"{title} takes means, so it goes by Euclidean distance, not {space.distance.label}."
     return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
-
-
-@dataclass(frozen=True, eq=False)
-class Criterion:
-    """A method's own measure of some numbers of clusters, in rising order, and the one that it prefers."""
-
-    name: str
-    best: int
-    counts: np.ndarray
-    values: np.ndarray
-    """Lower is better. Infinity marks a number that the rows cannot support."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +79,14 @@ class Clusterer(ABC):
     def criterion(self, space: FittedSpace) -> Criterion | None:
         """What chooses its automatic count, from a stage. With None the sweep does."""
         return None
+
+    def series(self, space: FittedSpace) -> Series | None:
+        """What the sweep runs. With None it judges k-means."""
+        return None
+
+    def stands_for(self, space: FittedSpace) -> "Clusterer":
+        """The method that does its work here, which may take a stage to find."""
+        return self
 
     def names(self, space: FittedSpace) -> list[str]:
         """The names that its clusters come with. A method that has some must be quick to fit."""

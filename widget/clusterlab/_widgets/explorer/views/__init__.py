@@ -20,6 +20,7 @@ from clusterlab._widgets.explorer.views import (
     selection,
     silhouettes,
     steps,
+    suggestions,
     sweep,
 )
 
@@ -42,7 +43,9 @@ VIEWS: list[Any] = [
     *components.VIEWS,
     *export.VIEWS,
     *compare.VIEWS,
+    *suggestions.VIEWS,
     *sweep.VIEWS,
     clusters.CARDS,  # They are open from the start, so they must not hold up any plot.
     *maps.LAST,
+    suggestions.SEARCH,
 ]

@@ -20,12 +20,12 @@ from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import peeking
 from clusterlab._methods.silhouette import Silhouettes
+from clusterlab._methods.sweep import doubtful_below
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import Refusal
 from clusterlab._widgets.runtime.wire import number
 
-DOUBTFUL_BELOW = 0.1
 PAGE_SIZE, COLUMNS_PER_PAGE = 8, 30
 
 Scope: TypeAlias = Literal["clustered", "selected", "set aside"]
@@ -127,8 +127,8 @@ def rows(
         columnsPerPage=COLUMNS_PER_PAGE,
         nColumns=source.header.width,
         nColumnsFound=len(columns),
-        nDoubtful=_count(measured.values < DOUBTFUL_BELOW),
-        doubtfulBelow=DOUBTFUL_BELOW,
+        nDoubtful=_count(measured.values < doubtful_below(measured)),
+        doubtfulBelow=doubtful_below(measured),
     )
 
 
@@ -164,7 +164,7 @@ def turn_rows(session: Session, *, query: RowsQuery) -> None:
 def select_doubtful(session: Session) -> None:
     def edit(run: Run) -> Run:
         with peeking():
-            selected = run.selecting_kept(run.silhouettes.values < DOUBTFUL_BELOW)
+            selected = run.selecting_kept(run.silhouettes.values < doubtful_below(run.silhouettes))
         return _asking(selected, FIRST_QUERY | {"sort": ("extra", "silhouette")})
 
     session.change(edit)
