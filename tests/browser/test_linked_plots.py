@@ -17,7 +17,7 @@ def test_playing_moves_the_centres_and_ends_on_the_result(notebook):
     expect(widget.locator(".cl-center")).to_have_count(1)
     notebook.until("w.step == 0")
     button(widget, "Next step").click()
-    expect(widget.locator(".cl-caption")).to_contain_text("picked centre 2 of 4")
+    expect(widget.locator(".cl-caption")).to_contain_text("with 2 left to pick")
     notebook.do("w.step = 4")
     expect(widget.locator(".cl-caption")).to_contain_text("rows join their nearest centre")
 

@@ -75,12 +75,16 @@ function Layout({ explorer }: PanelProps) {
           )}
         </div>
       )}
-      <div class="cl-grid">
-        {plots.slice(0, split)}
-        {place("steps", Steps)}
-        {plots.slice(split)}
+      <div class="cl-panels">
+        <div class="cl-grid" style={{ "--cl-plots": plots.filter(Boolean).length || 1 }}>
+          {plots.slice(0, split)}
+          {place("steps", Steps)}
+          {plots.slice(split)}
+        </div>
+        <div class="cl-aside">
+          <Drawer explorer={explorer} tabs={TABS} />
+        </div>
       </div>
-      <Drawer explorer={explorer} tabs={TABS} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { computed, type Signal } from "@preact/signals";
+import { computed, type ReadonlySignal, type Signal } from "@preact/signals";
 import { type ComponentChild, render } from "preact";
 import { Bridge } from "../bridge/bridge";
 import { type Host, type Model, sceneModel } from "../bridge/model";
@@ -29,17 +29,18 @@ export function mount(
   element: HTMLElement,
   host: Host | null,
   isLost: Signal<boolean>,
+  magnification?: ReadonlySignal<number>,
 ): () => void {
   const root = element.appendChild(document.createElement("div"));
   root.className = "clusterlab";
   // JupyterLab would take a shift-click to select cells.
   root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
 
-  const page = new Page(root);
+  const page = new Page(root, magnification);
   page.onDispose(guardKeys(root));
   const bridge = new Bridge<Anything>(model, page, isLost);
-  const showScene: ShowScene = async (scene, stage) =>
-    mount(await sceneModel(model, host, scene), stage, host, isLost);
+  const showScene: ShowScene = async (scene, stage, magnified) =>
+    mount(await sceneModel(model, host, scene), stage, host, isLost, magnified);
   const [app, first] = APPS[model.get("_app") as string];
   const isLoaded = computed(() => bridge.watch(first).value !== null);
   page.onDispose(

@@ -29,10 +29,10 @@ function Survey({ bridge }: { bridge: Bridge<SurveyContract> }) {
           onClick={() => bridge.request("reshuffle", {})}
         />
         <span class="cl-note">
-          Framed: the true groups were found. Grey: noise.
+          Framed: the true groups were found. Grey points: noise.
           {rows.length > 0 &&
             !methods.includes("DBSCAN") &&
-            " Install the sklearn extra for five more methods."}
+            " Install the sklearn extra for three more methods."}
         </span>
         <StatusLine bridge={bridge} />
       </div>
@@ -51,7 +51,7 @@ function Survey({ bridge }: { bridge: Bridge<SurveyContract> }) {
             <tr key={row.name}>
               <th>{row.name}</th>
               {methods.map((method, column) => (
-                <Cell key={method} row={row} column={column} />
+                <Cell key={method} {...{ bridge, row, column, method }} />
               ))}
             </tr>
           ))}
@@ -61,22 +61,37 @@ function Survey({ bridge }: { bridge: Bridge<SurveyContract> }) {
   );
 }
 
-function Cell({ row, column }: { row: SurveyRow; column: number }) {
+interface CellProps {
+  bridge: Bridge<SurveyContract>;
+  row: SurveyRow;
+  column: number;
+  method: string;
+}
+
+function Cell({ bridge, row, column, method }: CellProps) {
   const [page, size] = [usePage(), useSignal({ width: 0, height: 0 })];
   const { labels, colors, score } = row.cells[column];
   const paint = useMemo(
     (): Paint => (pen, area) => {
       const style = { labels, colors: clusterColors(colors, page.isDark.value) };
-      paintMarks(pen, Viewport.fitting(boundsOf(row.x, row.y), area), row, style, () => 1.3);
+      const radius = Math.min(1.5, area.height / 70);
+      paintMarks(pen, Viewport.fitting(boundsOf(row.x, row.y), area), row, style, () => radius);
     },
     [row, labels, colors, page],
   );
   return (
     <td data-recovered={score >= RECOVERED ? "" : undefined}>
-      <div class="cl-area" ref={useMeasured(size)}>
-        <Layer paint={paint} size={size} />
-      </div>
-      <span>{formatScore(score)}</span>
+      <Button
+        label={`${row.name}, by ${method}`}
+        hint={`${row.name}, by ${method}: open it in the explorer`}
+        blockedBy={bridge.offlineReason.value}
+        onClick={() => bridge.request("open_case", { shape: row.name, seed: row.seed, method })}
+      >
+        <div class="cl-area" ref={useMeasured(size)}>
+          <Layer paint={paint} size={size} />
+        </div>
+        <span>{formatScore(score)}</span>
+      </Button>
     </td>
   );
 }

@@ -1,16 +1,22 @@
-import { computed, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { groups } from "d3-array";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Bridge } from "../bridge/bridge";
 import type { Stage as StageSnapshot, WalkthroughContract } from "../bridge/contract";
+import { magnificationOf } from "../compute/magnify";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
 import { onKeys } from "../draw/gestures";
+import { useMeasured } from "../draw/Plot";
 import type { Page } from "../draw/page";
 import { LiveSettings } from "../state/settings";
 
 /** Shows a scene's widget in an element: the live one by its reference, or a saved one by its position. */
-export type ShowScene = (scene: string | number, element: HTMLElement) => Promise<() => void>;
+export type ShowScene = (
+  scene: string | number,
+  element: HTMLElement,
+  magnification: ReadonlySignal<number>,
+) => Promise<() => void>;
 
 type WalkthroughValues = Pick<StageSnapshot, "scene" | "large_type">;
 
@@ -22,12 +28,36 @@ class Walkthrough {
   readonly values = computed(() => ({ ...this.#settings.values.value, ...this.#local.value }));
   readonly resets = signal(0);
   readonly blockedBy = computed(() => this.bridge.isLost.value && this.bridge.offlineReason.value);
+  readonly size = signal({ width: 0, height: 0 });
+  readonly isPresenting = computed(
+    () => this.page.fullScreen.value !== null && this.page.root.matches(":fullscreen"),
+  );
+  readonly magnification = computed(() =>
+    magnificationOf(this.size.value, this.isPresenting.value, this.values.value.large_type),
+  );
 
   constructor(
     readonly bridge: Bridge<WalkthroughContract>,
+    readonly page: Page,
     readonly showScene: ShowScene,
   ) {
     this.#settings = new LiveSettings(bridge, () => bridge.watch("_stage").value as StageSnapshot);
+    this.#takePresentersKeys();
+  }
+
+  /** Page Up and Page Down turn scenes before any control sees them. With Shift they reach the control. */
+  #takePresentersKeys(): void {
+    const turn = onKeys({ PageUp: () => this.turn(-1), PageDown: () => this.turn(1) });
+    const take = (event: KeyboardEvent) => {
+      const isOurs = this.isPresenting.peek() || event.composedPath().includes(this.page.root);
+      if (isOurs && !event.shiftKey) turn(event);
+    };
+    window.addEventListener("keydown", take, true);
+    this.page.onDispose(() => window.removeEventListener("keydown", take, true));
+  }
+
+  turn(by: number): void {
+    this.goTo(this.values.peek().scene + by);
   }
 
   set(changes: Partial<WalkthroughValues>): void {
@@ -45,95 +75,176 @@ class Walkthrough {
   }
 }
 
-export function walkthroughApp(bridge: Bridge<WalkthroughContract>, _: Page, showScene: ShowScene) {
-  return <Lesson walk={new Walkthrough(bridge, showScene)} />;
+export function walkthroughApp(bridge: Bridge<WalkthroughContract>, page: Page, showScene: ShowScene) {
+  return <Lesson walk={new Walkthrough(bridge, page, showScene)} />;
 }
 
-function Lesson({ walk }: { walk: Walkthrough }) {
-  const [scenes, blockedBy] = [walk.scenes.value, walk.blockedBy.value];
-  const { scene, large_type } = walk.values.value;
-  const text = scenes[scene];
-  if (!text) return null;
-  const [back, next] = [() => walk.goTo(scene - 1), () => walk.goTo(scene + 1)];
-  const turnPage = onKeys({ ArrowLeft: back, PageUp: back, ArrowRight: next, PageDown: next });
+interface WalkProps {
+  walk: Walkthrough;
+}
+
+function Lesson({ walk }: WalkProps) {
+  const text = walk.scenes.value[walk.values.value.scene];
+  const turnPage = onKeys({ ArrowLeft: () => walk.turn(-1), ArrowRight: () => walk.turn(1) });
   return (
-    <section
-      class={large_type ? "cl-lesson cl-large-type" : "cl-lesson"}
-      aria-label="Lesson"
-      tabIndex={-1}
-      onKeyDown={(event) => (event.target as Element).matches("input, select, textarea") || turnPage(event)}
-    >
-      <div class="cl-toolbar">
+    <div class="cl-frame" ref={useMeasured(walk.size)} style={{ "--cl-magnified": walk.magnification.value }}>
+      {text && (
+        <section
+          class="cl-lesson"
+          aria-label="Lesson"
+          tabIndex={-1}
+          data-text-alone={text.hasWidget ? undefined : ""}
+          onKeyDown={(event) =>
+            (event.target as Element).matches("input, select, textarea") || turnPage(event)
+          }
+        >
+          <Heading walk={walk} />
+          <Problems bridge={walk.bridge} />
+          <div class="cl-script" aria-live="polite">
+            <p>{text.caption}</p>
+            <Task walk={walk} task={text.task} />
+          </div>
+          {text.hasWidget && <Stage walk={walk} />}
+          <SavedPageNote walk={walk} />
+        </section>
+      )}
+    </div>
+  );
+}
+
+function Heading({ walk }: WalkProps) {
+  const [scenes, blockedBy, isPresenting] = [
+    walk.scenes.value,
+    walk.blockedBy.value,
+    walk.isPresenting.value,
+  ];
+  const { scene, large_type } = walk.values.value;
+  return (
+    <div class="cl-toolbar">
+      <p class="cl-scene-title" aria-live="polite">
+        {scenes[scene].title}
+      </p>
+      <StatusLine bridge={walk.bridge} />
+      <span class="cl-toolbar-end">
+        <SceneMenu walk={walk} />
         <span class="cl-group">
           <Button
             label="Back"
-            hint="Back (←)"
+            hint="Back (← or Page Up)"
             blockedBy={blockedBy || (scene === 0 && "This is the first scene.")}
-            onClick={back}
+            onClick={() => walk.turn(-1)}
           />
           <Button
             label="Next"
-            hint="Next (→)"
+            hint="Next (→ or Page Down)"
             blockedBy={blockedBy || (scene === scenes.length - 1 && "This is the last scene.")}
-            onClick={next}
+            onClick={() => walk.turn(1)}
           />
         </span>
-        <label class="cl-field">
-          <select
-            aria-label="Scene"
-            value={scene}
-            disabled={Boolean(blockedBy)}
-            onChange={(event) => walk.goTo(Number(event.currentTarget.value))}
-          >
-            {groups(scenes.keys(), (at) => scenes[at].lesson).map(([lesson, positions]) => (
-              <optgroup key={lesson} label={lesson || "Scenes"}>
-                {positions.map((at) => (
-                  <option key={at} value={at}>
-                    {scenes[at].title}
-                  </option>
-                ))}
-              </optgroup>
-            ))}
-          </select>
-        </label>
-        <span class="cl-note">
-          {[text.lesson, `${scene + 1} of ${scenes.length}`].filter(Boolean).join(" · ")}
-        </span>
-        <StatusLine bridge={walk.bridge} />
         <Button
           label="Reset"
+          class="cl-quiet"
           hint="Put this scene back as it was"
           blockedBy={blockedBy}
           onClick={() => walk.reset()}
         />
-        <Button
-          label="Large type"
-          pressed={large_type}
-          onClick={() => walk.set({ large_type: !large_type })}
-        />
-      </div>
-      <Problems bridge={walk.bridge} />
-      <div class="cl-script" aria-live="polite">
-        <p class="cl-scene-title">{text.title}</p>
-        <p>{text.caption}</p>
-        {text.task && (
-          <p class="cl-note">
-            <strong>Try:</strong> {text.task}
-          </p>
+        {!isPresenting && (
+          <Button
+            label="Large type"
+            class="cl-quiet"
+            pressed={large_type}
+            onClick={() => walk.set({ large_type: !large_type })}
+          />
         )}
-      </div>
-      <Stage walk={walk} />
-    </section>
+        <Button
+          label={isPresenting ? "Leave" : "Present"}
+          hint={isPresenting ? "Leave the full screen (Esc)" : "Fill the screen, for a projector"}
+          blockedBy={!document.fullscreenEnabled && "This page's host does not allow the full screen."}
+          onClick={() => walk.page.toggleFullScreen(walk.page.root)}
+        />
+      </span>
+    </div>
   );
 }
 
-function Stage({ walk }: { walk: Walkthrough }) {
+/** It reads as the place in the lecture, since the scene's title is beside it. The menu lies unseen over that. */
+function SceneMenu({ walk }: WalkProps) {
+  const [scenes, { scene }] = [walk.scenes.value, walk.values.value];
+  return (
+    <label class="cl-button cl-quiet cl-opens cl-scene-menu">
+      {[scenes[scene].lesson, `${scene + 1} of ${scenes.length}`].filter(Boolean).join(" · ")}
+      <select
+        aria-label="Scene"
+        value={scene}
+        disabled={Boolean(walk.blockedBy.value)}
+        onChange={(event) => walk.goTo(Number(event.currentTarget.value))}
+      >
+        {groups(scenes.keys(), (at) => scenes[at].lesson).map(([lesson, positions]) => (
+          <optgroup key={lesson} label={lesson || "Scenes"}>
+            {positions.map((at) => (
+              <option key={at} value={at}>
+                {scenes[at].title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Task({ walk, task }: WalkProps & { task: string }) {
+  const openCase = walk.bridge.watch("_stage").value?.case;
+  if (openCase) {
+    return (
+      <p>
+        <strong>{openCase}.</strong>{" "}
+        <Button
+          label="Back to the survey"
+          blockedBy={walk.blockedBy.value}
+          onClick={() => walk.bridge.request("close_case", {})}
+        />
+      </p>
+    );
+  }
+  return task ? (
+    <p class="cl-note">
+      <strong>Try:</strong> {task}
+    </p>
+  ) : null;
+}
+
+function SavedPageNote({ walk }: WalkProps) {
+  const embedded = walk.bridge.watch("_embedded_in_scenes").value;
+  if (!embedded) return null;
+  const notes = Object.entries(embedded);
+  return (
+    <div class="cl-saved-note cl-note">
+      <p>This saved page has no Python. Whatever needs a new fit, such as a setting or painting, is off.</p>
+      {notes.length > 0 && (
+        <details>
+          <summary>It embeds values from the lesson's data</summary>
+          {notes.map(([sentence, scenes]) => (
+            <p key={sentence}>
+              {scenes.length > 1 ? "Scenes" : "Scene"} {scenes.map((scene) => scene + 1).join(", ")}:{" "}
+              {sentence}
+            </p>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Stage({ walk }: WalkProps) {
   const element = useRef<HTMLDivElement>(null);
-  const scene = walk.bridge.watch("_stage").value?.widget ?? walk.values.value.scene;
-  useEffect(() => {
+  const isSaved = walk.bridge.watch("_embedded_in_scenes").value !== null;
+  const scene = isSaved ? walk.values.value.scene : walk.bridge.watch("_stage").value?.widget;
+  useLayoutEffect(() => {
+    if (scene == null) return; // Python is still on a scene of text.
     const stage = element.current as HTMLDivElement;
     let isWanted = true;
-    const showing = walk.showScene(scene, stage).catch((error) => {
+    const showing = walk.showScene(scene, stage, walk.magnification).catch((error) => {
       // Python closes a scene's widget once the next is chosen, perhaps before it was found.
       if (isWanted) throw error;
     });
@@ -144,5 +255,11 @@ function Stage({ walk }: { walk: Walkthrough }) {
       void showing.then((takeDown) => takeDown?.());
     };
   }, [walk, scene, walk.resets.value]);
-  return <div class="cl-stage" data-scene={walk.bridge.watch("_stage").value?.scene} ref={element} />;
+  return (
+    <div
+      class="cl-stage"
+      data-scene={isSaved ? scene : walk.bridge.watch("_stage").value?.scene}
+      ref={element}
+    />
+  );
 }

@@ -144,7 +144,7 @@ export interface Grid {
   rows: Array<SurveyRow>;
 }
 
-/** ``breaks`` holds, for each assumption of the theorem, settings under which it fails. */
+/** ``breaks`` holds, for two assumptions of the theorem, settings under which each fails. */
 export interface LabSettings {
   controls: Array<Control>;
   breaks: Record<string, Record<string, boolean | number | string | null>>;
@@ -205,6 +205,13 @@ export interface Paths {
   populationCost: number | null;
   verdict: string;
   method: string;
+}
+
+/** ``share`` of all the variance lies in the plane that is drawn, and ``best`` names its best line. */
+export interface PcaPlane {
+  plane: string;
+  share: number;
+  best: string;
 }
 
 /** ``at`` counts in the result that ``of`` names: the run, the tree, or else the space. */
@@ -309,6 +316,7 @@ export interface SceneText {
   title: string;
   caption: string;
   task: string;
+  hasWidget: boolean;
 }
 
 export interface ScopeCount {
@@ -375,11 +383,14 @@ export interface Silhouettes {
   error: number | null;
 }
 
-/** ``widget`` refers to the scene's own model. A saved page has none. */
+/** ``widget`` refers to the scene's own model. A saved page has none, and nor has a scene of text.
+
+``case`` is the title of the survey's cell that is open in the survey's place. */
 export interface Stage {
   scene: number;
   large_type: boolean;
   widget: string | null;
+  case: string | null;
 }
 
 export interface Status {
@@ -398,6 +409,7 @@ export interface SurveyCell {
 
 export interface SurveyRow {
   name: string;
+  seed: number;
   x: Float32Array;
   y: Float32Array;
   cells: Array<SurveyCell>;
@@ -417,9 +429,11 @@ export interface Sweep {
   complete: boolean;
 }
 
+/** ``units`` are those of the clustered space, if they are not the table's own. */
 export interface ToolInUse {
   name: string;
   space: string;
+  units: string | null;
   obstacle: string | null;
 }
 
@@ -498,6 +512,7 @@ export interface ClusterExplorerContract {
     _names: ClusterNames;
     _notes: Array<string>;
     _panels: Array<string>;
+    _pca_plane: PcaPlane;
     _playhead: Position | null;
     _profiles: Profiles;
     _projection: Projection;
@@ -656,12 +671,18 @@ export interface SurveyContract {
     stop: Record<string, never>;
     resume: Record<string, never>;
     reshuffle: Record<string, never>;
+    open_case: {
+      shape: string;
+      seed: number;
+      method: string;
+    };
   };
 }
 
 export interface WalkthroughContract {
   snapshots: {
     _embedded: string;
+    _embedded_in_scenes: Record<string, Array<number>>;
     _outline: Array<SceneText>;
     _receipts: Record<string, string | null>;
     _stage: Stage;
@@ -675,5 +696,6 @@ export interface WalkthroughContract {
       gesture: string | null;
     };
     reset: Record<string, never>;
+    close_case: Record<string, never>;
   };
 }

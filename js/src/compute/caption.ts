@@ -1,5 +1,6 @@
 import type { Trace, TraceStep } from "../bridge/contract";
 import { formatNumber, plural } from "./format";
+import { centersAt } from "./replay";
 
 /** One line on what a step did. */
 export function captionOf(trace: Trace, index: number): string {
@@ -18,7 +19,11 @@ function describe(trace: Trace, step: TraceStep, index: number): string {
   if (isEnd) return trace.converged ? "converged" : "stopped at the iteration limit";
   if (step.kind === "seed") {
     const picked = trace.steps.slice(0, index + 1).reduce((count, { skipped }) => count + 1 + skipped, 0);
-    return `picked centre ${picked} of ${trace.colors.length}`;
+    // Clusters are numbered by where they end up, and not in the order of their picks.
+    const isNew = (cluster: number) => !centersAt(trace, index - 1).some((each) => each.cluster === cluster);
+    const fresh = centersAt(trace, index).filter(({ cluster }) => index === 0 || isNew(cluster));
+    const which = fresh.length === 1 ? `centre ${fresh[0].cluster}` : plural(fresh.length, "centre");
+    return `picked ${which}, with ${trace.colors.length - picked || "none"} left to pick`;
   }
   if (step.kind === "relocate") return "stuck, so the least useful centres jump";
   if (step.kind === "update") return "centres move to the middle of their rows";

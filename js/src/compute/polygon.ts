@@ -37,3 +37,13 @@ export function insidePolygon(x: Float32Array, y: Float32Array, polygon: Point[]
   }
   return inside;
 }
+
+/** The distance from a point to the nearest place on a path, between its corners too. */
+export function gapToPath([x, y]: Point, path: Point[]): number {
+  return path.reduce((least, end, at) => {
+    const start = path[Math.max(0, at - 1)];
+    const [across, down, right, below] = [end[0] - start[0], end[1] - start[1], x - start[0], y - start[1]];
+    const share = Math.max(0, Math.min(1, (right * across + below * down) / (across ** 2 + down ** 2 || 1)));
+    return Math.min(least, Math.hypot(right - share * across, below - share * down));
+  }, Number.POSITIVE_INFINITY);
+}

@@ -18,10 +18,13 @@ export function shareAlong({ xx, xy, yy }: Spread, degrees: number): number {
   return (xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin) / (xx + yy || 1);
 }
 
-/** The first component's angle, from 0 to 180 degrees. */
+/** The angle of the line that keeps the most. */
 export function bestAngle({ xx, xy, yy }: Spread): number {
-  return ((Math.atan2(2 * xy, xx - yy) * 90) / Math.PI + 180) % 180;
+  return lineAngle((Math.atan2(2 * xy, xx - yy) * 90) / Math.PI);
 }
+
+/** A line's angle, as the one that rounds to 0 to 179 degrees. */
+export const lineAngle = (degrees: number): number => degrees - 180 * Math.floor((degrees + 0.5) / 180);
 
 export function directionOf(degrees: number): [number, number] {
   return [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];

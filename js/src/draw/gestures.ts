@@ -11,8 +11,11 @@ const CLICK_SLACK = 3;
 
 /** Where an event is within the data area of the plot that it happened in. */
 export function pointOf(event: MouseEvent, target = event.target as Element): Point {
-  const { left, top } = (target.closest(".cl-area") ?? target).getBoundingClientRect();
-  return [event.clientX - left, event.clientY - top];
+  const area = target.closest(".cl-area") ?? target;
+  const { left, top, width } = area.getBoundingClientRect();
+  // A lesson may be magnified. The layout's own width is rounded, so less than a pixel more is not that.
+  const scale = area.clientWidth && Math.abs(width - area.clientWidth) > 1 ? width / area.clientWidth : 1;
+  return [(event.clientX - left) / scale, (event.clientY - top) / scale];
 }
 
 /** Follow a pointer from its going down until it is released, even outside the plot. */

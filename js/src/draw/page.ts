@@ -1,4 +1,4 @@
-import { effect, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Figure } from "./figure";
@@ -7,14 +7,19 @@ import type { Figure } from "./figure";
 export class Page {
   readonly isDark = signal(false);
   readonly isVisible = signal(false);
-  readonly pixelRatio = signal(window.devicePixelRatio);
+  readonly #deviceRatio = signal(window.devicePixelRatio);
+  readonly pixelRatio = computed(() => this.#deviceRatio.value * this.magnification.value);
   /** The part of this view that fills the screen, if any does. */
   readonly fullScreen = signal<Element | null>(null);
   /** The plots on show, for export. */
   readonly figures = signal<{ name: string; label: string; figure: () => Figure }[]>([]);
   readonly #cleanups: (() => void)[] = [];
 
-  constructor(private readonly root: HTMLElement) {
+  /** `magnification` is how much a lesson enlarges this view, whose canvases then need more pixels. */
+  constructor(
+    readonly root: HTMLElement,
+    private readonly magnification: ReadonlySignal<number> = signal(1),
+  ) {
     const systemTheme = matchMedia("(prefers-color-scheme: dark)");
     const readTheme = () => {
       this.isDark.value = hostIsDark() ?? systemTheme.matches;
@@ -31,7 +36,7 @@ export class Page {
 
     const listeners = new AbortController();
     const readRatio = () => {
-      this.pixelRatio.value = window.devicePixelRatio;
+      this.#deviceRatio.value = window.devicePixelRatio;
     };
     const readFullScreen = () => {
       const { fullscreenElement } = root.getRootNode() as Document;

@@ -75,11 +75,14 @@ export function centersTool(explorer: Explorer): Tool {
     if (centers.peek().length > 1) edit(centers.peek().toSpliced(index, 1));
     current.value = 0;
   };
-  const runOn = () => {
+  /** The draft that Python has been given, which a second click must not send again. */
+  let sent: unknown = null;
+  const runOn = async () => {
     const placed = draft.peek();
-    if (!placed) return;
+    if (!placed || placed === sent) return;
+    sent = placed;
     const centers = placed.centers.map(({ cluster, place }): [number, ...Point] => [cluster, ...place]);
-    void bridge.request("place_centers", { ...placed, centers });
+    if (await bridge.request("place_centers", { ...placed, centers })) sent = null;
   };
 
   return {
@@ -174,6 +177,7 @@ export function centersTool(explorer: Explorer): Tool {
           />
           <p class="cl-note">
             Drag a centre{isWholeSpace() ? "" : " within this plane"}, or click to add one.
+            {bridge.offlineReason.value && " Running from there needs Python."}
           </p>
         </>
       );

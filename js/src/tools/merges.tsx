@@ -19,7 +19,8 @@ const RULES: Record<string, string> = {
     "Average linkage joins the two clusters with the least mean distance over all their pairs of rows.",
   centroid: "Centroid linkage joins the two clusters whose means are closest.",
   ward: "Ward's linkage joins the two clusters that add the least cost: the distance between means, scaled by size.",
-  divisive: "Divisive clustering starts from one cluster, and splits it with 2-means again and again.",
+  divisive:
+    "Each split is by 2-means. Its height is √(2 × cost), where cost is that of the cluster that it splits.",
 };
 const MOST_LINES = 400;
 
@@ -116,7 +117,8 @@ export function mergesTool(explorer: Explorer): Tool {
           explorer.forest.value = null;
         };
       }, []);
-      return <p>{RULES[linkage.value]}</p>;
+      const units = explorer.bridge.watch("_tool").value?.units;
+      return <p>{`${RULES[linkage.value] ?? ""}${units ? ` Distances are in ${units}.` : ""}`}</p>;
     },
   };
 }

@@ -1,6 +1,6 @@
 import { computed, signal, useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { Point } from "../compute/polygon";
+import { gapToPath, type Point } from "../compute/polygon";
 import { Button } from "../controls/Button";
 import { Slider } from "../controls/fields";
 import { UndoButton } from "../controls/UndoButton";
@@ -15,7 +15,7 @@ const [POINTS_PER_DAB, DAB_SPACING, KEY_MOVE, SMALLEST_BRUSH, MARGIN] = [5, 12, 
 
 interface Stroke {
   mode: keyof typeof MODES;
-  /** In pixels: the points to add, the eraser's stops, or a move's two ends. */
+  /** In pixels: the points to add, the eraser's path, or a move's two ends. */
   path: Point[];
   radius: number;
   /** The rows that it was drawn over. It shows until Python has replaced them. */
@@ -41,12 +41,13 @@ export function paintTool(explorer: Explorer): Tool {
   );
 
   const begin = (start: Point) => {
+    if (bridge.offlineReason.peek()) return;
     const drawn = { mode: mode.peek(), radius: radius.peek(), space: explorer.projection.peek()?.space };
     const marksAt = (point: Point) => (drawn.mode === "add" ? dab(point, drawn.radius) : [point]);
     let [path, lastStop] = [marksAt(start), start];
     latest.value = { ...drawn, path };
     const move = (point: Point) => {
-      if (drawn.mode !== "move" && gap(point, lastStop) < DAB_SPACING) return;
+      if (drawn.mode === "add" && gap(point, lastStop) < DAB_SPACING) return;
       if (drawn.mode === "move") path = [start, point];
       else path = [...path, ...marksAt(point)];
       lastStop = point;
@@ -68,8 +69,8 @@ export function paintTool(explorer: Explorer): Tool {
     brush.value = [from[0] + right * KEY_MOVE, from[1] + down * KEY_MOVE];
     if (!event.shiftKey) return;
     const drag = begin(from);
-    drag.move(brush.value);
-    void drag.end();
+    drag?.move(brush.value);
+    void drag?.end();
   };
 
   return {
@@ -83,7 +84,7 @@ export function paintTool(explorer: Explorer): Tool {
       ArrowRight: nudge(1, 0),
       ArrowUp: nudge(0, -1),
       ArrowDown: nudge(0, 1),
-      " ": () => begin(brushOrMiddle()).end(),
+      " ": () => begin(brushOrMiddle())?.end(),
     },
 
     layers: (own) => ({
@@ -92,9 +93,7 @@ export function paintTool(explorer: Explorer): Tool {
         const { mode, path, radius } = stroke.value;
         const [points, mark] = [scatter.points.value, markRadius(scatter.points.value.x.length)];
         const stops = { add: [], erase: path, move: path.slice(0, 1) }[mode];
-        const touched = Array.from(points.x, (_, row) =>
-          stops.some((stop) => gap(stop, scatter.pixelOf(row)) <= radius),
-        );
+        const touched = Array.from(points.x, (_, row) => gapToPath(scatter.pixelOf(row), stops) <= radius);
         const style = { labels: scatter.labels.value, colors: scatter.colors.value };
         paintMarks(pen, scatter.viewport.value, points, style, (row) => (touched[row] ? 0 : mark));
 
@@ -132,6 +131,7 @@ export function paintTool(explorer: Explorer): Tool {
         [example],
       );
       return (
+        !bridge.offlineReason.value &&
         brush.value && (
           <circle class="cl-brush cl-screen-only" cx={brush.value[0]} cy={brush.value[1]} r={radius.value} />
         )
@@ -160,12 +160,17 @@ export function paintTool(explorer: Explorer): Tool {
             max={60}
             value={radius.value - SMALLEST_BRUSH}
             text={String(radius.value)}
+            blockedBy={blockedBy}
             onChange={(size) => {
               radius.value = size + SMALLEST_BRUSH;
             }}
           />
           {!explorer.shows("toolbar") && <UndoButton bridge={bridge} />}
-          <p class="cl-note">In Python, to_frame() gives the points as they now are.</p>
+          <p class="cl-note">
+            {blockedBy
+              ? "Painting needs Python, and there is none here."
+              : "In Python, to_frame() gives the points as they now are."}
+          </p>
         </>
       );
     },

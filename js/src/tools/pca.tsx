@@ -4,7 +4,7 @@ import type { Axis } from "../bridge/contract";
 import { formatPercent } from "../compute/format";
 import type { Point } from "../compute/polygon";
 import { ease } from "../compute/replay";
-import { bestAngle, directionOf, shareAlong, spreadOf } from "../compute/spread";
+import { bestAngle, directionOf, lineAngle, shareAlong, spreadOf } from "../compute/spread";
 import { boundsOf, type Size, Viewport } from "../compute/viewport";
 import { Button } from "../controls/Button";
 import { Slider } from "../controls/fields";
@@ -30,6 +30,10 @@ class HandPca {
   /** The scatter's coordinates, which are centred already. */
   readonly cloud = computed(() => this.explorer.scatter.points.value);
   readonly spread = computed(() => spreadOf(this.cloud.value.x, this.cloud.value.y));
+  readonly plane = computed(() => {
+    const plane = this.explorer.bridge.watch("_pca_plane").value;
+    return plane?.plane === this.explorer.projection.value?.plane ? plane : null;
+  });
   readonly axes = computed(
     () =>
       this.explorer.projection.value?.axes.map((axis) => ({ ...axis, offset: 0, ticks: null })) as [
@@ -90,8 +94,13 @@ class HandPca {
     tick();
   }
 
+  /** The share of all columns' variance, and not just the plane's, that a line keeps. */
+  keptAt(degrees: number): number {
+    return (this.plane.value?.share ?? 0) * shareAlong(this.spread.value, degrees);
+  }
+
   turnTo(degrees: number): void {
-    if (this.centring.peek() === 1) this.angle.value = ((degrees % 180) + 180) % 180;
+    if (this.centring.peek() === 1) this.angle.value = lineAngle(degrees);
   }
 }
 
@@ -108,6 +117,8 @@ export function pcaTool(explorer: Explorer): Tool {
     },
     Controls() {
       const [isCentred, isProjected] = [pca.centring.value === 1, pca.projecting.value === 1];
+      const [plane, units] = [pca.plane.value, explorer.bridge.watch("_tool").value?.units];
+      if (!plane) return <p>Measuring…</p>;
       const blockedBy = !isCentred && "Centre the cloud first.";
       return (
         <>
@@ -126,7 +137,7 @@ export function pcaTool(explorer: Explorer): Tool {
             onChange={(degrees) => pca.turnTo(degrees)}
           />
           <Button
-            label="Snap to PC1"
+            label={`Snap to ${plane.best}`}
             blockedBy={blockedBy}
             onClick={() => pca.glide(pca.angle, bestAngle(pca.spread.value))}
           />
@@ -138,7 +149,7 @@ export function pcaTool(explorer: Explorer): Tool {
           />
           <p>
             {isCentred
-              ? `The line keeps ${formatPercent(shareAlong(pca.spread.value, pca.angle.value))} of the variance.`
+              ? `The line keeps ${formatPercent(pca.keptAt(pca.angle.value))} of the variance${units ? ` of the ${units}` : ""}.`
               : "First move the cloud's mean to the origin."}
           </p>
         </>
@@ -192,10 +203,7 @@ function Cloud({ pca }: { pca: HandPca }) {
 function KeptVariance({ pca }: { pca: HandPca }) {
   const size = useSignal({ width: 0, height: 0 });
   const [{ width, height }, isCentred] = [size.value, pca.centring.value === 1];
-  const place = (degrees: number) => [
-    (width * degrees) / 180,
-    height * (1 - shareAlong(pca.spread.value, degrees)),
-  ];
+  const place = (degrees: number) => [(width * degrees) / 180, height * (1 - pca.keptAt(degrees))];
   const [x, y] = place(pca.angle.value);
   return (
     <Plot

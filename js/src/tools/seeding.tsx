@@ -6,13 +6,14 @@ import { formatBrief, formatNumber, formatPercent } from "../compute/format";
 import { Slider } from "../controls/fields";
 import { BottomAxis } from "../draw/Axes";
 import { Plot } from "../draw/Plot";
+import { ink } from "../draw/palette";
 import { paintMarks } from "../draw/points";
 import type { Explorer, PanelProps } from "../state/explorer";
 import type { Tool } from "../state/tool";
 
 const POWERS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20, Number.POSITIVE_INFINITY];
 const NAMES: Record<string, string> = { 0: "random", 2: "k-means++", inf: "farthest-first" };
-const [TOTAL_AREA, SMALLEST, LARGEST, N_BINS] = [2500, 1.2, 13, 36];
+const [CERTAIN_RADIUS, LARGEST, N_BINS] = [70, 16, 36];
 
 const wire = (power: number) => (Number.isFinite(power) ? power : "inf");
 const written = (power: number | "inf") => (power === "inf" ? "∞" : String(power));
@@ -32,6 +33,12 @@ export function chancesOf(gaps: Float32Array, power: number): Float32Array {
   return odds.map((each) => each / total);
 }
 
+/** Radii of discs whose areas are in proportion to the chances. All shrink alike if one would be too large. */
+export function radiiOf(chances: Float32Array): Float32Array {
+  const scale = Math.min(CERTAIN_RADIUS, LARGEST / Math.sqrt(max(chances) || 1));
+  return chances.map((chance) => scale * Math.sqrt(chance));
+}
+
 /** Seeding pick by pick, with each row sized by its chance of being next. */
 export function seedingTool(explorer: Explorer): Tool {
   const { scatter, playback, settings } = explorer;
@@ -49,10 +56,12 @@ export function seedingTool(explorer: Explorer): Tool {
       points(pen, size) {
         const odds = chances.value;
         if (!odds) return own.points(pen, size);
-        const radiusOf = (row: number) =>
-          Math.max(SMALLEST, Math.min(LARGEST, Math.sqrt(TOTAL_AREA * odds[row])));
-        const style = { labels: new Uint8Array(odds.length), colors: ["#8a63d2"] };
-        paintMarks(pen, scatter.viewport.value, scatter.points.value, style, radiusOf, 0.8);
+        const [viewport, points, radii] = [scatter.viewport.value, scatter.points.value, radiiOf(odds)];
+        const labels = new Uint8Array(odds.length);
+        paintMarks(pen, viewport, points, { labels, colors: ["#8a63d2"] }, (row) => radii[row], 0.6);
+        // A row with no chance has no disc, and must still be seen.
+        const dots = { labels, colors: [ink(explorer.page.isDark.value)] };
+        paintMarks(pen, viewport, points, dots, (row) => (odds[row] ? 1 : 2.2), 0.7);
       },
     }),
 
@@ -81,7 +90,7 @@ export function seedingTool(explorer: Explorer): Tool {
           />
           <p>
             {odds
-              ? `A row's area is its chance of being ${draws}: at most ${formatBrief(100 * best)}%.`
+              ? `A disc's area is its row's chance of being ${draws}: at most ${formatBrief(100 * best)}%.`
               : "Every centre is picked. Go to the first step to see the chances."}
           </p>
         </>

@@ -87,6 +87,8 @@ export function silhouetteTool(explorer: Explorer): Tool {
       if (groups[0].length === 1) return <p>This row is alone in its cluster, so its silhouette is 0.</p>;
       const [near, far, larger] = [a, b, Math.max(a, b)].map(formatNumber);
       const isProjected = explorer.projection.value?.kind === "projection";
+      const units = explorer.bridge.watch("_tool").value?.units;
+      const measuredIn = isProjected ? `all ${units ?? "columns"}` : units;
       return (
         <>
           <strong>
@@ -94,7 +96,7 @@ export function silhouetteTool(explorer: Explorer): Tool {
             {formatScore((b - a) / Math.max(a, b) || 0)}
           </strong>
           <p class="cl-note">
-            Mean distances{isProjected && " in all columns"}: a to <Swatch color={explorer.colorOf(own)} />{" "}
+            Mean distances{measuredIn && ` in ${measuredIn}`}: a to <Swatch color={explorer.colorOf(own)} />{" "}
             its own cluster, b to <Swatch color={explorer.colorOf(other)} /> the next nearest.
           </p>
         </>

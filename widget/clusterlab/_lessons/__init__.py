@@ -1,6 +1,6 @@
 """The walkthrough's lessons. Scenes are plain data, and tests/lessons checks what each caption claims."""
 
-from clusterlab._lessons import dimensions, kmeans, theory, trees, weaknesses
+from clusterlab._lessons import density, dimensions, kmeans, mixtures, preparing, theory, trees, weaknesses
 from clusterlab._lessons.scene import Lesson, Scene, read_lesson
 
 LESSONS: dict[str, Lesson] = {
@@ -14,6 +14,10 @@ LESSONS: dict[str, Lesson] = {
     "pca": dimensions.PCA,
     "documents": dimensions.DOCUMENTS,
     "consistency": theory.CONSISTENCY,
+    # New lessons and scenes go last, since programs may name a scene by its position.
+    "preparing": preparing.PREPARING,
+    "mixtures": mixtures.MIXTURES,
+    "density": density.DENSITY,
 }
 
 __all__ = ["LESSONS", "Lesson", "Scene", "read_lesson"]

@@ -1,5 +1,8 @@
 """Data that only the lessons use."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from clusterlab import datasets
@@ -69,3 +72,81 @@ def tilted() -> Dataset:
 
 def ten_columns() -> Dataset:
     return datasets.blobs(400, n_clusters=3, n_columns=10)
+
+
+def mixed_units() -> Dataset:
+    """Two groups that differ in length alone, beside a mass whose numbers are far larger."""
+    rng = np.random.default_rng(0)
+    groups = (rng.normal((200, length), (40, 1.5), (120, 2)) for length in (20, 32))
+    return replace(_dataset(*groups), columns=("mass_g", "length_cm"))
+
+
+def long_tailed() -> Dataset:
+    """Three kinds of customer, each of which spends several times as much as the one before."""
+    logs = _gaussians([(2, 1.2), (4, 3.2), (6, 1.8)], 100, 0.42)
+    return replace(_dataset(*map(np.exp, logs)), columns=("spend", "minutes"))
+
+
+def with_a_code() -> Dataset:
+    """Two groups, and a shop's number that has nothing to do with them."""
+    rng = np.random.default_rng(0)
+    groups = _dataset(*(rng.normal((age, 50), (5, 8), (150, 2)) for age in (30, 56)))
+    shops = rng.choice([101, 117, 903, 928], len(groups.labels))
+    return Dataset(np.column_stack([groups.data, shops]), groups.labels, ("age", "basket", "shop"))
+
+
+def overlapping() -> Dataset:
+    return _dataset(*_gaussians([(-1.7, 0), (1.7, 0)], 200, 1.0))
+
+
+def slanted() -> Dataset:
+    """Three long Gaussians, whose ends k-means gives to the wrong ones."""
+    rng, slant = np.random.default_rng(0), np.array([[1.7, 1.2], [-0.22, 0.31]])
+    return _dataset(*(rng.normal(size=(130, 2)) @ slant + (across, 0) for across in (-4.2, 0, 4.2)))
+
+
+def wide_and_tight() -> Dataset:
+    """A wide group, whose outer rows are nearer to the centres of the tight ones beside it."""
+    return _dataset(*_gaussians([(0, 0)], 300, 1.7), *_gaussians([(-5.5, 0), (5.5, 0)], 90, 0.35, seed=1))
+
+
+def _amid_noise(groups: Dataset, count: int) -> Dataset:
+    low, high = groups.data.min(axis=0), groups.data.max(axis=0)
+    noise = np.random.default_rng(1).uniform(low - (high - low) / 5, high + (high - low) / 5, (count, 2))
+    return Dataset(np.vstack([groups.data, noise]), np.append(groups.labels, [-1] * count), groups.columns)
+
+
+def groups_amid_noise() -> Dataset:
+    return _amid_noise(_dataset(*_gaussians([(-8, -2), (0, 3), (8, -2)], 90, 0.6)), 90)
+
+
+def moons_amid_noise() -> Dataset:
+    return _amid_noise(datasets.moons(), 40)
+
+
+def small_groups() -> Dataset:
+    """Two large groups, and between them two of 15 rows."""
+    return _dataset(
+        *_gaussians([(-10, 0), (10, 0)], 120, 1.0), *_gaussians([(0, 4), (0, -4)], 15, 0.4, seed=1)
+    )
+
+
+def no_valley() -> Dataset:
+    """A tight group amid a diffuse one, beside a third group that stands apart."""
+    return _dataset(*_gaussians([(-5, 0)], 200, 1.5), *_gaussians([(-5, 0), (5, 0)], 150, 0.3, seed=1))
+
+
+def _in_columns(centers: np.ndarray, spreads: Any, size: int) -> Dataset:
+    labels = np.repeat(np.arange(len(centers)), size)
+    rows = np.random.default_rng(0).normal(centers[labels], np.asarray(spreads)[labels, None])
+    return Dataset(rows, labels, tuple(f"x{number + 1}" for number in range(centers.shape[1])))
+
+
+def equidistant() -> Dataset:
+    """Eight groups, each as far from all the others, which no plane can show."""
+    return _in_columns(8 * np.eye(8), [1.0] * 8, 50)
+
+
+def unlike_groups() -> Dataset:
+    """Two tight groups side by side, and far from them one that is five times as wide."""
+    return _in_columns(np.outer([0, 10, 90], np.eye(4)[0]), [1.0, 1.0, 5.0], 120)

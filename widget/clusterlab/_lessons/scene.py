@@ -6,7 +6,8 @@ from typing import Any
 
 from clusterlab._methods.inputs import check_choice
 
-KINDS = ("explorer", "lab", "survey")
+KINDS = ("explorer", "lab", "survey", "text")
+_TEXTS = {"title", "caption", "task"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,8 @@ def read_lesson(scenes: Any, panels: Sequence[str]) -> Lesson:
         try:
             for key in scene:
                 check_choice(key, "A key", [each.name for each in fields(Scene)])
-            read.append(Scene(**{"title": f"Scene {number + 1}", **scene}))
+            kind = "text" if scene and scene.keys() <= _TEXTS else "explorer"
+            read.append(Scene(**{"title": f"Scene {number + 1}", "kind": kind, **scene}))
             for panel in read[-1].panels:
                 check_choice(panel, "Each panel", panels)
         except (TypeError, ValueError) as error:

@@ -1,18 +1,14 @@
 """Data sets against methods: ours, and scikit-learn's where it is installed."""
 
-import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
-
-import numpy as np
+from typing import Any
 
 from clusterlab import datasets
 from clusterlab._lessons import clouds
-from clusterlab._methods.kmeans import kmeans
-from clusterlab._methods.trees import cut_tree, linkage
-
-Method = Callable[[np.ndarray, int], np.ndarray]
+from clusterlab._lessons.scene import Scene
 
 N_ROWS = 300
 SHAPES: dict[str, Callable[..., datasets.Dataset]] = {
@@ -27,43 +23,42 @@ SHAPES: dict[str, Callable[..., datasets.Dataset]] = {
 }
 
 
-def draw_shape(name: str, random_state: int) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and true labels. All shapes get one overall spread, so that one radius can serve DBSCAN."""
+def draw_shape(name: str, random_state: int) -> datasets.Dataset:
+    """All shapes get one overall spread, so that one radius can serve DBSCAN."""
     dataset = SHAPES[name](N_ROWS, random_state=random_state)
     centered = dataset.data - dataset.data.mean(axis=0)
-    return centered / centered.std(), dataset.labels
+    return replace(dataset, data=centered / centered.std())
 
 
-def count_to_ask_for(truth: np.ndarray) -> int:
-    """Methods that need k are told the true one. Where there are no groups, a user would still guess."""
-    return int(truth.max()) + 1 if truth.any() else 3
+def list_cases(shape: str, dataset: datasets.Dataset) -> dict[str, Scene]:
+    """By method, the explorer's scene that a cell sums up, and that a click on it opens."""
+    # Methods that need k are told the true one. Where there are no groups, a user would still guess.
+    count = int(dataset.labels.max()) + 1 if dataset.labels.any() else 3
+    methods = _OUR_METHODS | (_outside_methods(count) if find_spec("sklearn") else {})
+    return {
+        method: Scene(
+            f"{shape}, by {method}",
+            data=dataset,
+            settings={"n_clusters": count} | settings,
+            panels=["toolbar", "scatter", "steps", "dendrogram" if "linkage" in settings else "silhouette"],
+        )
+        for method, settings in methods.items()
+    }
 
 
-def list_methods() -> dict[str, Method]:
-    def by_tree(name: str) -> Method:
-        return lambda rows, k: cut_tree(linkage(rows, name), k)
+_OUR_METHODS: dict[str, dict[str, Any]] = {
+    "k-means": {},
+    **{name.capitalize(): {"method": "tree", "linkage": name} for name in ("ward", "average", "single")},
+    "Mixture": {"method": "mixture", "n_init": 3},
+    "HDBSCAN": {"method": "hdbscan"},
+}
 
-    ours: dict[str, Method] = {"k-means": lambda rows, k: kmeans(rows, k).labels}
-    ours |= {name.capitalize(): by_tree(name) for name in ("ward", "average", "single")}
-    return ours | _outside_methods() if find_spec("sklearn") else ours
 
-
-def _outside_methods() -> dict[str, Method]:
-    from sklearn import cluster, mixture
-
-    def spectral(rows: np.ndarray, k: int) -> np.ndarray:
-        # It warns when its graph of neighbours falls apart, which separate groups are meant to cause.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            return cluster.SpectralClustering(k, affinity="nearest_neighbors", random_state=0).fit_predict(
-                rows
-            )
+def _outside_methods(count: int) -> dict[str, dict[str, Any]]:
+    from sklearn import cluster
 
     return {
-        "DBSCAN": lambda rows, _: cluster.DBSCAN(eps=0.3).fit_predict(rows),
-        "HDBSCAN": lambda rows, _: cluster.HDBSCAN(min_cluster_size=10, copy=True).fit_predict(rows),
-        "Spectral": spectral,
-        "Mean shift": lambda rows, _: cluster.MeanShift(bandwidth=0.9, bin_seeding=True).fit_predict(rows),
-        "Gaussian mixture": lambda rows, k: mixture.GaussianMixture(k, n_init=3, random_state=0).fit_predict(
-            rows
-        ),
+        "DBSCAN": {"method": cluster.DBSCAN(eps=0.3)},
+        "Spectral": {"method": cluster.SpectralClustering(count, gamma=30, random_state=0)},
+        "Mean shift": {"method": cluster.MeanShift(bandwidth=0.9, bin_seeding=True)},
     }

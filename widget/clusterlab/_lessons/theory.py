@@ -1,4 +1,4 @@
-"""Pollard's theorem, and what happens without each of its assumptions."""
+"""Pollard's theorem, and what happens when an assumption fails."""
 
 from functools import partial
 
@@ -12,8 +12,10 @@ CONSISTENCY = Lesson(
     [
         _lab_scene(
             "More data, the same centres",
-            "As a sample grows, its best centres approach those of the population that it came from. The "
-            "reason is the uniform law: the sample's cost nears the true cost for all centres at once.",
+            "Pollard's theorem: a growing sample's best centres approach the population's, almost surely. It "
+            "needs a finite mean loss, a unique optimum for k and each smaller number, and a loss with "
+            "φ(2r) ≤ λφ(r). The best centres end up inside one fixed ball, and within it the sample's cost "
+            "nears the true cost for all centres at once: the uniform law.",
             "Try other distributions and k. How many rows buy one more digit?",
             "normal",
         ),

@@ -37,7 +37,7 @@ TREES = Lesson(
             "Merging by all pairs",
             "The mean over all pairs lies between the closest and the farthest, so no single row decides a "
             "merge. It still favours round clusters.",
-            "Find a merge in which one row alone would have misled single linkage.",
+            "Step to the last merges. Each line is one pair, and the height is their mean length.",
             clouds.few_points,
             _tree("average", 3, "merges"),
         ),
@@ -71,14 +71,14 @@ TREES = Lesson(
             "Single linkage chains",
             "A thin line of stray rows joins the two groups early. The last merge is then a lone row, and a "
             "cut into two finds only that.",
-            "Erase the middle of the bridge.",
+            "Choose Erase, and wipe out the middle of the bridge.",
             clouds.bridged,
             _tree("single", 2, "paint"),
         ),
         _tree_scene(
             "Splitting from the top",
             "A divisive tree starts from one cluster and splits until every row is alone. It sees the large "
-            "groups first, but can never undo a split.",
+            "groups first, but can never undo a split. A costlier cluster splits higher up.",
             "Go to the first step, and step through the splits.",
             clouds.few_points,
             _tree("divisive", 3, "merges"),

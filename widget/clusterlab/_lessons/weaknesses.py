@@ -101,7 +101,7 @@ SURVEY = Lesson(
             "The number is the adjusted Rand index: 1 for the true groups, 0 for chance. Methods with "
             "centres want round groups. Linking nearest rows follows any shape, but fails when groups touch. "
             "A method that is told k finds k groups, even where there are none.",
-            "Draw new samples. Which results are luck?",
+            "Click a cell to open that case. Then draw new samples: which results are luck?",
             kind="survey",
         )
     ],

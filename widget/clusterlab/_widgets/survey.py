@@ -1,16 +1,24 @@
 """The walkthrough's grid of data sets against methods."""
 
+from collections.abc import Callable
 from typing import ClassVar, TypedDict
 
 import numpy as np
 from traitlets import Unicode
 
+from clusterlab._analysis.data import read_data
 from clusterlab._analysis.identity import carry_colors
+from clusterlab._analysis.run import first_run
+from clusterlab._analysis.space import Space
+from clusterlab._analysis.state import State
 from clusterlab._kernels.progress import checkpoint
-from clusterlab._lessons.survey import SHAPES, count_to_ask_for, draw_shape, list_methods
+from clusterlab._lessons import Scene
+from clusterlab._lessons.survey import SHAPES, draw_shape, list_cases
 from clusterlab._methods.agreement import adjusted_rand_index
+from clusterlab._methods.inputs import check_choice, check_integer
+from clusterlab._widgets.explorer.settings import read_traits
 from clusterlab._widgets.runtime.base import LiveWidget
-from clusterlab._widgets.runtime.requests import Handler
+from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import SnapshotTrait
 from clusterlab._widgets.runtime.wire import Float32, Uint8, encode
 
@@ -23,6 +31,7 @@ class SurveyCell(TypedDict):
 
 class SurveyRow(TypedDict):
     name: str
+    seed: int
     x: Float32
     y: Float32
     cells: list[SurveyCell]
@@ -42,23 +51,39 @@ class Survey(LiveWidget):
         self._worker.request(cancels=True)
         self._worker.start()
 
-    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"reshuffle": _reshuffle}
+    def _open(self, *, shape: str, seed: int, method: str) -> None:
+        with refusing():
+            dataset = draw_shape(check_choice(shape, "shape", SHAPES), check_integer(seed, "seed", lowest=0))
+            cases = list_cases(shape, dataset)
+            self._open_case(cases[check_choice(method, "method", cases)])
 
-    def __init__(self, *, background: bool) -> None:
+    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {
+        "reshuffle": _reshuffle,
+        "open_case": _open,
+    }
+
+    def __init__(self, open_case: Callable[[Scene], None], *, background: bool) -> None:
+        self._open_case = open_case
         self._seed: int = -1
         super().__init__({}, background=background)
         self._reshuffle()
 
     def _compute(self) -> None:
         self._status_line.begin("Running each method")
-        methods, seed, rows = list_methods(), self._seed, []
+        seed, rows = self._seed, []
         for name in SHAPES:
-            points, truth = draw_shape(name, seed)
-            x, y = (encode(column, "float32") for column in points.T)
-            cells = [_cell(method(points, count_to_ask_for(truth)), truth) for method in methods.values()]
-            rows.append(SurveyRow(name=name, x=x, y=y, cells=cells))
-            self._publish("_grid", Grid(methods=list(methods), rows=rows.copy()))
+            dataset = draw_shape(name, seed)
+            cases, start = list_cases(name, dataset), State(Space(read_data(dataset)))
+            x, y = (encode(column, "float32") for column in dataset.data.T)
+            cells = [_cell(_labels(start, case), dataset.labels) for case in cases.values()]
+            rows.append(SurveyRow(name=name, seed=seed, x=x, y=y, cells=cells))
+            self._publish("_grid", Grid(methods=list(cases), rows=rows.copy()))
             checkpoint()
+
+
+def _labels(start: State, case: Scene) -> np.ndarray:
+    """Found as the explorer finds them, so that a cell and its opened case cannot differ."""
+    return first_run(start.changed(read_traits(start, dict(case.settings)))).find_clusters().labels
 
 
 def _cell(labels: np.ndarray, truth: np.ndarray) -> SurveyCell:

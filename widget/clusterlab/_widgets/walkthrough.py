@@ -1,5 +1,6 @@
 """``Walkthrough``: a caption and navigation around one scene's widget at a time."""
 
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any, ClassVar, Self, TypedDict
 
@@ -8,8 +9,10 @@ from traitlets import Unicode
 from clusterlab._analysis.controls import Plain
 from clusterlab._lessons import LESSONS, Scene, read_lesson
 from clusterlab._methods.inputs import check_choice, check_integer
+from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.explorer.widget import PANELS, ClusterExplorer, scene_panels
 from clusterlab._widgets.lab.widget import ConsistencyLab
+from clusterlab._widgets.runtime import kernel
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
@@ -21,14 +24,19 @@ class SceneText(TypedDict):
     title: str
     caption: str
     task: str
+    hasWidget: bool
 
 
 class Stage(TypedDict):
-    """``widget`` refers to the scene's own model. A saved page has none."""
+    """``widget`` refers to the scene's own model. A saved page has none, and nor has a scene of text.
+
+    ``case`` is the title of the survey's cell that is open in the survey's place.
+    """
 
     scene: int
     large_type: bool
     widget: str | None
+    case: str | None
 
 
 class Walkthrough(LiveWidget):
@@ -40,14 +48,14 @@ class Walkthrough(LiveWidget):
         A name from ``Walkthrough.lessons``, None for all of them in order, or your own list of scenes.
         A scene is a dict with any of these keys:
 
-        - ``title``, ``caption`` and ``task``: text.
+        - ``title``, ``caption`` and ``task``: text. A scene with nothing else is text alone.
         - ``data``: what ``ClusterExplorer`` takes, or a function that returns it.
         - ``settings``: the explorer's keywords.
         - ``panels``: some of ``"toolbar"``, ``"scatter"``, ``"silhouette"``, ``"steps"``, ``"dendrogram"``,
           ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"rows"``, ``"compare"`` and ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
     large_type
-        Larger text, for a projector. It is also a trait.
+        Magnify the lesson in the notebook, as Present does on the full screen. It is also a trait.
     background
         Compute on a thread, so that assignments return at once.
 
@@ -65,6 +73,8 @@ class Walkthrough(LiveWidget):
     _app = Unicode("walkthrough", read_only=True).tag(sync=True)
     _outline = SnapshotTrait(list[SceneText])
     _stage = SnapshotTrait(Stage)
+    _embedded_in_scenes = SnapshotTrait(dict[str, list[int]])
+    """Only in a saved page: each sentence on the teacher's values that it holds, and of which scenes."""
 
     def __init__(self, lesson: Any = None, *, large_type: bool = False, background: bool = True) -> None:
         self._is_own = lesson is not None and not isinstance(lesson, str)
@@ -75,15 +85,23 @@ class Walkthrough(LiveWidget):
         else:
             lessons = [*LESSONS.values()]
         self._scenes = [scene for each in lessons for scene in each.scenes]
-        self._background = background
+        self._background, self._own_cell = background, kernel.running_cell()
         values = self._checked({"scene": 0, "large_type": large_type})
         if self._is_own:  # A slip in a later scene should show now, and not in front of a class.
             for position in range(1, len(self._scenes)):
-                self._open(position).close()
+                if widget := self._open(position):
+                    widget.close()
         self._shown = self._open(0)
+        self._case: tuple[str, LiveWidget] | None = None
         super().__init__(values, background=background)
         texts = [
-            SceneText(lesson=each.title, title=scene.title, caption=scene.caption, task=scene.task)
+            SceneText(
+                lesson=each.title,
+                title=scene.title,
+                caption=scene.caption,
+                task=scene.task,
+                hasWidget=scene.kind != "text",
+            )
             for each in lessons
             for scene in each.scenes
         ]
@@ -92,9 +110,9 @@ class Walkthrough(LiveWidget):
 
     @property
     def widget(self) -> Any:
-        """The explorer or lab of the scene on show. It is closed when the scene changes."""
+        """The explorer or lab of the scene on show, or None for text. It is closed when the scene changes."""
         self._check_open()
-        return self._shown
+        return self._case[1] if self._case else self._shown
 
     def reset(self) -> None:
         """Put the scene back as it was written."""
@@ -103,7 +121,8 @@ class Walkthrough(LiveWidget):
 
     def wait(self) -> Self:
         """Block until the scene's plots are current."""
-        self.widget.wait()
+        if self.widget:
+            self.widget.wait()
         return self
 
     def __repr__(self) -> str:
@@ -112,9 +131,12 @@ class Walkthrough(LiveWidget):
         scene = self._scenes[self.scene]
         return f"Walkthrough, scene {self.scene + 1} of {len(self._scenes)}: {scene.title}\n{scene.caption}"
 
-    def _open(self, position: int) -> LiveWidget:
+    def _open(self, position: int) -> LiveWidget | None:
         try:
-            return _stage_widget(self._scenes[position], background=self._background)
+            with self._own_cell():
+                return _stage_widget(
+                    self._scenes[position], background=self._background, open_case=self._open_case
+                )
         except (TypeError, ValueError) as error:
             raise type(error)(f"In scene {position + 1}: {error}") from None
 
@@ -128,52 +150,89 @@ class Walkthrough(LiveWidget):
 
     def _assign(self, changes: dict[str, Any], *, raises: bool = True) -> None:
         with refusing():
-            changed = self._store(self._checked(self._trait_values | changes))
-        self.reset() if any(change.name == "scene" for change in changed) else self._show_stage()
+            values = self._checked(self._trait_values | changes)
+            is_turned = values["scene"] != self.scene
+            widget = self._open(values["scene"]) if is_turned else None  # If this fails, the scene stays.
+        changed = self._store(values)
+        self._replace(widget) if is_turned else self._show_stage()
         self._notify(changed, raises=raises)
 
     def _set(self, *, values: dict[str, Plain | list[str]], gesture: str | None) -> None:
         self._assign(values, raises=False)
 
-    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {"set": _set, "reset": reset}
+    def _open_case(self, case: Scene) -> None:
+        """The survey stays open meanwhile, so that it comes back with the same samples."""
+        with self._own_cell():
+            explorer = _explorer(case, background=self._background)
+        self._replace(self._shown, (case.title, explorer))
 
-    def _replace(self, widget: LiveWidget) -> None:
-        earlier, self._shown = self._shown, widget
+    def _close_case(self) -> None:
+        self._replace(self._shown)
+
+    _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {
+        "set": _set,
+        "reset": reset,
+        "close_case": _close_case,
+    }
+
+    def _open_widgets(self) -> set[LiveWidget]:
+        return {widget for widget in (self._shown, self._case and self._case[1]) if widget}
+
+    def _replace(self, widget: LiveWidget | None, case: tuple[str, LiveWidget] | None = None) -> None:
+        earlier = self._open_widgets()
+        self._shown, self._case = widget, case
         self._show_stage()
         self._outbox.flush()
-        earlier.close()
+        for left in earlier - self._open_widgets():
+            left.close()
 
     def _show_stage(self) -> None:
-        widget = f"anywidget:{self._shown.model_id}"
-        self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget))
+        widget = self.widget and f"anywidget:{self.widget.model_id}"
+        case = self._case[0] if self._case else None
+        self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget, case=case))
 
     def _finish_cell(self) -> None:
         self._ends_cell = False
-        if self.comm is not None:
-            self._shown._finish_cell()
+        if self.comm is not None and self.widget:
+            self.widget._finish_cell()
 
     def _saved_page(self, **changes: Any) -> dict[str, Any]:
-        pages = []
+        pages: dict[int, Any] = {}
+        embedded: dict[str, list[int]] = {}
         for position in range(len(self._scenes)):
-            with closing(self._open(position)) as widget:
-                # Only a teacher's own data needs the note on what the page embeds.
-                pages.append(widget._saved_page() if self._is_own else widget._saved_page(_embedded=None))
-        stage = Stage(scene=0, large_type=self.large_type, widget=None)
-        return super()._saved_page(_stage=stage) | {"_saved_scenes": pages}
+            if widget := self._open(position):
+                with closing(widget):
+                    pages[position] = widget._saved_page(_embedded=None)
+                    # Only a teacher's own data needs the note on what the page embeds.
+                    if sentence := self._is_own and widget._saved_state()["_embedded"]:
+                        embedded.setdefault(sentence, []).append(position)
+        stage = Stage(scene=0, large_type=self.large_type, widget=None, case=None)
+        return super()._saved_page(_stage=stage, _embedded_in_scenes=embedded) | {"_saved_scenes": pages}
 
     def _release(self) -> None:
-        self._shown.close()
-        del self._shown, self._scenes
+        for widget in self._open_widgets():
+            widget.close()
+        del self._shown, self._case, self._scenes
 
 
-def _stage_widget(scene: Scene, *, background: bool) -> LiveWidget:
+def _stage_widget(scene: Scene, *, background: bool, open_case: Callable[[Scene], None]) -> LiveWidget | None:
+    if scene.kind == "text":
+        return None
     if scene.kind == "survey":
-        return Survey(background=background)
+        return Survey(open_case, background=background)
     if scene.kind == "lab":
         distribution = "normal" if scene.data is None else scene.load()
         return ConsistencyLab(distribution, **scene.settings, background=background)
+    return _explorer(scene, background=background)
+
+
+def _explorer(scene: Scene, *, background: bool) -> ClusterExplorer:
     token = scene_panels.set(list(scene.panels))
     try:
-        return ClusterExplorer(scene.load(), **scene.settings, background=background)
+        explorer = ClusterExplorer(scene.load(), **scene.settings, background=background)
     finally:
         scene_panels.reset(token)
+    if explorer.tool and (obstacle := TOOLS[explorer.tool].find_obstacle(explorer._session.run)):
+        explorer.close()
+        raise ValueError(obstacle)
+    return explorer

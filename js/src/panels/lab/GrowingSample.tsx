@@ -71,8 +71,7 @@ export function GrowingSample({ lab }: LabProps) {
   const [sample, moment, viewport] = [lab.sample.value, lab.moment.value, scene.viewport.value];
   const { width, height } = viewport.size;
   const place = (x: number, y: number) => viewport.toPixels(x, scene.isStrip.value ? STRIP_MIDDLE : y);
-  const shown =
-    moment && moment.size > ROUND_MARKS ? `, the first ${formatCount(ROUND_MARKS)} as points` : "";
+  const shown = moment && moment.size > ROUND_MARKS ? `, ${formatCount(ROUND_MARKS)} drawn` : "";
   return (
     <Plot
       name="scatter"
@@ -83,8 +82,9 @@ export function GrowingSample({ lab }: LabProps) {
       message={sample ? null : "Finding the population's optimum…"}
       footer={
         <p class="cl-legend cl-note">
-          Numbered rings: the sample's best centres.{" "}
-          {sample?.optimum ? `${scene.isStrip.value ? "Dashed lines" : "Crosses"}: the population's.` : ""}
+          Rings: this sample's best centres.{" "}
+          {sample?.optimum ? `${scene.isStrip.value ? "Dashed lines" : "Crosses"}: the population's.` : ""} In
+          the other plots it is the thin plain line, beside all paths' median and middle 80%.
         </p>
       }
     >

@@ -4,9 +4,9 @@ import type { LabProps } from "../../state/lab";
 import { PathPlot } from "./PathPlot";
 
 const DISTANCES = {
-  optimum: { title: "Distance to the population's centres", label: "Hausdorff distance" },
+  optimum: { title: "Distance to the optimum", label: "Hausdorff distance" },
   middle: { title: "Farthest centre", label: "Distance from the median" },
-  paths: { title: "Distance between paths' centres", label: "Hausdorff distance" },
+  paths: { title: "Distance between paths", label: "Hausdorff distance" },
 };
 
 export function DistancePaths({ lab }: LabProps) {
@@ -35,8 +35,7 @@ export function CostPaths({ lab }: LabProps) {
     <PathPlot
       lab={lab}
       name="cost"
-      title="The sample's least cost"
-      note="median, middle 80%, this sample"
+      title="Least cost"
       label="Mean loss"
       series={paths?.cost}
       isLog={least === null}
@@ -53,7 +52,7 @@ export function GapPaths({ lab }: LabProps) {
       lab={lab}
       name="gap"
       title="The uniform law"
-      note={paths ? `over ${paths.nCandidates} sets of centres drawn from the population` : undefined}
+      note={paths ? `over ${paths.nCandidates} fixed sets of centres` : undefined}
       label="Largest error in cost"
       series={paths?.gap}
       isLog

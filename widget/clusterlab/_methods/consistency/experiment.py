@@ -1,6 +1,6 @@
 """Nested samples, their best centres, and how those compare with the population's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,6 +43,9 @@ class ConsistencyResult:
         The population's least mean loss, which may be infinite.
     method
         A sentence on how each optimum was found.
+    excess_cost
+        For each path, how much more its last centres cost the population than the best ones do. NaN where
+        the population has none.
     """
 
     sizes: np.ndarray
@@ -53,6 +56,7 @@ class ConsistencyResult:
     population_centers: np.ndarray | None
     population_cost: float
     method: str
+    excess_cost: np.ndarray = field(repr=False)
 
 
 def consistency(
@@ -113,10 +117,11 @@ class Experiment:
         """The result so far, after each path."""
         with portion(0, 0.1):
             optimum = self.population.optimum(self.n_clusters, self.loss)
-            is_finite = bool(np.isfinite(optimum.cost))
-            candidates, method = self._candidates() if is_finite else [], self._method(is_finite)
+            is_finite, cost_of = bool(np.isfinite(optimum.cost)), self.population.cost_function(self.loss)
+            candidates, method = self._candidates(cost_of) if is_finite else [], self._method(is_finite)
         shape = self.n_paths, len(self.sizes)
         hausdorff, cost, gap = np.full((3, *shape), np.nan)
+        excess = np.full(self.n_paths, np.nan)
         centers = np.empty((*shape, self.n_clusters, len(self.population.middle)))
         for path in range(self.n_paths):
             sample, rng = self.sample(path), np.random.default_rng([self._seed, 1, path])
@@ -128,16 +133,17 @@ class Experiment:
                 centers[path, column] = np.resize(fit.centers, centers.shape[2:])
                 if optimum.centers is not None:
                     hausdorff[path, column] = set_distance(fit.centers, optimum.centers)
+            if optimum.centers is not None:
+                excess[path] = cost_of(fit.centers) - optimum.cost
             if candidates:
                 gap[path] = self._uniform_gap(sample, candidates)
             ran = slice(path + 1)
             measures = hausdorff[ran], cost[ran], gap[ran], centers[ran]
-            yield ConsistencyResult(self.sizes, *measures, optimum.centers, optimum.cost, method)
+            yield ConsistencyResult(self.sizes, *measures, optimum.centers, optimum.cost, method, excess[ran])
 
-    def _candidates(self) -> list[tuple[np.ndarray, float]]:
+    def _candidates(self, cost_of: Callable[[np.ndarray], float]) -> list[tuple[np.ndarray, float]]:
         points = prepare(self._draw(np.random.default_rng([self._seed, 2]), CANDIDATES * self.n_clusters))
         sets = np.split(points.take(np.arange(points.shape[0])), CANDIDATES)
-        cost_of = self.population.cost_function(self.loss)
         return [(centers, cost_of(centers)) for centers in sets]
 
     def _uniform_gap(self, sample: Matrix, candidates: list[tuple[np.ndarray, float]]) -> np.ndarray:

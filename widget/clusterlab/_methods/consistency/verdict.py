@@ -3,25 +3,65 @@
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.experiment import ConsistencyResult
 
 ENOUGH = 0.1
 """Centres count as settled when they move by less than this share of the gap between the closest two."""
+NEAR_TIE = 0.01
+"""Centres that cost the population less than this share more than the best ones nearly tie with them."""
 
 
 def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str:
     """With ``n_rows``, the population is a table of that many rows, which may or may not suffice."""
     if not np.isfinite(result.population_cost):
         return (
-            "The theorem needs a finite mean loss, and here the tails are too heavy for one. There is no "
-            "optimum to approach: a centre chases the farthest draw. A truncated loss keeps them bounded."
+            "The theorem does not apply: it needs a finite mean loss, and these tails are too heavy. "
+            f"{_describe_movement(result)}A truncated loss always has a finite mean."
         )
     if result.population_centers is None:
         return (
-            "The theorem needs a unique optimum, and here different centres share the least cost, "
-            f"{result.population_cost:.4g}. The cost converges, but the centres wander among the optima."
+            "The theorem does not apply: it needs a unique optimum, and here different centres share the "
+            f"least cost, {result.population_cost:.4g}. The cost converges, but the centres need not."
         )
-    return _describe_rate(result) if n_rows is None else _describe_sufficiency(result, n_rows)
+    if n_rows is not None:
+        return _describe_sufficiency(result, n_rows)
+    return _describe_near_tie(result) or _describe_rate(result)
+
+
+def _describe_movement(result: ConsistencyResult) -> str:
+    """Without a finite cost the centres may do anything, so this compares their late and early moves."""
+    sizes = result.sizes
+    middle = int(abs(np.log(sizes**2.0 / sizes[0] / sizes[-1])).argmin())
+    if min(sizes[middle] / sizes[0], sizes[-1] / sizes[middle]) < 10:
+        return ""
+    early, late = (
+        np.median([set_distance(path[start], path[end]) for path in result.centers])
+        for start, end in [(0, middle), (middle, -1)]
+    )
+    moves = f"{_brief(early)} up to n = {sizes[middle]:,}, and {_brief(late)} after"
+    if late < early / 3:
+        return f"The centres settle all the same: they typically move {moves}. "
+    if late > 3 * early:
+        return f"A centre chases the farthest draws: it typically moves {moves}. "
+    return f"The centres typically move {moves}. "
+
+
+def _describe_near_tie(result: ConsistencyResult) -> str | None:
+    best, least = result.population_centers, result.population_cost
+    assert best is not None
+    distance, excess = np.median(result.hausdorff[:, -1]), np.median(result.excess_cost)
+    if len(best) < 2 or distance <= ENOUGH * pdist(best).min() or excess >= NEAR_TIE * least:
+        return None
+    return (
+        f"A near tie: at n = {result.sizes[-1]:,} the centres are still {distance:.2g} from the optimum, yet "
+        f"cost the population only {max(excess / least, 1e-4):.2%} more. The theorem needs a unique optimum "
+        "for this k and every smaller one, and does not say how many rows it takes to find it."
+    )
+
+
+def _brief(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
 def _describe_rate(result: ConsistencyResult) -> str:

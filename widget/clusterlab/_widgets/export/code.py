@@ -46,6 +46,7 @@ def write_code(run: Run) -> str:
     if data.painted_ids is not None:
         before.append(f"painted = [\n{_wrapped(_literal(data.points.tolist(), imports)[1:-1])}\n]")
         table = "painted"
+        before += [] if source.index is None else [_define_index(source, imports)]
     keywords = defaults_of(*(method for method in CLUSTERERS.values() if method.has_keywords))
     later = [name for name in defaults_of(*CLUSTERERS.values()) if name not in keywords]
     header = [] if source.is_table or data.truth else list(source.header.names or ())
@@ -90,6 +91,22 @@ def _chosen_settings(run: Run) -> dict[str, Any]:
         for name, value in values.items()
         if type(value) is not type(SETTINGS[name]) or value != SETTINGS[name]
     }
+
+
+def _define_index(source: Any, imports: set[str]) -> str:
+    """For painted points. A label with no literal form, such as a date, is written as text."""
+
+    def plain(label: Any) -> Any:
+        if isinstance(label, tuple):
+            return tuple(map(plain, label))
+        return label if isinstance(label, Plain) else str(label)
+
+    imports.add("import pandas as pd")
+    keys = [column.key for column in source.columns]
+    labels, names, columns = (
+        _literal([*map(plain, each)], imports) for each in (source.index.tolist(), source.index.names, keys)
+    )
+    return f"painted = pd.DataFrame(painted, pd.Index({labels}).set_names({names}), {columns})"
 
 
 def _define_labels(codes: np.ndarray, imports: set[str]) -> str:

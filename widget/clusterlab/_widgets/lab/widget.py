@@ -36,7 +36,7 @@ _BREAKS: dict[str, dict[str, Plain]] = {
 
 
 class LabSettings(TypedDict):
-    """``breaks`` holds, for each assumption of the theorem, settings under which it fails."""
+    """``breaks`` holds, for two assumptions of the theorem, settings under which each fails."""
 
     controls: list[Control]
     breaks: dict[str, dict[str, Plain]]
@@ -167,6 +167,10 @@ class ConsistencyLab(LiveWidget):
             Control("random_state", "Reshuffle", seed, "Draw other samples", shuffles=True),
         ]
         notes = [f"{data.title}.", *data.table.prepared.notices] if data.table else []
+        if callable(plan[1].loss.phi):
+            notes.append(
+                "The theorem also needs φ(2r) ≤ λφ(r) for some λ, which is not checked for your loss."
+            )
         self._publish("_settings", LabSettings(controls=controls, breaks=_BREAKS, notes=notes))
         self._status_line.show_error(None)
         self._worker.request(cancels=True)

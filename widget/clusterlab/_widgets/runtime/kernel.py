@@ -3,6 +3,8 @@
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 from IPython import get_ipython
@@ -33,6 +35,13 @@ def at_end_of_cell(callback: Callable[[], None]) -> None:
         callback()
 
     shell.events.register("post_execute", once)
+
+
+def running_cell() -> Callable[[], AbstractContextManager[Any]]:
+    """A way back into the running cell. marimo refuses a widget that no cell owns, as one made on a click."""
+    marimo = sys.modules.get("marimo._runtime.context")
+    context = marimo and marimo.safe_get_context()
+    return partial(context.with_cell_id, context.cell_id) if context and context.cell_id else nullcontext
 
 
 def stop_on_interrupt() -> None:

@@ -3,6 +3,8 @@
 from typing import TypedDict
 
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.space import FittedSpace
+from clusterlab._tables.transforms import SCALINGS
 from clusterlab._widgets.explorer.tools import centers, merges, paint, pca, seeding, silhouette
 from clusterlab._widgets.explorer.view import View
 
@@ -17,18 +19,32 @@ TOOLS = {
 
 
 class ToolInUse(TypedDict):
+    """``units`` are those of the clustered space, if they are not the table's own."""
+
     name: str
     space: str
+    units: str | None
     obstacle: str | None
 
 
-def tool_in_use(name: str | None, space: str, obstacle: str | None) -> ToolInUse | None:
-    return ToolInUse(name=name, space=space, obstacle=obstacle) if name else None
+def tool_in_use(name: str | None, space: FittedSpace | None, obstacle: str | None) -> ToolInUse | None:
+    if name is None or space is None:
+        return None
+    return ToolInUse(name=name, space=space.id, units=_units(space), obstacle=obstacle)
 
 
-def _inputs(run: Run) -> tuple[str | None, str, str | None]:
+def _units(space: FittedSpace) -> str | None:
+    prepared = space.prepared
+    changes = ["transformed"] * any(feature.transform for feature in prepared.features)
+    changes += [SCALINGS[prepared.scale].phrase] * (prepared.scale != "none")
+    if not prepared.is_reversible:
+        return "rows of unit length"
+    return f"{', '.join(changes)} columns" if changes else None
+
+
+def _inputs(run: Run) -> tuple[str | None, FittedSpace | None, str | None]:
     name = run.state.tool
-    return name, run.outcome.space.id if name else "", TOOLS[name].find_obstacle(run) if name else None
+    return name, run.outcome.space if name else None, TOOLS[name].find_obstacle(run) if name else None
 
 
 VIEWS = [View("_tool", _inputs, tool_in_use), *(view for tool in TOOLS.values() for view in tool.views)]

@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.data import Data
 from clusterlab._analysis.maps.linear import AxisChoice, LinearMap
-from clusterlab._analysis.painting import StrokeMode, apply_stroke
+from clusterlab._analysis.painting import StrokeMode, apply_stroke, repainted
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.stages import NotReady
-from clusterlab._tables import read_source
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.runtime.requests import Refusal, refusing
@@ -30,11 +28,11 @@ def paint(
         with refusing():
             stops = np.reshape(path, (-1, 2))[:, order]
             points, ids = apply_stroke(data.points, data.row_ids, mode, stops, np.array(radii)[order])
-            source = read_source(points, [column.label for column in data.source.columns])
-            state = run.state.on(Data(source, example=data.example, painted_ids=ids))
-            return run.at(
-                state.changed({"scale": prepared.scale, "columns": tuple(c.label for c in prepared.columns)})
-            )
+            if len(points) > TOOL.most_rows:
+                raise ValueError(f"That would make more than {TOOL.most_rows:,} points. Erase some first.")
+            state = run.state.on(repainted(data, points, ids))
+            columns = tuple(state.space.data.source.columns[position].key for position in order)
+            return run.at(state.changed({"scale": prepared.scale, "columns": columns}))
 
     session.change(edit)
 
