@@ -7,7 +7,8 @@ from tests.browser import acts
 from tests.browser.jupyter import WatchedPage, free_port, serving
 
 CELL = "import clusterlab as cl\nw = cl.ClusterExplorer(cl.datasets.blobs(60), 3)\nw"
-MARIMO_APP = "import marimo\napp = marimo.App()\n\n@app.cell\ndef _():\n    {}\n    return\n"
+LESSON = "import clusterlab\nclusterlab.Walkthrough('kmeans')"
+MARIMO_APP = "import marimo\napp = marimo.App()\n" + 2 * "\n@app.cell\ndef _():\n    {}\n    return\n"
 
 
 def write_notebook(path):
@@ -16,7 +17,7 @@ def write_notebook(path):
 
 
 def refit(page):
-    widget = page.locator(".clusterlab")
+    widget = page.locator(".clusterlab").first
     acts.expect_clusters(widget, 3)
     acts.button(widget, "More clusters").click()
     acts.expect_clusters(widget, 4)
@@ -55,8 +56,14 @@ def test_voila(server, visit):
 
 
 def test_marimo(tmp_path, visit):
-    (tmp_path / "app.py").write_text(MARIMO_APP.format(CELL.replace("\n", "\n    ")))
+    cells = (code.replace("\n", "\n    ") for code in (CELL, LESSON))
+    (tmp_path / "app.py").write_text(MARIMO_APP.format(*cells))
     port = free_port()
     arguments = ["marimo", "run", "app.py", "--headless", "--host=127.0.0.1", f"--port={port}"]
     with serving(arguments, port, tmp_path, MARIMO_SKIP_UPDATE_CHECK="1", XDG_CONFIG_HOME=str(tmp_path)):
-        refit(visit(f"http://127.0.0.1:{port}"))
+        page = visit(f"http://127.0.0.1:{port}")
+        refit(page)
+        lesson = page.locator(".cl-lesson")
+        acts.expect_clusters(lesson, 3)
+        acts.button(lesson, "Next").click()
+        acts.expect_clusters(lesson, 5)

@@ -4,6 +4,7 @@ import { gapToPath, type Point } from "../compute/polygon";
 import { Button } from "../controls/Button";
 import { Slider } from "../controls/fields";
 import { UndoButton } from "../controls/UndoButton";
+import type { Drag } from "../draw/gestures";
 import { ink } from "../draw/palette";
 import { circle } from "../draw/pen";
 import { markRadius, paintMarks } from "../draw/points";
@@ -40,8 +41,8 @@ export function paintTool(explorer: Explorer): Tool {
     latest.value?.space === explorer.projection.value?.space ? latest.value : null,
   );
 
-  const begin = (start: Point) => {
-    if (bridge.offlineReason.peek()) return;
+  const begin = (start: Point): Drag => {
+    if (bridge.offlineReason.peek()) return { click() {} };
     const drawn = { mode: mode.peek(), radius: radius.peek(), space: explorer.projection.peek()?.space };
     const marksAt = (point: Point) => (drawn.mode === "add" ? dab(point, drawn.radius) : [point]);
     let [path, lastStop] = [marksAt(start), start];
@@ -69,8 +70,8 @@ export function paintTool(explorer: Explorer): Tool {
     brush.value = [from[0] + right * KEY_MOVE, from[1] + down * KEY_MOVE];
     if (!event.shiftKey) return;
     const drag = begin(from);
-    drag?.move(brush.value);
-    void drag?.end();
+    drag.move?.(brush.value);
+    drag.end?.(brush.value);
   };
 
   return {
@@ -84,7 +85,7 @@ export function paintTool(explorer: Explorer): Tool {
       ArrowRight: nudge(1, 0),
       ArrowUp: nudge(0, -1),
       ArrowDown: nudge(0, 1),
-      " ": () => begin(brushOrMiddle())?.end(),
+      " ": () => begin(brushOrMiddle()).click?.(),
     },
 
     layers: (own) => ({

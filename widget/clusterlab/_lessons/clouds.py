@@ -107,17 +107,17 @@ def slanted() -> Dataset:
 
 def wide_and_tight() -> Dataset:
     """A wide group, whose outer rows are nearer to the centres of the tight ones beside it."""
-    return _dataset(*_gaussians([(0, 0)], 300, 1.7), *_gaussians([(-5.5, 0), (5.5, 0)], 90, 0.35, seed=1))
+    return _dataset(*_gaussians([(0, 0)], 300, 1.7), *_gaussians([(-4.8, 0), (4.8, 0)], 90, 0.35, seed=1))
 
 
 def _amid_noise(groups: Dataset, count: int) -> Dataset:
     low, high = groups.data.min(axis=0), groups.data.max(axis=0)
-    noise = np.random.default_rng(1).uniform(low - (high - low) / 5, high + (high - low) / 5, (count, 2))
+    noise = np.random.default_rng(1).uniform(low - (high - low) / 2, high + (high - low) / 2, (count, 2))
     return Dataset(np.vstack([groups.data, noise]), np.append(groups.labels, [-1] * count), groups.columns)
 
 
 def groups_amid_noise() -> Dataset:
-    return _amid_noise(_dataset(*_gaussians([(-8, -2), (0, 3), (8, -2)], 90, 0.6)), 90)
+    return _amid_noise(_dataset(*_gaussians([(-8, -2), (0, 3), (8, -2)], 90, 0.6)), 70)
 
 
 def moons_amid_noise() -> Dataset:

@@ -36,7 +36,7 @@ DENSITY = Lesson(
         _steered_scene(
             "How small is a cluster?",
             "In place of k, you say how few rows may count as a cluster. With 10, the two groups of 15 rows "
-            "are clusters. With 40 they are too small, even together, and only the large groups remain.",
+            "are clusters. With 40 they are too small, even together, and only two clusters remain.",
             "Set Smallest to 40.",
             clouds.small_groups,
             _hdbscan(10, 4),

@@ -38,7 +38,7 @@ PREPARING = Lesson(
             "A code is not a quantity",
             "A third column holds a shop's number. The distance takes shop 903 to be far from shop 117, so "
             "the clusters follow the numbers, and mix the two age groups that are drawn here.",
-            "Press Treat as a category, which takes the shop out of the distance.",
+            "Press Leave it out, which takes the shop out of the distance.",
             clouds.with_a_code,
             {"n_clusters": 2, "scale": "standard", "axes": ("age", "basket")},
         ),

@@ -49,7 +49,7 @@ def list_cases(shape: str, dataset: datasets.Dataset) -> dict[str, Scene]:
 _OUR_METHODS: dict[str, dict[str, Any]] = {
     "k-means": {},
     **{name.capitalize(): {"method": "tree", "linkage": name} for name in ("ward", "average", "single")},
-    "Mixture": {"method": "mixture", "n_init": 3},
+    "Mixture": {"method": "mixture", "n_init": 10},
     "HDBSCAN": {"method": "hdbscan"},
 }
 
