@@ -38,6 +38,7 @@ METHOD_SIGNATURES = {
     "save_html": "(self, path)",
 }
 LESSONS = "kmeans choosing-k silhouettes failures seeding survey trees pca documents consistency"
+LESSONS += " preparing mixtures density"
 
 ROWS = [0.0, 1, 2, 10, 11, 12]
 RESULT_FIELDS = {

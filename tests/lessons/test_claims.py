@@ -5,13 +5,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
+from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._lessons import LESSONS
 from clusterlab._widgets.walkthrough import _stage_widget
 from clusterlab.datasets._words import TOPIC_WORDS
-from tests.widgets.requests import open_panels, send
+from tests.widgets.requests import click, open_panels, send
 
 SCENES = {scene.title: scene for lesson in LESSONS.values() for scene in lesson.scenes}
 CLAIMS = {}
@@ -26,7 +27,7 @@ def test_the_scene_makes_its_point(title):
     scene = SCENES[title]
     assert scene.caption
     assert scene.task
-    widget = _stage_widget(scene, background=False)
+    widget = _stage_widget(scene, background=False, open_case=pytest.fail)
     try:
         CLAIMS[title](widget, scene.load())
     finally:
@@ -191,6 +192,7 @@ def _(w, _):
         for row in rows
     }
     assert len(methods) == 9
+    assert scores["Nested"]["Mixture"] > 0.9 > scores["Nested"]["HDBSCAN"]
     no_groups = scores.pop("No groups")
     assert all(max(row.values()) >= 0.9 for row in scores.values())
     assert all(min(row[method] for row in scores.values()) < 0.9 for method in methods)
@@ -248,6 +250,9 @@ def _(w, data):
 @claim("Splitting from the top")
 def _(w, data):
     assert agreement(w, data) == 1
+    assert w.linkage_matrix_[-1, 2] == pytest.approx(
+        np.sqrt(2 * len(data.data) * data.data.var(axis=0).sum())
+    )
 
 
 @claim("The line that keeps the most")
@@ -305,3 +310,131 @@ def _(lab, _):
 def _(lab, _):
     np.testing.assert_allclose(lab.result_.cost[:, -1], 2 - 2 / np.pi, atol=0.06)
     assert np.median(lab._paths["distance"], axis=0)[-1] > 0.3
+
+
+def take_remedy(w, remedy):
+    """Press the button of the finding that is in view."""
+    in_view = next(finding for finding in w._findings if finding["isWarning"])
+    assert in_view["remedy"] == remedy
+    assert send(w, "remedy", text=in_view["text"]) is None
+
+
+def crosses_groups(w, data):
+    """For each cluster, whether it holds rows of more than one true group."""
+    return [len(set(data.labels[w.labels_ == cluster])) > 1 for cluster in range(w.n_clusters_)]
+
+
+@claim("The largest numbers decide")
+def _(w, data):
+    variances = data.data.var(axis=0)
+    assert variances[0] > 0.95 * variances.sum()
+    assert adjusted_rand_score(w.labels_, data.data[:, 0] > w.cluster_centers_[:, 0].mean()) > 0.9
+    assert all(crosses_groups(w, data))
+    w.n_clusters = 4
+    assert all(crosses_groups(w, data))
+
+
+@claim("One scale for all columns")
+def _(w, data):
+    gaps = np.diff(np.sort(data.data / data.data.std(axis=0), axis=0), axis=0)
+    assert gaps[119, 1] == gaps[5:-5].max()
+    assert agreement(w, data) == 1
+    w.n_clusters = 4
+    assert not any(crosses_groups(w, data))
+
+
+@claim("A long tail")
+def _(w, data):
+    spends = [np.median(data.data[data.labels == group, 0]) for group in range(3)]
+    assert np.divide(spends[1:], spends[:-1]) == pytest.approx([7, 7], abs=1)
+    assert agreement(w, data) < 0.65
+    assert np.bincount(data.labels[w.labels_ == np.bincount(w.labels_).argmax()])[1] > 25
+    take_remedy(w, "Take logs")
+    assert agreement(w, data) > 0.97
+
+
+@claim("A code is not a quantity")
+def _(w, data):
+    assert adjusted_rand_score(w.labels_, data.data[:, 2] > 500) == 1
+    assert agreement(w, data) < 0.02
+    take_remedy(w, "Leave it out")
+    assert agreement(w, data) > 0.9
+
+
+@claim("Membership by degrees")
+def _(w, data):
+    fit = cl.mixture(data.data, 2)
+    parts = zip(fit.weights, fit.centers, fit.covariances, strict=True)
+    odds = np.array([share * multivariate_normal(*shape).pdf(data.data) for share, *shape in parts])
+    certainty, from_border = odds.max(axis=0) / odds.sum(axis=0), abs(data.data[:, 0])
+    assert adjusted_rand_score(w.labels_, odds.argmax(axis=0)) > 0.97
+    assert certainty[from_border > 2].min() > 0.99
+    assert certainty[from_border < 0.2].min() < 0.55
+
+
+@claim("EM, step by step")
+def _(w, data):
+    costs = [step.cost for step in w.trace_]  # The likelihood's negative logarithm.
+    assert all(after <= before + 1e-9 for before, after in pairwise(costs))
+    assert len(costs) >= 10
+    assert agreement(w, data) > 0.97
+    w.method = "kmeans"
+    assert agreement(w, data) < 0.7
+
+
+@claim("Each cluster has its own size")
+def _(w, data):
+    def strays():
+        wide = w.labels_[data.labels == 0]
+        return len(wide) - np.bincount(wide).max()
+
+    assert strays() < 6
+    assert click(w, method="kmeans") is None
+    assert strays() > 40
+
+
+@claim("Unequal densities, again")
+def _(w, data):
+    np.testing.assert_array_equal(data.data, SCENES["Unequal densities"].load().data)
+    assert agreement(w, data) > 0.99
+    assert click(w, n_init=1) is None
+    assert len(clusters_in(w, data, 0)) == 2
+    assert clusters_in(w, data, 1) == clusters_in(w, data, 2)
+
+
+@claim("Still only ellipses")
+def _(w, data):
+    assert all(crosses_groups(w, data))
+    w.n_clusters = 8
+    assert not any(crosses_groups(w, data))
+
+
+@claim("Some rows are noise")
+def _(w, data):
+    assert (w.n_clusters_, agreement(w, data)) == (3, 1)
+    assert (w.labels_[data.labels < 0] < 0).mean() > 0.6
+    assert click(w, method="kmeans") is None
+    assert w.labels_.min() == 0
+
+
+@claim("Any shape")
+def _(w, data):
+    assert (w.n_clusters_, agreement(w, data)) == (2, 1)
+    w.method, w.linkage = "tree", "single"
+    assert agreement(w, data) < 0.1
+    assert (data.labels[w.labels_ == np.bincount(w.labels_).argmin()] < 0).all()
+
+
+@claim("How small is a cluster?")
+def _(w, data):
+    assert sorted(np.bincount(w.labels_)) == [15, 15, 120, 120]
+    assert click(w, min_cluster_size=40) is None
+    assert w.n_clusters_ == 2
+
+
+@claim("No valley, no border")
+def _(w, data):
+    assert w.n_clusters_ == 2
+    assert clusters_in(w, data, 0) == clusters_in(w, data, 1)
+    assert click(w, method="mixture") is None
+    assert agreement(w, data) > 0.8

@@ -1,9 +1,12 @@
 """The Python side of the hands-on tools, the lab and the walkthrough."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.decomposition import PCA
 from traitlets import TraitError
 
 import clusterlab as cl
@@ -46,6 +49,7 @@ def test_names_follow_painted_rows_and_undo_restores_the_table():
         ({"tool": "paint"}, "just two columns"),
         ({"tool": "seeding", "method": "tree"}, "Nothing is seeded"),
         ({"tool": "silhouette", "n_clusters": 1}, "undefined"),
+        ({"tool": "pca", "axes": ("PC1", "body_mass_g")}, "right angles"),
         ({"tool": "pca", "columns": ["body_mass_g"]}, "two columns"),
     ],
 )
@@ -100,8 +104,129 @@ def test_a_walkthrough_closes_each_scene_that_it_leaves():
         ([{}, {"text": "Hello"}], "In scene 2: A key must be one of"),
         ([{"panels": "scatter"}], "In scene 1: panels must be a list"),
         ([{}, {"data": [1, 2], "settings": {"n_clusters": 3}}], "In scene 2: n_clusters is 3"),
+        (
+            [{}, {"data": np.eye(3), "settings": {"tool": "paint"}}],
+            "In scene 2: Painting needs data of just two",
+        ),
+        ([{"settings": {"tool": "silhouette", "n_clusters": 1}}], "In scene 1: The silhouette is undefined"),
     ],
 )
 def test_a_slip_in_a_lesson_is_found_at_once(lesson, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         cl.Walkthrough(lesson)
+
+
+def test_released_scenes_keep_their_positions():
+    outline = cl.Walkthrough(background=False)._outline
+    titles = {4: "The elbow", 18: "No method wins everywhere", 34: "Without a unique optimum"}
+    assert {position: outline[position]["title"] for position in titles} == titles
+
+
+def test_a_scene_of_text_has_no_widget():
+    walk = cl.Walkthrough([{"title": "Hello", "caption": "Words"}, {"settings": {"n_clusters": 2}}]).wait()
+    assert (walk.widget, walk._stage["widget"]) == (None, None)
+    walk.scene = 1
+    explorer = walk.widget
+    assert explorer.n_clusters_ == 2
+    walk.scene = 0
+    assert (walk.widget, explorer.comm) == (None, None)
+    walk.close()
+
+
+def test_a_scene_that_cannot_open_says_why_and_leaves_the_last_one_on_show():
+    tables = [[0, 1, 5]]
+    walk = cl.Walkthrough([{}, {"data": lambda: tables.pop() if tables else "gone.csv"}])
+    first = walk.widget
+    assert "In scene 2" in click(walk, scene=1)
+    assert (walk.scene, walk.widget) == (0, first)
+
+
+def test_a_saved_lesson_says_once_what_it_embeds():
+    scene = {"data": [0, 1, 9, 10], "settings": {"n_clusters": 2}}
+    page = cl.Walkthrough([scene, {"title": "Words"}, scene])._saved_page()
+    assert json.dumps(page, default=repr).count("This page embeds") == 1
+    assert "[0,2]" in json.dumps(page["_embedded_in_scenes"], default=repr)
+
+
+def test_a_cell_of_the_survey_opens_its_case_and_the_survey_comes_back():
+    walk = cl.Walkthrough("survey", background=False)
+    survey = walk.widget
+    send(survey, "reshuffle")
+    row = survey._grid["rows"][4]
+    for method, cell in zip(survey._grid["methods"], row["cells"], strict=True):
+        assert send(survey, "open_case", shape=row["name"], seed=row["seed"], method=method) is None
+        np.testing.assert_array_equal(walk.widget.labels_, np.frombuffer(cell["labels"]["data"], np.int8))
+    assert "method must be" in send(survey, "open_case", shape=row["name"], seed=0, method="k-medoids")
+    case = walk.widget
+    send(walk, "close_case")
+    assert (walk.widget, case.comm) == (survey, None)
+
+
+@pytest.mark.parametrize(
+    ("axes", "best"),
+    [(None, "PC1"), (("PC4", "PC3"), "PC3"), (("body_mass_g", "bill_depth_mm"), "the best line")],
+)
+def test_pca_by_hand_knows_its_planes_share_of_all_the_variance(penguins, axes, best):
+    w = cl.ClusterExplorer(penguins, 3, tool="pca", axes=axes).wait()
+    table = penguins[list(w.columns)].dropna()
+    ratios = PCA().fit((table - table.mean()) / table.std()).explained_variance_ratio_
+    share = {"PC1": ratios[:2].sum(), "PC3": ratios[2:4].sum()}.get(best, 2 / len(ratios))
+    assert (w._pca_plane["share"], w._pca_plane["best"]) == (pytest.approx(share), best)
+
+
+@pytest.mark.parametrize(
+    ("settings", "units"),
+    [
+        ({}, "standardised columns"),
+        ({"scale": "none"}, None),
+        ({"transform": "log"}, "transformed, standardised columns"),
+        ({"scale": "unit-rows"}, "rows of unit length"),
+    ],
+)
+def test_a_tool_names_its_units(penguins, settings, units):
+    assert cl.ClusterExplorer(penguins, 3, tool="silhouette", **settings).wait()._tool["units"] == units
+
+
+@pytest.mark.parametrize(
+    ("index", "new"),
+    [
+        (pd.Index([40, 7, 7, 9], name="id"), 41),
+        (pd.Index(["a", "painted 1", "c", "d"]), "painted 2"),
+        (pd.MultiIndex.from_product([["a", "b"], [1, 2]], names=["p", "q"]), ("painted 1", "painted 1")),
+        (pd.date_range("2020", periods=4), "painted 1"),
+    ],
+)
+def test_painted_rows_keep_their_index(index, new):
+    w = cl.ClusterExplorer(pd.DataFrame({"a": [0, 1.5, 20, 21], 5: [0, 1.5, 0, 1]}, index), 2, tool="paint")
+    assert send(w, "paint", mode="add", path=[[9, 9]], radii=[1, 1]) is None
+    assert send(w, "paint", mode="erase", path=[[0, 0]], radii=[1, 1]) is None
+    frame, rebuilt = w.to_frame(), {}
+    assert (frame.index.tolist(), frame.index.names) == ([*index[1:], new], index.names)
+    assert frame[5].tolist() == [1.5, 0, 1, 9]
+    exec(w.to_code(), rebuilt)
+    assert [*map(str, rebuilt["w"].to_frame().index)] == [*map(str, frame.index)]
+
+
+def test_the_eraser_takes_all_along_its_path():
+    grid = np.mgrid[:21, :5].reshape(2, -1).T
+    w = cl.ClusterExplorer(grid, 2, tool="paint", columns=["x", "y"])
+    send(w, "paint", mode="erase", path=[[2, 2], [18, 2], [18, 4]], radii=[0.4, 0.4])
+    erased = {*map(tuple, grid)} - {*map(tuple, w.to_frame()[["x", "y"]].to_numpy())}
+    assert erased == {(x, 2) for x in range(2, 19)} | {(18, 3), (18, 4)}
+
+
+def test_strokes_outlast_too_many_points_and_another_example():
+    w = cl.ClusterExplorer(n_clusters=3, tool="paint")
+    send(w, "paint", mode="add", path=[[9, 9]], radii=[1, 1])
+    assert "more than 5,000" in send(w, "paint", mode="add", path=[[9, 9]] * 4700, radii=[1, 1])
+    assert (len(w.labels_), w._tool["obstacle"]) == (301, None)
+    send(w, "load_example", name="rings")
+    send(w, "undo")
+    assert w.to_frame()[["x", "y"]].iloc[-1].tolist() == [9, 9]
+
+
+def test_clearing_the_cap_leaves_the_loss(penguins):
+    lab = cl.ConsistencyLab(loss="truncated", sizes=[20], n_paths=1)
+    for widget in (lab, cl.ClusterExplorer(penguins, 2, loss="truncated")):
+        assert "needs a cap" in click(widget, cap=None)
+        assert widget.loss == "truncated"
