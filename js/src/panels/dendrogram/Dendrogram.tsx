@@ -1,43 +1,43 @@
 import { useMemo } from "preact/hooks";
-import { capitalise, formatCount, shorten } from "../../compute/format";
 import { childrenOf } from "../../compute/tree";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { LeftAxis } from "../../draw/Axes";
-import { branchAt, STRIP_HEIGHT } from "../../draw/branches";
+import { STRIP_HEIGHT } from "../../draw/branches";
 import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
 import { Clipped, Plot } from "../../draw/Plot";
 import type { PanelProps } from "../../state/explorer";
 import { CutHandle } from "./CutHandle";
+import { LeafNames, namedLeaves, roomForNames } from "./LeafNames";
 import { TreeScene } from "./scene";
 
+const CUT_HELP = "Drag the line to cut.";
+const UNCUT_HELP = "The clusters are the branches that last longest, each at its own height. Noise is grey.";
 const HELP =
-  "Drag the line to cut, and click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
+  "Click a branch to select its rows. Ctrl + wheel, + and − zoom; dragging pans. " +
   "The arrow keys walk the branches, and Enter selects one.";
-const [NAME_WIDTH, NAME_LENGTH, REACH] = [9, 12, 6];
-const MARGINS = {
-  plain: { top: 6, right: 10, bottom: 20, left: 52 },
-  named: { top: 6, right: 10, bottom: 74, left: 52 },
-};
+const MARGIN = { top: 6, right: 10, bottom: 20, left: 60 };
+/** The pixels that a named leaf needs, and the letters of its name. */
+const [ON_SCREEN, EXPORTED] = [
+  { pitch: 8, letters: 12 },
+  { pitch: 12, letters: 40 },
+];
+const [MOST_EXPORTED_NAMES, EXPORTED_HEIGHT] = [200, 300];
 
 export function Dendrogram({ explorer }: PanelProps) {
   const scene = useMemo(() => new TreeScene(explorer), [explorer]);
   const [tree, geometry, { width, height }] = [explorer.tree.value, scene.geometry.value, scene.size.value];
-  const hasRoom = geometry && !tree?.leafOfRow && geometry.x(1) - geometry.x(0) >= NAME_WIDTH;
-  const known = explorer.rowValues.value?.names;
-  const names = hasRoom && known?.length === geometry.layout.nLeaves ? known : undefined;
-  const leaves = tree?.leafSizes ? ` over ${formatCount(tree.leafSizes.length)} micro-clusters` : "";
+  const hasRoom = geometry && geometry.x(1) - geometry.x(0) >= ON_SCREEN.pitch;
+  const named = hasRoom ? namedLeaves(scene) : [];
+  const hasCut = tree?.linkage !== null;
   return (
     <Plot
       name="dendrogram"
       title="Dendrogram"
-      note={
-        tree
-          ? `${capitalise(tree.linkage)} linkage${leaves}${tree.metric ? `, ${tree.metric} distance` : ""}`
-          : undefined
-      }
-      help={HELP}
+      note={tree ? `${tree.title}${tree.metric ? `, ${tree.metric} distance` : ""}` : undefined}
+      help={`${hasCut ? CUT_HELP : UNCUT_HELP} ${HELP}`}
       size={scene.size}
-      margin={names ? MARGINS.named : MARGINS.plain}
+      margin={named.length ? { ...MARGIN, bottom: roomForNames(named, ON_SCREEN.letters) } : MARGIN}
+      enlarged={() => withEveryName(scene)}
       layers={scene.layers}
       events={eventsOf(scene)}
       isStale={tree !== null && tree.linkage !== explorer.settings.values.value.linkage}
@@ -59,40 +59,61 @@ export function Dendrogram({ explorer }: PanelProps) {
     >
       {geometry && (
         <>
-          <LeftAxis
-            length={height - STRIP_HEIGHT}
-            label="Merge height"
-            domain={geometry.y.domain() as [number, number]}
-          />
-          <g class="cl-axis" transform={`translate(0 ${height})`}>
-            {names ? (
-              geometry.branches
-                .map(({ node }) => ({ node, left: geometry.x(geometry.layout.stems[node]) }))
-                .filter(({ node, left }) => node < geometry.layout.nLeaves && left > 0 && left < width)
-                .map(({ node, left }) => (
-                  <text
-                    key={node}
-                    font-size={9}
-                    text-anchor="end"
-                    transform={`translate(${left + 3} 3) rotate(-90)`}
-                  >
-                    {shorten(names[node], NAME_LENGTH)}
-                  </text>
-                ))
-            ) : (
-              <text class="cl-axis-label" x={width / 2} y={14} text-anchor="middle">
-                Rows, in the tree's order
-              </text>
-            )}
-          </g>
+          <TreeAxes scene={scene} letters={named.length && ON_SCREEN.letters} />
           <Clipped size={{ width, height }}>
             <PointedBranch scene={scene} />
           </Clipped>
-          {!explorer.forest.value && <CutHandle scene={scene} />}
+          {hasCut && !explorer.forest.value && <CutHandle scene={scene} />}
         </>
       )}
     </Plot>
   );
+}
+
+/** With no letters, the leaves are not named. */
+function TreeAxes({ scene, letters }: { scene: TreeScene; letters: number }) {
+  const { width, height } = scene.size.value;
+  const domain = scene.geometry.value?.y.domain() as [number, number];
+  return (
+    <>
+      <LeftAxis
+        length={height - STRIP_HEIGHT}
+        label={scene.explorer.tree.value?.heightLabel ?? ""}
+        domain={domain}
+      />
+      <g class="cl-axis" transform={`translate(0 ${height})`}>
+        {letters ? (
+          <LeafNames scene={scene} letters={letters} />
+        ) : (
+          <text class="cl-axis-label" x={width / 2} y={14} text-anchor="middle">
+            Rows, in the tree's order
+          </text>
+        )}
+      </g>
+    </>
+  );
+}
+
+/** An exported tree is as wide as its names need, however narrow the screen. */
+function withEveryName(shown: TreeScene) {
+  const [named, { width, height }] = [namedLeaves(shown), shown.size.peek()];
+  if (!named.length || named.length > MOST_EXPORTED_NAMES) return null;
+  const size = {
+    width: Math.max(width, EXPORTED.pitch * named.length),
+    height: Math.max(height, EXPORTED_HEIGHT),
+  };
+  const scene = shown.resized(size);
+  return {
+    size,
+    margin: { ...MARGIN, bottom: roomForNames(named, EXPORTED.letters) },
+    layers: scene.layers,
+    children: (
+      <>
+        <TreeAxes scene={scene} letters={EXPORTED.letters} />
+        {!scene.explorer.forest.peek() && <CutHandle scene={scene} />}
+      </>
+    ),
+  };
 }
 
 function PointedBranch({ scene }: { scene: TreeScene }) {
@@ -108,16 +129,8 @@ function PointedBranch({ scene }: { scene: TreeScene }) {
 
 function eventsOf(scene: TreeScene) {
   const { pointedNode, explorer } = scene;
-  const nodeAt = (event: MouseEvent) => {
-    const geometry = scene.geometry.peek();
-    return geometry && !(event.target as Element).closest(".cl-cut")
-      ? branchAt(geometry, pointOf(event), REACH)
-      : null;
-  };
-  const select = (node: number | null, adds: boolean) => {
-    if (node !== null) scene.selectBranch(node, adds);
-    else if (!adds) explorer.selection.clear();
-  };
+  const nodeAt = (event: MouseEvent) =>
+    (event.target as Element).closest(".cl-cut-grip") ? null : scene.nodeAt(pointOf(event));
   const walk = (direction: "up" | "down" | 0 | 1) => () => {
     const [geometry, node] = [scene.geometry.peek(), pointedNode.peek()];
     if (!geometry) return;
@@ -137,7 +150,7 @@ function eventsOf(scene: TreeScene) {
       const node = nodeAt(down);
       followDrag(down, {
         ...panning(pointOf(down), (right) => scene.pan(right)),
-        click: () => select(node, down.shiftKey),
+        click: () => scene.selectBranch(node, down.shiftKey),
       });
     },
     onPointerMove(event: PointerEvent) {
@@ -156,7 +169,7 @@ function eventsOf(scene: TreeScene) {
       ArrowDown: walk("down"),
       ArrowLeft: walk(0),
       ArrowRight: walk(1),
-      Enter: (event) => select(pointedNode.peek(), event.shiftKey),
+      Enter: (event) => scene.selectBranch(pointedNode.peek(), event.shiftKey),
       Escape: () => explorer.selection.clear(),
     }),
   };
