@@ -17,6 +17,14 @@ export interface Axis {
   ticks: Array<[number, number]> | null;
 }
 
+/** The heatmap's bands from ``first`` to ``last``. */
+export interface BandsGesture {
+  kind: "bands";
+  of: string;
+  first: number;
+  last: number;
+}
+
 /** Each range is a cluster, and the lowest and highest silhouette. */
 export interface BarsGesture {
   kind: "bars";
@@ -122,14 +130,8 @@ export interface Control {
   place: "toolbar" | "steps" | "more" | "data";
   blocked: string | null;
   shuffles: boolean;
-}
-
-/** A column that sets a group apart. ``effect`` is ``mean - rest_mean`` in standard deviations. */
-export interface Distinction {
-  column: string;
-  mean: number;
-  rest_mean: number;
-  effect: number;
+  stops: Array<number>;
+  automatic: number | null;
 }
 
 /** ``remarks`` say what could not be restored from a session file or from stored code. */
@@ -142,6 +144,63 @@ export interface Edits {
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
+}
+
+/** ``strip`` and ``names`` are columns' labels. One that the table does not have is ignored. */
+export interface HeatmapChoices {
+  by: "cluster" | "row";
+  strip: string | null;
+  names: string | null;
+  n_columns: number | null;
+}
+
+/** ``colorBy`` is the table's column that a click colours the scatter by. */
+export interface HeatmapColumn {
+  label: string;
+  colorBy: string | null;
+  isRate: boolean;
+  overall: number | null;
+}
+
+/** A band is one line of it: see ``Bands``. ``means`` and ``scores`` are bands x columns.
+
+By cluster there is no ``bandOfRow``, since the browser has the labels. ``sourceColumns`` names every
+column of the table that it draws on, for a saved page to declare. */
+export interface HeatmapSnapshot {
+  space: string;
+  run: string;
+  bands: string;
+  choices: HeatmapChoices;
+  stripChoices: Array<string>;
+  nameChoices: Array<string>;
+  columnLimits: Array<number>;
+  sourceColumns: Array<string>;
+  note: string;
+  keyLabel: string;
+  reach: number;
+  columns: Array<HeatmapColumn>;
+  means: Float64Array;
+  scores: Float32Array;
+  edges: Float64Array;
+  sizes: Uint32Array;
+  clusters: Int16Array;
+  isMixed: Uint8Array;
+  names: Array<string> | null;
+  branches: Float32Array;
+  strip: HeatmapStrip | null;
+  bandOfRow: Uint16Array | Uint32Array | null;
+}
+
+/** ``counts`` is bands x levels. The last level is for gaps. */
+export interface HeatmapStrip {
+  label: string;
+  levels: Array<string>;
+  counts: Uint32Array;
+}
+
+export interface Keywords {
+  column: string;
+  words: Array<string>;
 }
 
 /** ``breaks`` holds, for two assumptions of the theorem, settings under which each fails. */
@@ -163,6 +222,24 @@ export interface LassoGesture {
   polygon: Array<[number, number]>;
 }
 
+export interface LeafNames {
+  space: string;
+  names: Array<string>;
+}
+
+/** A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
+
+A rate is the share of rows with ``level``, or with 1 if there is no level. */
+export interface Marker {
+  column: string;
+  level: string | null;
+  measure: "mean" | "median" | "rate";
+  value: number | null;
+  rest: number | null;
+  shown: [string, string];
+  strength: number;
+}
+
 /** For each merge of single or complete linkage, the two rows whose distance is its height. */
 export interface MergePairs {
   tree: string;
@@ -176,13 +253,6 @@ export interface MethodInfo {
   isCut: boolean;
   hasCount: boolean;
   takesCount: boolean;
-}
-
-/** A category's commonest levels within a group, with the share of the group's rows that each has. */
-export interface Mix {
-  column: string;
-  levels: Array<string>;
-  shares: Array<number>;
 }
 
 /** ``exact`` has the cells before rounding, if they were rounded. */
@@ -227,18 +297,31 @@ export interface Position {
   origin: string | null;
 }
 
+/** ``distinctions`` are the strongest of the group's ``n_markers``. ``offer`` is a name for it. */
 export interface Profile {
   size: number;
   share: number;
   silhouette: number | null;
-  distinctions: Array<Distinction>;
+  distinctions: Array<Marker>;
+  n_markers: number;
+  rule: Rule | null;
+  keywords: Array<Keywords>;
   typical: Array<TypicalRow>;
-  mixes: Array<Mix>;
+  offer: string | null;
 }
 
+/** ``pinned`` has each cluster's figures for the ``pins``. Too many ``pinChoices`` for a menu are null.
+
+``columns`` are all that the cards draw on, and ``quoted`` is the one whose texts they give in full. */
 export interface Profiles {
   run: string;
   clusters: Array<Profile>;
+  nNoise: number;
+  pins: Array<string>;
+  pinned: Array<Array<Marker>>;
+  pinChoices: Array<string> | null;
+  columns: Array<string>;
+  quoted: string | null;
 }
 
 /** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
@@ -300,6 +383,15 @@ export interface RowsQuery {
   columnPage: number;
 }
 
+/** ``coverage`` is the share of the group that obeys it, and ``precision`` that of obeying rows in it. */
+export interface Rule {
+  text: string;
+  columns: Array<string>;
+  coverage: number;
+  precision: number;
+  shown: [string, string];
+}
+
 /** The first path: its draws in order, and its best centres at each size. */
 export interface Sample {
   kind: "strip" | "plane" | "projection";
@@ -344,7 +436,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
-  linkage: string;
+  linkage: string | null;
   color_by: string | null;
   tool: string | null;
 }
@@ -467,11 +559,13 @@ export interface TraceStep {
 /** ``children`` is merges x 2, numbered as in SciPy.
 
 There is no ``leafOfRow`` when each drawn row is the leaf of the same number, and there are no
-``leafSizes`` unless the leaves are micro-clusters. */
+``leafSizes`` unless the leaves are groups of rows. A tree with no ``linkage`` cannot be cut. */
 export interface Tree {
   space: string;
   tree: string;
-  linkage: string;
+  linkage: string | null;
+  title: string;
+  heightLabel: string;
   metric: string | null;
   children: Uint32Array;
   heights: Float64Array;
@@ -482,6 +576,7 @@ export interface Tree {
 export interface TypicalRow {
   position: number;
   name: string;
+  text: string | null;
 }
 
 export interface LiveWidgetContract {
@@ -508,6 +603,8 @@ export interface ClusterExplorerContract {
     _edits: Edits;
     _embedded: string;
     _findings: Array<Advice>;
+    _heatmap: HeatmapSnapshot;
+    _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
@@ -531,6 +628,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _unsaved: string;
   };
   requests: {
     stop: Record<string, never>;
@@ -559,7 +657,7 @@ export interface ClusterExplorerContract {
     select_by: {
       space: string;
       origin: string;
-      gesture: LassoGesture | BarsGesture | PickGesture;
+      gesture: LassoGesture | BarsGesture | BandsGesture | PickGesture;
       adds: boolean;
     };
     find_columns: {
@@ -608,6 +706,12 @@ export interface ClusterExplorerContract {
     remedy: {
       text: string;
     };
+    choose_heatmap: {
+      by: "cluster" | "row";
+      strip: string | null;
+      names: string | null;
+      n_columns: number | null;
+    };
     turn_rows: {
       query: RowsQuery;
     };
@@ -627,6 +731,10 @@ export interface ClusterExplorerContract {
       run: string;
       against: string;
       cell: [number, number] | null;
+    };
+    show_on_cards: {
+      label: string;
+      shown: boolean;
     };
     place_centers: {
       run: string;
