@@ -10,7 +10,6 @@ from tests.browser.jupyter import WatchedPage
 from tests.browser.layout import find_faults
 from tests.browser.tasks import TASKS
 
-
 SCENES = [scene for lesson in LESSONS.values() for scene in lesson.scenes]
 SCREENS = [(1920, 1080), (1280, 720)]
 

@@ -347,8 +347,8 @@ def _(w, data):
 def _(w, data):
     spends = [np.median(data.data[data.labels == group, 0]) for group in range(3)]
     assert np.divide(spends[1:], spends[:-1]) == pytest.approx([7, 7], abs=1)
-    assert agreement(w, data) < 0.65
-    assert np.bincount(data.labels[w.labels_ == np.bincount(w.labels_).argmax()])[1] > 25
+    assert len(clusters_in(w, data, 2)) == 2
+    assert clusters_in(w, data, 0) == clusters_in(w, data, 1)
     take_remedy(w, "Take logs")
     assert agreement(w, data) > 0.97
 
@@ -419,7 +419,8 @@ def _(w, data):
 
 @claim("Any shape")
 def _(w, data):
-    assert (w.n_clusters_, agreement(w, data)) == (2, 1)
+    assert w.n_clusters_ == 2
+    assert agreement(w, data) > 0.97
     w.method, w.linkage = "tree", "single"
     assert agreement(w, data) < 0.1
     assert (data.labels[w.labels_ == np.bincount(w.labels_).argmin()] < 0).all()

@@ -196,8 +196,9 @@ def test_a_tool_names_its_units(penguins, settings, units):
         (pd.date_range("2020", periods=4), "painted 1"),
     ],
 )
-def test_painted_rows_keep_their_index(index, new):
-    w = cl.ClusterExplorer(pd.DataFrame({"a": [0, 1.5, 20, 21], 5: [0, 1.5, 0, 1]}, index), 2, tool="paint")
+def test_painted_rows_keep_their_index(index, new, tmp_path):
+    table, path = pd.DataFrame({"a": [0, 1.5, 20, 21], 5: [0, 1.5, 0, 1]}, index), tmp_path / "session.json"
+    w = cl.ClusterExplorer(table, 2, tool="paint", session=path)
     assert send(w, "paint", mode="add", path=[[9, 9]], radii=[1, 1]) is None
     assert send(w, "paint", mode="erase", path=[[0, 0]], radii=[1, 1]) is None
     frame, rebuilt = w.to_frame(), {}
@@ -205,6 +206,8 @@ def test_painted_rows_keep_their_index(index, new):
     assert frame[5].tolist() == [1.5, 0, 1, 9]
     exec(w.to_code(), rebuilt)
     assert [*map(str, rebuilt["w"].to_frame().index)] == [*map(str, frame.index)]
+    w.close()
+    pd.testing.assert_frame_equal(cl.ClusterExplorer(table, 2, tool="paint", session=path).to_frame(), frame)
 
 
 def test_the_eraser_takes_all_along_its_path():

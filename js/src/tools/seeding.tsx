@@ -13,7 +13,7 @@ import type { Tool } from "../state/tool";
 
 const POWERS = [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20, Number.POSITIVE_INFINITY];
 const NAMES: Record<string, string> = { 0: "random", 2: "k-means++", inf: "farthest-first" };
-const [CERTAIN_RADIUS, LARGEST, N_BINS] = [70, 16, 36];
+const [CERTAIN_RADIUS, LARGEST, N_BINS] = [70, 12, 36];
 
 const wire = (power: number) => (Number.isFinite(power) ? power : "inf");
 const written = (power: number | "inf") => (power === "inf" ? "∞" : String(power));
@@ -61,7 +61,7 @@ export function seedingTool(explorer: Explorer): Tool {
         paintMarks(pen, viewport, points, { labels, colors: ["#8a63d2"] }, (row) => radii[row], 0.6);
         // A row with no chance has no disc, and must still be seen.
         const dots = { labels, colors: [ink(explorer.page.isDark.value)] };
-        paintMarks(pen, viewport, points, dots, (row) => (odds[row] ? 1 : 2.2), 0.7);
+        paintMarks(pen, viewport, points, dots, (row) => (odds[row] ? 1 : 2.8), 0.7);
       },
     }),
 

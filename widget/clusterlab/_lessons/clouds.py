@@ -77,14 +77,15 @@ def ten_columns() -> Dataset:
 def mixed_units() -> Dataset:
     """Two groups that differ in length alone, beside a mass whose numbers are far larger."""
     rng = np.random.default_rng(0)
-    groups = (rng.normal((200, length), (40, 1.5), (120, 2)) for length in (20, 32))
+    groups = (rng.normal((200, length), (40, 1.2), (120, 2)) for length in (20, 32))
     return replace(_dataset(*groups), columns=("mass_g", "length_cm"))
 
 
 def long_tailed() -> Dataset:
     """Three kinds of customer, each of which spends several times as much as the one before."""
-    logs = _gaussians([(2, 1.2), (4, 3.2), (6, 1.8)], 100, 0.42)
-    return replace(_dataset(*map(np.exp, logs)), columns=("spend", "minutes"))
+    rng = np.random.default_rng(0)
+    kinds = (rng.lognormal(mean, 0.38, (size, 1)) for mean, size in [(2, 160), (4, 100), (6, 45)])
+    return replace(_dataset(*kinds), columns=("spend",))
 
 
 def with_a_code() -> Dataset:
@@ -107,33 +108,32 @@ def slanted() -> Dataset:
 
 def wide_and_tight() -> Dataset:
     """A wide group, whose outer rows are nearer to the centres of the tight ones beside it."""
-    return _dataset(*_gaussians([(0, 0)], 300, 1.7), *_gaussians([(-4.8, 0), (4.8, 0)], 90, 0.35, seed=1))
+    return _dataset(*_gaussians([(0, 0)], 300, 1.7), *_gaussians([(-4.8, 0), (4.8, 0)], 90, 0.45, seed=1))
 
 
-def _amid_noise(groups: Dataset, count: int) -> Dataset:
-    low, high = groups.data.min(axis=0), groups.data.max(axis=0)
-    noise = np.random.default_rng(1).uniform(low - (high - low) / 2, high + (high - low) / 2, (count, 2))
+def _amid_noise(groups: Dataset, count: int, reach: tuple[float, float]) -> Dataset:
+    noise = groups.data.mean(axis=0) + np.random.default_rng(1).uniform(-1, 1, (count, 2)) * reach
     return Dataset(np.vstack([groups.data, noise]), np.append(groups.labels, [-1] * count), groups.columns)
 
 
 def groups_amid_noise() -> Dataset:
-    return _amid_noise(_dataset(*_gaussians([(-8, -2), (0, 3), (8, -2)], 90, 0.6)), 70)
+    return _amid_noise(_dataset(*_gaussians([(-5, -1.5), (0, 1.8), (5, -1.5)], 90, 0.7)), 80, (15, 5.5))
 
 
 def moons_amid_noise() -> Dataset:
-    return _amid_noise(datasets.moons(), 40)
+    return _amid_noise(datasets.moons(), 50, (3, 1.1))
 
 
 def small_groups() -> Dataset:
     """Two large groups, and between them two of 15 rows."""
     return _dataset(
-        *_gaussians([(-10, 0), (10, 0)], 120, 1.0), *_gaussians([(0, 4), (0, -4)], 15, 0.4, seed=1)
+        *_gaussians([(-10, 0), (10, 0)], 120, 1.0), *_gaussians([(0, 4), (0, -4)], 15, 0.8, seed=1)
     )
 
 
 def no_valley() -> Dataset:
     """A tight group amid a diffuse one, beside a third group that stands apart."""
-    return _dataset(*_gaussians([(-5, 0)], 200, 1.5), *_gaussians([(-5, 0), (5, 0)], 150, 0.3, seed=1))
+    return _dataset(*_gaussians([(-6, 0)], 150, 2.2), *_gaussians([(-6, 0), (7, 0)], 200, 0.5, seed=1))
 
 
 def _in_columns(centers: np.ndarray, spreads: Any, size: int) -> Dataset:

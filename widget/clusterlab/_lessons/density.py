@@ -6,7 +6,7 @@ from typing import Any
 from clusterlab._lessons import clouds
 from clusterlab._lessons.scene import Lesson, Scene
 
-_steered_scene = partial(Scene, panels=["toolbar", "scatter", "steps"])
+_steered_scene = partial(Scene, panels=["toolbar", "scatter"])
 
 
 def _hdbscan(min_cluster_size: int, n_clusters: int) -> dict[str, Any]:
@@ -40,6 +40,7 @@ DENSITY = Lesson(
             "Set Smallest to 40.",
             clouds.small_groups,
             _hdbscan(10, 4),
+            panels=["toolbar", "scatter", "dendrogram"],
         ),
         _steered_scene(
             "No valley, no border",

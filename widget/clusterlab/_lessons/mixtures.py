@@ -6,7 +6,7 @@ from clusterlab import datasets
 from clusterlab._lessons import clouds
 from clusterlab._lessons.scene import Lesson, Scene
 
-_STEERED = ["toolbar", "scatter", "steps"]
+_STEERED = ["toolbar", "scatter"]
 
 
 def _mixture(n_clusters: int, **others: Any) -> dict[str, Any]:

@@ -29,7 +29,8 @@ PREPARING = Lesson(
         _steered_scene(
             "A long tail",
             "Each kind of customer spends about seven times as much as the one before. Scaling keeps that "
-            "tail, so k-means spends its centres on the large values. Logs make equal ratios equal distances.",
+            "tail, so k-means splits the big spenders and joins the other two kinds. Logs turn equal ratios "
+            "into equal distances.",
             "Press Take logs, and see the three kinds come apart.",
             clouds.long_tailed,
             {"n_clusters": 3, "scale": "standard"},
@@ -41,6 +42,7 @@ PREPARING = Lesson(
             "Press Leave it out, which takes the shop out of the distance.",
             clouds.with_a_code,
             {"n_clusters": 2, "scale": "standard", "axes": ("age", "basket")},
+            panels=["toolbar", "scatter", "clusters"],
         ),
     ],
 )

@@ -36,6 +36,7 @@ export function CostPaths({ lab }: LabProps) {
       lab={lab}
       name="cost"
       title="Least cost"
+      note="of each sample"
       label="Mean loss"
       series={paths?.cost}
       isLog={least === null}

@@ -30,6 +30,8 @@ export function Toolbar({ explorer }: PanelProps) {
       open.value = open.value === sheet ? null : sheet;
     },
   });
+  // A lesson may leave out the bar under the scatter, and the method's options then stand here.
+  const ownPlaces = explorer.shows("steps") ? ["toolbar"] : ["toolbar", "steps"];
   const cutter = options.methods.find(({ isCut }) => isCut);
   const chooseMethod = (method: string) => {
     explorer.cut.pending.value = null;
@@ -58,7 +60,7 @@ export function Toolbar({ explorer }: PanelProps) {
         />
         <ClusterCount explorer={explorer} />
         <Described
-          controls={options.controls.filter(({ place }) => place === "toolbar")}
+          controls={options.controls.filter(({ place }) => ownPlaces.includes(place))}
           settings={settings}
         />
         {!options.example && <ColorChoice explorer={explorer} />}

@@ -1,5 +1,7 @@
 """What an experiment shows, in a few sentences."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy.spatial.distance import pdist
 
@@ -8,6 +10,7 @@ from clusterlab._methods.consistency.experiment import ConsistencyResult
 
 ENOUGH = 0.1
 """Centres count as settled when they move by less than this share of the gap between the closest two."""
+FEWEST_PATHS, MOST_PATHS, CLEAR_CHANGE = 5, 40, 6
 NEAR_TIE = 0.01
 """Centres that cost the population less than this share more than the best ones nearly tie with them."""
 
@@ -17,7 +20,7 @@ def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str
     if not np.isfinite(result.population_cost):
         return (
             "The theorem does not apply: it needs a finite mean loss, and these tails are too heavy. "
-            f"{_describe_movement(result)}A truncated loss always has a finite mean."
+            f"{_describe_spread(result)}A truncated loss always has a finite mean."
         )
     if result.population_centers is None:
         return (
@@ -29,22 +32,21 @@ def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str
     return _describe_near_tie(result) or _describe_rate(result)
 
 
-def _describe_movement(result: ConsistencyResult) -> str:
-    """Without a finite cost the centres may do anything, so this compares their late and early moves."""
-    sizes = result.sizes
-    middle = int(abs(np.log(sizes**2.0 / sizes[0] / sizes[-1])).argmin())
-    if min(sizes[middle] / sizes[0], sizes[-1] / sizes[middle]) < 10:
+def _describe_spread(result: ConsistencyResult) -> str:
+    """Without a finite cost the centres may do anything, so this says whether the paths come to agree."""
+    sizes, centers = result.sizes, result.centers
+    if len(centers) < FEWEST_PATHS or sizes[-1] < 100 * sizes[0]:
         return ""
-    early, late = (
-        np.median([set_distance(path[start], path[end]) for path in result.centers])
-        for start, end in [(0, middle), (middle, -1)]
+    first, last = (
+        np.median([set_distance(*pair) for pair in combinations(centers[:MOST_PATHS, at], 2)])
+        for at in (0, -1)
     )
-    moves = f"{_brief(early)} up to n = {sizes[middle]:,}, and {_brief(late)} after"
-    if late < early / 3:
-        return f"The centres settle all the same: they typically move {moves}. "
-    if late > 3 * early:
-        return f"A centre chases the farthest draws: it typically moves {moves}. "
-    return f"The centres typically move {moves}. "
+    spreads = f"paths differ by {_brief(first)} at n = {sizes[0]:,}, and by {_brief(last)} at {sizes[-1]:,}"
+    if last < first / CLEAR_CHANGE:
+        return f"The centres settle all the same: {spreads}. "
+    if last > first * CLEAR_CHANGE:
+        return f"A centre chases the farthest draws: {spreads}. "
+    return f"The centres show no clear trend: {spreads}. "
 
 
 def _describe_near_tie(result: ConsistencyResult) -> str | None:

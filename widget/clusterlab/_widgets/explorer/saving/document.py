@@ -22,11 +22,15 @@ CHOICES = {
 
 @dataclass(frozen=True, eq=False)
 class Painted:
-    """``origin`` is a digest of the table that the painting began on."""
+    """``origin`` is a digest of the table that the painting began on.
+
+    ``rows`` are the positions in that table of the first points. The rest are new.
+    """
 
     origin: str
     columns: tuple[str, ...]
     points: np.ndarray
+    rows: tuple[int, ...]
 
 
 class Scribe:
@@ -78,7 +82,10 @@ class Scribe:
 
     def _painted(self, data: Data) -> Painted:
         labels = tuple(column.label for column in data.source.columns)
-        return Painted("" if data.example else digest_of_table(self._start), labels, data.points)
+        start = self._start.space.data
+        rows = data.take_over(np.arange(start.source.n_rows), start, -1)
+        origin = "" if data.example else digest_of_table(self._start)
+        return Painted(origin, labels, data.points, tuple(rows[rows >= 0].tolist()))
 
 
 def digest_of_table(run: Run) -> str:

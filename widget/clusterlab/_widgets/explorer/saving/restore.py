@@ -9,9 +9,10 @@ import numpy as np
 from clusterlab._analysis.data import EXAMPLES, Data, read_data
 from clusterlab._analysis.marks import Marked
 from clusterlab._analysis.outcome import Coloring
+from clusterlab._analysis.painting import repainted
 from clusterlab._analysis.run import Run, check
 from clusterlab._analysis.state import SETTINGS, State
-from clusterlab._tables import Source, read_source
+from clusterlab._tables import Source
 from clusterlab._tables.wording import count, quote, quoted_listing
 from clusterlab._widgets.explorer.saving.codec import Reader
 from clusterlab._widgets.explorer.saving.document import CHOICES, Painted, digest_of_fit, digest_of_table
@@ -83,8 +84,15 @@ def _find_data(document: dict[str, Any], start: Run, remarks: list[str]) -> Data
     if painted.origin != ("" if data.example else digest_of_table(start)):
         remarks.append("The session's points were painted on another table, so they are left out.")
         return data
-    source = read_source(painted.points, list(painted.columns))
-    return Data(source, example=data.example, painted_ids=np.full(source.n_rows, -1))
+    points, rows = painted.points, list(painted.rows)
+    is_known = (
+        points.ndim == 2 and len(rows) <= len(points) and all(0 <= row < data.source.n_rows for row in rows)
+    )
+    if points.shape[1:] != (data.source.header.width,) or not is_known:
+        raise ValueError("Its painted points are damaged.")
+    return repainted(
+        data, points, np.pad(data.row_ids[rows], (0, len(points) - len(rows)), constant_values=-1)
+    )
 
 
 def _read_settings(
