@@ -39,9 +39,11 @@ _FIND = """async (root, smallestType) => {
 
   const pen = document.createElement("canvas").getContext("2d");
   for (const field of [...root.querySelectorAll("select, input[type=text]")].filter(isShown)) {
-    const text = field.selectedOptions?.[0]?.text ?? field.value, { fontSize, fontFamily } = getComputedStyle(field);
+    const text = field.selectedOptions?.[0]?.text ?? field.value;
+    const { fontSize, fontFamily } = getComputedStyle(field);
     pen.font = `${fontSize} ${fontFamily}`;
-    if (pen.measureText(text).width > field.clientWidth - (field.options ? 16 : 0)) faults.add(`clipped: ${text}`);
+    if (pen.measureText(text).width > field.clientWidth - (field.options ? 16 : 0))
+      faults.add(`clipped: ${text}`);
   }
 
   texts.forEach((one, at) => {

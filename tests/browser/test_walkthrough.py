@@ -102,7 +102,8 @@ def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):
         {{"title": "One", "caption": {caption!r}, "data": [0, 1, 9, 10], "settings": {{"n_clusters": 2}}}},
         {{"title": "Two", "kind": "lab", "data": "uniform", "settings": {{"n_clusters": 3, "n_paths": 2}}}},
         {{"title": "Three", "caption": "Words alone"}},
-        {{"title": "Four", "data": [[0, 0], [1, 1], [5, 4]], "settings": {{"n_clusters": 2, "tool": "paint"}}}},
+        {{"title": "Four", "data": [[0, 0], [1, 1], [5, 4]],
+          "settings": {{"n_clusters": 2, "tool": "paint"}}}},
         ]).save_html({str(path)!r})"""
     )
     saved = WatchedPage(browser, path.as_uri(), offline=True, width=1280, height=720)
