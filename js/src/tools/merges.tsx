@@ -20,7 +20,8 @@ const RULES: Record<string, string> = {
   centroid: "Centroid linkage joins the two clusters whose means are closest.",
   ward: "Ward's linkage joins the two clusters that add the least cost: the distance between means, scaled by size.",
   own: "This method's own tree joins the two clusters that are closest, by the measure on its axis.",
-  divisive: "Divisive clustering starts from one cluster, and splits it with 2-means again and again.",
+  divisive:
+    "Each split is by 2-means. Its height is √(2 × cost), where cost is that of the cluster that it splits.",
 };
 const MOST_LINES = 400;
 
@@ -117,7 +118,8 @@ export function mergesTool(explorer: Explorer): Tool {
           explorer.forest.value = null;
         };
       }, []);
-      return <p>{RULES[linkage.value]}</p>;
+      const units = explorer.bridge.watch("_tool").value?.units;
+      return <p>{`${RULES[linkage.value] ?? ""}${units ? ` Distances are in ${units}.` : ""}`}</p>;
     },
   };
 }

@@ -1,27 +1,69 @@
 """What an experiment shows, in a few sentences."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.experiment import ConsistencyResult
 
 ENOUGH = 0.1
 """Centres count as settled when they move by less than this share of the gap between the closest two."""
+FEWEST_PATHS, MOST_PATHS, CLEAR_CHANGE = 5, 40, 6
+NEAR_TIE = 0.01
+"""Centres that cost the population less than this share more than the best ones nearly tie with them."""
 
 
 def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str:
     """With ``n_rows``, the population is a table of that many rows, which may or may not suffice."""
     if not np.isfinite(result.population_cost):
         return (
-            "The theorem needs a finite mean loss, and here the tails are too heavy for one. There is no "
-            "optimum to approach: a centre chases the farthest draw. A truncated loss keeps them bounded."
+            "The theorem does not apply: it needs a finite mean loss, and these tails are too heavy. "
+            f"{_describe_spread(result)}A truncated loss always has a finite mean."
         )
     if result.population_centers is None:
         return (
-            "The theorem needs a unique optimum, and here different centres share the least cost, "
-            f"{result.population_cost:.4g}. The cost converges, but the centres wander among the optima."
+            "The theorem does not apply: it needs a unique optimum, and here different centres share the "
+            f"least cost, {result.population_cost:.4g}. The cost converges, but the centres need not."
         )
-    return _describe_rate(result) if n_rows is None else _describe_sufficiency(result, n_rows)
+    if n_rows is not None:
+        return _describe_sufficiency(result, n_rows)
+    return _describe_near_tie(result) or _describe_rate(result)
+
+
+def _describe_spread(result: ConsistencyResult) -> str:
+    """Without a finite cost the centres may do anything, so this says whether the paths come to agree."""
+    sizes, centers = result.sizes, result.centers
+    if len(centers) < FEWEST_PATHS or sizes[-1] < 100 * sizes[0]:
+        return ""
+    first, last = (
+        np.median([set_distance(*pair) for pair in combinations(centers[:MOST_PATHS, at], 2)])
+        for at in (0, -1)
+    )
+    spreads = f"paths differ by {_brief(first)} at n = {sizes[0]:,}, and by {_brief(last)} at {sizes[-1]:,}"
+    if last < first / CLEAR_CHANGE:
+        return f"The centres settle all the same: {spreads}. "
+    if last > first * CLEAR_CHANGE:
+        return f"A centre chases the farthest draws: {spreads}. "
+    return f"The centres show no clear trend: {spreads}. "
+
+
+def _describe_near_tie(result: ConsistencyResult) -> str | None:
+    best, least = result.population_centers, result.population_cost
+    assert best is not None
+    distance, excess = np.median(result.hausdorff[:, -1]), np.median(result.excess_cost)
+    if len(best) < 2 or distance <= ENOUGH * pdist(best).min() or excess >= NEAR_TIE * least:
+        return None
+    return (
+        f"A near tie: at n = {result.sizes[-1]:,} the centres are still {distance:.2g} from the optimum, yet "
+        f"cost the population only {max(excess / least, 1e-4):.2%} more. The theorem needs a unique optimum "
+        "for this k and every smaller one, and does not say how many rows it takes to find it."
+    )
+
+
+def _brief(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
 def _describe_rate(result: ConsistencyResult) -> str:
