@@ -13,7 +13,7 @@ df["region"] = np.tile(["north", "south"], 150)
 w = cl.ClusterExplorer(df, 3)
 w"""
 
-QUESTIONS = """topics = "fees refund transfer passport mortgage deposit statement overdraft pension loan".split()
+QUESTIONS = """topics = "fees refund transfer passport mortgage deposit statement debt pension loan".split()
 topic = np.repeat(range(10), 12)
 vectors = np.random.default_rng(0).normal(np.eye(10)[topic], 0.02)
 texts = [f"Could you explain the {topics[own]} on account {at} to me?" for at, own in enumerate(topic)]

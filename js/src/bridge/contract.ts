@@ -7,6 +7,12 @@ export interface Advice {
   isWarning: boolean;
 }
 
+/** ``rows`` is steps x clusters: the drawn row on which each centre is shown, or NaN. */
+export interface Anchors {
+  run: string;
+  rows: Float32Array;
+}
+
 /** A coordinate ``c`` reads as ``offset + factor * c`` in the axis's own units, unless it has ``ticks``.
 
 Those are the coordinates and values to mark on a transformed column, the roundest first. */
@@ -141,6 +147,14 @@ export interface Edits {
   remarks: Array<string>;
 }
 
+/** The share of each row's ``nNeighbors`` that the quick map keeps, and a map that keeps many more. */
+export interface Faithfulness {
+  plane: string;
+  kept: number | null;
+  nNeighbors: number;
+  better: string | null;
+}
+
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
@@ -203,7 +217,7 @@ export interface Keywords {
   words: Array<string>;
 }
 
-/** ``breaks`` holds, for each assumption of the theorem, settings under which it fails. */
+/** ``breaks`` holds, for two assumptions of the theorem, settings under which each fails. */
 export interface LabSettings {
   controls: Array<Control>;
   breaks: Record<string, Record<string, boolean | number | string | null>>;
@@ -277,6 +291,13 @@ export interface Paths {
   method: string;
 }
 
+/** ``share`` of all the variance lies in the plane that is drawn, and ``best`` names its best line. */
+export interface PcaPlane {
+  plane: string;
+  share: number;
+  best: string;
+}
+
 /** ``at`` counts in the result that ``of`` names: the run, the tree, or else the space. */
 export interface PickGesture {
   kind: "branch" | "cluster" | "category" | "row";
@@ -318,11 +339,15 @@ export interface Profiles {
   quoted: string | null;
 }
 
-/** ``nRows`` are clustered, which is more than are drawn when the data is sampled. */
+/** ``nRows`` are clustered, which is more than are drawn when the data is sampled.
+
+A row with no place has NaN. Unless it ``isLinear``, centres are drawn on their anchors. */
 export interface Projection {
   space: string;
   plane: string;
+  map: string;
   kind: "strip" | "plane" | "projection";
+  isLinear: boolean;
   title: string;
   x: Float32Array;
   y: Float32Array;
@@ -402,6 +427,7 @@ export interface SceneText {
   title: string;
   caption: string;
   task: string;
+  hasWidget: boolean;
 }
 
 export interface ScopeCount {
@@ -429,6 +455,7 @@ export interface Selected {
 export interface SettingValues {
   n_clusters: number | "auto";
   method: string;
+  map: string;
   linkage: string | null;
   color_by: string | null;
   tool: string | null;
@@ -439,6 +466,7 @@ export interface Settings {
   values: SettingValues;
   controls: Array<Control>;
   methods: Array<MethodInfo>;
+  maps: Array<[string, string]>;
   tools: Array<[string, string]>;
   summary: string;
   maxClusters: number;
@@ -468,11 +496,23 @@ export interface Silhouettes {
   error: number | null;
 }
 
-/** ``widget`` refers to the scene's own model. A saved page has none. */
+/** While it settles it has a ``frame`` number, and a lasso names ``frameId`` in place of the plane. */
+export interface SlowMap {
+  space: string;
+  projection: Projection;
+  frame: number | null;
+  frameId: string;
+  kept: number | null;
+}
+
+/** ``widget`` refers to the scene's own model. A saved page has none, and nor has a scene of text.
+
+``case`` is the title of the survey's cell that is open in the survey's place. */
 export interface Stage {
   scene: number;
   large_type: boolean;
   widget: string | null;
+  case: string | null;
 }
 
 export interface Status {
@@ -483,6 +523,22 @@ export interface Status {
   error: string | null;
 }
 
+/** ``colors`` are those that its clusters get when it is taken. */
+export interface Suggested {
+  method: string;
+  reason: string;
+  labels: Uint8Array;
+  colors: Array<number>;
+  isShown: boolean;
+}
+
+/** ``rows`` are the drawn rows that the thumbnails show, and that each ``labels`` covers. */
+export interface Suggestions {
+  space: string;
+  rows: Uint32Array;
+  choices: Array<Suggested>;
+}
+
 export interface SurveyCell {
   labels: Uint8Array;
   colors: Array<number>;
@@ -491,13 +547,17 @@ export interface SurveyCell {
 
 export interface SurveyRow {
   name: string;
+  seed: number;
   x: Float32Array;
   y: Float32Array;
   cells: Array<SurveyCell>;
 }
 
+/** A method with a ``criterion`` of its own, a name and values, shows that in place of the cost. */
 export interface Sweep {
   space: string;
+  method: string;
+  criterion: [string, Array<number | null>] | null;
   counts: Array<number>;
   inertia: Array<number | null>;
   silhouette: Array<number | null>;
@@ -510,22 +570,27 @@ export interface Sweep {
   complete: boolean;
 }
 
+/** ``units`` are those of the clustered space, if they are not the table's own. */
 export interface ToolInUse {
   name: string;
   space: string;
+  units: string | null;
   obstacle: string | null;
 }
 
 /** ``centers`` is steps x clusters x 2, with NaN for one not yet picked.
 
 A result with no steps to play comes as one step, and has a ``caption``. A run that is still going has no
-``sizes``. */
+``sizes``. If it ``isSoft``, a cost is minus the mean log-likelihood, and on a linear map ``shapes`` is
+steps x clusters x 3: the variance across, the covariance and the variance up. */
 export interface Trace {
   space: string;
   plane: string;
   run: string;
   steps: Array<TraceStep>;
   centers: Float32Array;
+  isSoft: boolean;
+  shapes: Float32Array | null;
   colors: Array<number>;
   caption: string | null;
   isCut: boolean;
@@ -534,13 +599,16 @@ export interface Trace {
   restarts: Array<number>;
 }
 
-/** ``moved`` counts the rows that changed cluster, drawn or not. */
+/** ``moved`` counts the rows that changed cluster, drawn or not.
+
+``certainty`` is each drawn row's probability of its cluster, in 255ths, from this step on. */
 export interface TraceStep {
   kind: "seed" | "assign" | "update" | "relocate" | "transfer" | "arrive" | "solve";
   cost: number | null;
   moved: number;
   skipped: number;
   change: LabelChange | null;
+  certainty: Uint8Array | null;
 }
 
 /** ``children`` is merges x 2, numbered as in SciPy.
@@ -580,6 +648,7 @@ export interface LiveWidgetContract {
 
 export interface ClusterExplorerContract {
   snapshots: {
+    _anchors: Anchors | null;
     _code: string;
     _color_choices: Array<string> | null;
     _coloring: Coloring | null;
@@ -589,13 +658,16 @@ export interface ClusterExplorerContract {
     _cut_colors: Array<number>;
     _edits: Edits;
     _embedded: string;
+    _faithfulness: Faithfulness;
     _findings: Array<Advice>;
     _heatmap: HeatmapSnapshot;
+    _is_outdone: boolean;
     _leaf_names: LeafNames | null;
     _merge_pairs: MergePairs | null;
     _names: ClusterNames;
     _notes: Array<string>;
     _panels: Array<string>;
+    _pca_plane: PcaPlane;
     _playhead: Position | null;
     _profiles: Profiles;
     _projection: Projection;
@@ -609,7 +681,9 @@ export interface ClusterExplorerContract {
     _settings: Settings;
     _silhouette_parts: SilhouetteParts;
     _silhouettes: Silhouettes;
+    _slow_map: SlowMap | null;
     _status: Status;
+    _suggestions: Suggestions;
     _sweep: Sweep;
     _tool: ToolInUse | null;
     _trace: Trace;
@@ -718,6 +792,10 @@ export interface ClusterExplorerContract {
       against: string;
       cell: [number, number] | null;
     };
+    take_suggestion: {
+      space: string;
+      rank: number;
+    };
     show_on_cards: {
       label: string;
       shown: boolean;
@@ -765,12 +843,18 @@ export interface SurveyContract {
     stop: Record<string, never>;
     resume: Record<string, never>;
     reshuffle: Record<string, never>;
+    open_case: {
+      shape: string;
+      seed: number;
+      method: string;
+    };
   };
 }
 
 export interface WalkthroughContract {
   snapshots: {
     _embedded: string;
+    _embedded_in_scenes: Record<string, Array<number>>;
     _outline: Array<SceneText>;
     _receipts: Record<string, string | null>;
     _stage: Stage;
@@ -784,5 +868,6 @@ export interface WalkthroughContract {
       gesture: string | null;
     };
     reset: Record<string, never>;
+    close_case: Record<string, never>;
   };
 }

@@ -1,7 +1,7 @@
 """A checked state and the way to its results, each of which is computed when first read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
