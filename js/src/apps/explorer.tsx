@@ -28,7 +28,16 @@ const TOOLS: Record<string, (explorer: Explorer) => Tool> = {
 };
 
 export function explorerApp(bridge: Bridge<ClusterExplorerContract>, page: Page) {
-  return <Layout explorer={new Explorer(bridge, page)} />;
+  const explorer = new Explorer(bridge, page);
+  // Wherever the selection was made. In a field, Escape takes back the typing instead.
+  page.root.addEventListener("keydown", ({ key, target }) => {
+    if (
+      key === "Escape" &&
+      !(target as Element).matches("input[type=text], input[type=search], select, textarea")
+    )
+      explorer.selection.clear();
+  });
+  return <Layout explorer={explorer} />;
 }
 
 function Layout({ explorer }: PanelProps) {

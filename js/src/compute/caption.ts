@@ -38,7 +38,8 @@ function describe(trace: Trace, step: TraceStep, index: number): string {
     const which = fresh.length === 1 ? `centre ${fresh[0].cluster}` : plural(fresh.length, "centre");
     return `picked ${which}, with ${trace.colors.length - picked || "none"} left to pick`;
   }
-  if (step.kind === "relocate") return "stuck, so the least useful centres jump";
+  if (step.kind === "relocate")
+    return `${trace.sizes && !trace.converged ? "at the iteration limit," : "stuck, so"} the least useful centres jump`;
   if (step.kind === "update") return "centres move to the middle of their rows";
   if (step.kind === "arrive") return `${plural(step.moved, "row")} arrived, each pulling its nearest centre`;
   if (step.kind === "transfer") return `${plural(step.moved, "row")} moved, and the centres followed`;

@@ -1,7 +1,8 @@
+import type { Slice } from "./bars";
 import type { TreeLayout } from "./tree";
 
-/** Widening thin marks, so that a lone row shows, may cover this much more of the width in all. */
-const WIDENING = 0.02;
+/** Widening thin marks, so that a lone row shows, may cover this much more of a plot in all. */
+export const WIDENING = 0.01;
 
 /** By node: the share of its drawn rows that are selected. */
 export function selectedShares(
@@ -40,3 +41,35 @@ export function leafMarks(
   for (const mark of marks) mark.length = Math.max(thinnest, mark.length);
   return marks;
 }
+
+/**
+ * The bars to light, which together are as thick as the selected rows' own would be.
+ *
+ * The selected parts of partly selected slices are saved up until they make a line of one pixel.
+ */
+export function barMarks(slices: Slice[], nSelected: ArrayLike<number>, height: number): Slice[] {
+  const [marks, leftovers]: Slice[][] = [[], []];
+  let [saved, isMarked, latest]: [number, boolean, Slice | null] = [0, false, null];
+  slices.forEach((slice, at) => {
+    if (nSelected[at] === slice.nRows) {
+      marks.push(slice);
+      isMarked = true;
+    } else if (nSelected[at]) {
+      saved += (slice.thickness * nSelected[at]) / slice.nRows;
+      latest = { ...slice, top: Math.floor(slice.top), thickness: 1 };
+      if (saved >= 1) {
+        marks.push(latest);
+        [saved, isMarked] = [saved - 1, true];
+      }
+    }
+    if (slices[at + 1]?.cluster === slice.cluster) return;
+    if (latest && saved) (isMarked ? marks : leftovers).push({ ...latest, thickness: saved });
+    [saved, isMarked, latest] = [0, false, null];
+  });
+  const thinnest = Math.min(1, (WIDENING * height) / leftovers.length);
+  return [...marks, ...leftovers.map((mark) => ({ ...mark, thickness: Math.max(thinnest, mark.thickness) }))];
+}
+
+/** Whether an item is in an evenly scattered share of all items. A larger share holds the smaller ones. */
+export const isInShare = (item: number, share: number): boolean =>
+  (Math.imul(item, 0x9e3779b1) >>> 0) / 2 ** 32 < share;

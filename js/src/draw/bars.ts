@@ -1,5 +1,7 @@
+import { group } from "d3-array";
 import type { Slice, SlicedBars } from "../compute/bars";
 import { countSelectedBy } from "../compute/labels";
+import { barMarks } from "../compute/marks";
 import { type ColorTable, FADED } from "./palette";
 import type { Pen } from "./pen";
 
@@ -11,26 +13,22 @@ export interface BarScene extends SlicedBars {
   selected: Uint8Array | null;
 }
 
-const STRENGTHS = 4;
+const OPACITY = 0.95;
 
-/** Sorted bars. A slice is the stronger the more of its rows are selected. */
-export function paintBars(pen: Pen, { slices, sliceOfRow, endOf, zero, colors, selected }: BarScene): void {
-  const nSelected = selected && countSelectedBy(selected, sliceOfRow, slices.length + 1);
-  const batches = colors.map(() => Array.from({ length: STRENGTHS + 1 }, (): Slice[] => []));
-  slices.forEach((slice, index) => {
-    const share = nSelected ? nSelected[index] / slice.nRows : 1;
-    batches[slice.cluster][Math.ceil(share * STRENGTHS)].push(slice);
-  });
-  batches.forEach((byStrength, cluster) => {
-    byStrength.forEach((batch, strength) => {
-      if (!batch.length) return;
+/** Sorted bars. With a selection they fade, and its share of them is drawn again in full colour. */
+export function paintBars(pen: Pen, scene: BarScene, height: number): void {
+  const { slices, sliceOfRow, endOf, zero, colors, selected } = scene;
+  const fill = (bars: Slice[], opacity: number) => {
+    pen.globalAlpha = opacity;
+    for (const [cluster, batch] of group(bars, ({ cluster }) => cluster)) {
       pen.fillStyle = colors[cluster];
-      pen.globalAlpha = strength ? 0.4 + (0.55 * strength) / STRENGTHS : FADED;
       pen.beginPath();
-      for (const { row, top, thickness } of batch) {
+      for (const { row, top, thickness } of batch)
         pen.rect(zero, top, endOf(row) - zero, thickness - (thickness > 3 ? 1 : 0));
-      }
       pen.fill();
-    });
-  });
+    }
+  };
+  fill(slices, selected ? FADED : OPACITY);
+  if (selected)
+    fill(barMarks(slices, countSelectedBy(selected, sliceOfRow, slices.length + 1), height), OPACITY);
 }

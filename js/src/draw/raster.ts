@@ -1,3 +1,4 @@
+import { isInShare, WIDENING } from "../compute/marks";
 import type { Viewport } from "../compute/viewport";
 import { FADED } from "./palette";
 import type { Pen } from "./pen";
@@ -22,6 +23,7 @@ export class Raster {
   readonly #square: Int32Array;
   readonly #runStarts: Int32Array;
   readonly #owners: Int32Array;
+  readonly #counts: Uint32Array;
   readonly #opacities: Uint8Array;
 
   constructor(
@@ -50,12 +52,10 @@ export class Raster {
       corners[row] = isInside ? (top | 0) * width + (left | 0) : NOBODY;
     }
     this.#corners = corners;
-    const counts = new Uint32Array(width * height);
-    for (const offset of this.#square) {
-      for (let row = 0; row < x.length; row++) if (corners[row] !== NOBODY) counts[corners[row] + offset]++;
-    }
-    this.#owners = this.#claimPixels(new Uint8Array(x.length).fill(1));
-    this.#opacities = opacitiesOf(counts);
+    const everyRow = new Uint8Array(x.length).fill(1);
+    this.#counts = this.#countRows(everyRow);
+    this.#owners = this.#claimPixels(everyRow);
+    this.#opacities = opacitiesOf(this.#counts);
   }
 
   paint(pen: Pen, { labels, colors, selected = null, certainty = null }: PointStyle): void {
@@ -65,7 +65,7 @@ export class Raster {
     );
     const pixels = new Uint32Array(this.#image.data.buffer);
     const [owners, opacities] = [this.#owners, this.#opacities];
-    const chosen = selected && this.#claimPixels(selected);
+    const chosen = selected && this.#litPixels(selected);
     const shading = selected ? null : certainty;
     for (let pixel = 0; pixel < pixels.length; pixel++) {
       if (owners[pixel] === NOBODY) continue;
@@ -76,6 +76,36 @@ export class Raster {
     }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
     pen.drawImage(this.#canvas, 0, 0, this.viewport.size.width, this.viewport.size.height);
+  }
+
+  /** The selected row that lights each pixel. Of pixels that hold other rows too, only a fair share are lit. */
+  #litPixels(selected: Uint8Array): Int32Array {
+    const [chosen, nSelected, counts] = [
+      this.#claimPixels(selected),
+      this.#countRows(selected),
+      this.#counts,
+    ];
+    let [nInked, nShared] = [0, 0];
+    for (let pixel = 0; pixel < counts.length; pixel++) {
+      if (counts[pixel]) nInked++;
+      if (nSelected[pixel] && nSelected[pixel] < counts[pixel]) nShared++;
+    }
+    const leastShare = (WIDENING * nInked) / nShared;
+    for (let pixel = 0; pixel < counts.length; pixel++) {
+      if (nSelected[pixel] === counts[pixel] || !nSelected[pixel]) continue;
+      if (!isInShare(chosen[pixel], Math.max(leastShare, nSelected[pixel] / counts[pixel])))
+        chosen[pixel] = NOBODY;
+    }
+    return chosen;
+  }
+
+  #countRows(eligible: Uint8Array): Uint32Array {
+    const [corners, counts] = [this.#corners, new Uint32Array(this.#image.width * this.#image.height)];
+    for (const offset of this.#square) {
+      for (let row = 0; row < corners.length; row++)
+        if (corners[row] !== NOBODY) counts[corners[row] + offset] += eligible[row];
+    }
+    return counts;
   }
 
   /** For each pixel, the last of its eligible rows to be visited. */

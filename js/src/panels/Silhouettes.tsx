@@ -16,10 +16,11 @@ const HELP =
   "Drag up or down to select bars, or click to select a cluster. " +
   "The arrow keys move the brush, with Shift they extend it, and Escape clears it.";
 const MARGIN = { top: 4, right: 34, bottom: 34, left: 36 };
+const AXIS_ENDS = [0.1, 0.3, 0.6];
 const KEY_BRUSH = 0.05;
 const LABEL_HEIGHT = 9;
 
-class BarScene {
+export class BarScene {
   readonly size = signal<Size>({ width: 0, height: 0 });
   /** The brush's two ends, as shares of the height, and the bars that it was drawn over. */
   readonly #brush = signal<{ ends: [number, number]; over: unknown } | null>(null);
@@ -55,22 +56,26 @@ class BarScene {
       ({ start }) => (measured?.values[bars.order[start]] ?? 0) / (measured?.steps ?? 1),
     );
     // Text and other wide data score near 0, where bars on the full scale would vanish.
-    const top = Math.max(...(best ?? [1])) < 0.1 ? 0.1 : 1;
+    const top = AXIS_ENDS.find((end) => Math.max(...(best ?? [1])) < end) ?? 1;
     const bottom = Math.floor(Math.min(-0.1 * top, ...(worst ?? [])) * (10 / top)) / (10 / top);
     return scaleLinear([bottom, top], [0, this.size.value.width]);
   });
 
   readonly layers: Paint[] = [
-    (pen) => {
+    (pen, { height }) => {
       const [measured, sliced, x] = [this.measured.value, this.#sliced.value, this.x.value];
       if (!measured || !sliced) return;
-      paintBars(pen, {
-        ...sliced,
-        zero: x(0),
-        endOf: (row) => x(measured.values[row] / measured.steps),
-        colors: clusterColors(measured.colors, this.explorer.page.isDark.value),
-        selected: this.explorer.selection.mask.value,
-      });
+      paintBars(
+        pen,
+        {
+          ...sliced,
+          zero: x(0),
+          endOf: (row) => x(measured.values[row] / measured.steps),
+          colors: clusterColors(measured.colors, this.explorer.page.isDark.value),
+          selected: this.explorer.selection.mask.value,
+        },
+        height,
+      );
     },
   ];
 
@@ -93,30 +98,42 @@ class BarScene {
     if (isFinal) this.explorer.selection.select(mask, { kind: "bars", run: measured.run, ranges }, adds);
     else this.explorer.selection.preview(mask, "bars", adds);
   }
+
+  /** A height between clusters clears the selection. */
+  selectClusterAt(height: number, adds: boolean): void {
+    const group = this.bars.peek()?.groups.find(({ top, bottom }) => top <= height && height <= bottom);
+    if (group) this.brushTo([group.top + 1e-9, group.bottom - 1e-9], { adds });
+    else if (!adds) this.explorer.selection.clear();
+  }
 }
 
 export function Silhouettes({ explorer }: PanelProps) {
   const scene = useMemo(() => new BarScene(explorer), [explorer]);
   const [silhouettes, measured, bars] = [explorer.silhouettes.value, scene.measured.value, scene.bars.value];
   const [{ width, height }, x] = [scene.size.value, scene.x.value];
-  const isCutAhead = explorer.cut.pending.value !== null;
   const error = measured?.error ? ` ± ${measured.error.toPrecision(1)}, estimated` : "";
   const hasNoise = bars && bars.groups.at(-1)?.stop !== measured?.values.length;
   const mean = measured?.mean ?? 0;
   const note = `mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}${hasNoise ? ", without noise" : ""}`;
-  const isStranded = isCutAhead && explorer.bridge.offlineReason.value !== null;
+  const isStranded = silhouettes && explorer.isOutdated(silhouettes.run) && explorer.isHalted.value;
   return (
     <Plot
       name="silhouette"
       title="Silhouettes"
-      note={isStranded ? "of the last clustering that Python made" : measured ? note : undefined}
+      note={isStranded ? "of earlier clusters" : measured ? note : undefined}
       help={HELP}
       size={scene.size}
       margin={MARGIN}
       layers={scene.layers}
       events={eventsOf(scene)}
-      isStale={silhouettes !== null && (isCutAhead || silhouettes.run !== explorer.trace.value?.run)}
-      message={silhouettes ? (!measured ? "Silhouettes need at least two clusters." : null) : "Measuring…"}
+      isStale={silhouettes !== null && explorer.isOutdated(silhouettes.run)}
+      message={
+        silhouettes
+          ? !measured
+            ? "Silhouettes need at least two clusters."
+            : null
+          : explorer.awaiting("Measuring…")
+      }
       legend={() =>
         measured?.colors.map((_, cluster) => ({
           color: explorer.colorOf(cluster),
@@ -170,7 +187,6 @@ function Brush({ scene }: { scene: BarScene }) {
 }
 
 function eventsOf(scene: BarScene) {
-  const { selection } = scene.explorer;
   const clamp = (share: number) => Math.max(0, Math.min(1, share));
   const shareOf = ([, y]: [number, number]) => clamp(y / scene.size.peek().height);
   const nudge = (change: number) => (event: KeyboardEvent) => {
@@ -185,18 +201,12 @@ function eventsOf(scene: BarScene) {
       followDrag(down, {
         move: (point) => scene.brushTo([start, shareOf(point)], { adds, isFinal: false }),
         end: (point) => scene.brushTo([start, shareOf(point)], { adds }),
-        click() {
-          const group = scene.bars.peek()?.groups.find(({ top, bottom }) => top <= start && start <= bottom);
-          if (group && (adds || !scene.brush.peek()))
-            scene.brushTo([group.top + 1e-9, group.bottom - 1e-9], { adds });
-          else selection.clear();
-        },
+        click: () => scene.selectClusterAt(start, adds),
       });
     },
     onKeyDown: onKeys({
       ArrowUp: nudge(-KEY_BRUSH),
       ArrowDown: nudge(KEY_BRUSH),
-      Escape: () => selection.clear(),
     }),
   };
 }

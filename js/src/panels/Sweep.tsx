@@ -53,7 +53,7 @@ export function Sweep({ explorer }: PanelProps) {
       note={sweep ? `by ${sweep.method}${sampled}` : undefined}
       size={size}
       margin={MARGIN}
-      message={sweep ? null : "Trying each k…"}
+      message={sweep ? null : explorer.awaiting("Trying each k…")}
       footer={<p class="cl-verdict">{sweep?.verdict}</p>}
     >
       {sweep && <Chart explorer={explorer} sweep={sweep} size={size.value} />}
@@ -67,7 +67,7 @@ function Chart({ explorer, sweep, size }: PanelProps & { sweep: SweepSnapshot; s
   const blockedBy = explorer.countObstacle.value;
   const [measures, last] = [measuresOf(sweep), counts[counts.length - 1]];
   const [x, band] = [countScale(last, width), height / measures.length];
-  const marked = [current, ...candidates].filter((count) => count <= last);
+  const marked = [current, ...candidates].filter((count) => count >= 1 && count <= last);
   const labels = labelled(
     [...marked, ...ROUND_COUNTS.filter((count) => count <= last), ...counts],
     x,
@@ -79,7 +79,7 @@ function Chart({ explorer, sweep, size }: PanelProps & { sweep: SweepSnapshot; s
   const columns = columnsOf(counts, width).sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
   return (
     <>
-      {current <= last && (
+      {marked.includes(current) && (
         <rect
           class="cl-k-shown"
           x={x(current) - markWidth / 2}

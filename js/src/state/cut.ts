@@ -26,6 +26,12 @@ export class Cut {
     Math.max(1, Math.min(this.pending.value ?? this.explorer.count.value, this.maxCount.value)),
   );
 
+  /** Whether Python's clustering is the very cut that is pending. */
+  readonly isMatched = computed(() => {
+    const trace = this.explorer.trace.value;
+    return Boolean(trace?.isCut) && trace?.colors.length === this.pending.value;
+  });
+
   readonly preview = computed(() => {
     const [count, layout, tree] = [this.pending.value, this.layout.value, this.explorer.tree.value];
     if (count === null || !layout || !tree) return null;
@@ -38,11 +44,9 @@ export class Cut {
 
   constructor(readonly explorer: Results) {
     explorer.page.effect(() => {
-      const trace = explorer.trace.value;
       if (this.pending.value === null || this.isHeld.value || explorer.bridge.offlineReason.value) return;
       const isOverruled = !explorer.method.value.isCut || explorer.count.value !== this.pending.value;
-      const isMatched = trace?.isCut && trace.colors.length === this.pending.value;
-      if (isOverruled || isMatched) this.pending.value = null;
+      if (isOverruled || this.isMatched.value) this.pending.value = null;
     });
   }
 

@@ -13,6 +13,8 @@ import { LiveSettings } from "./settings";
 type Snapshots = ClusterExplorerContract["snapshots"];
 type InSpace = { [Name in keyof Snapshots]: Snapshots[Name] extends { space: string } | null ? Name : never };
 
+type TypedName = ClusterExplorerContract["requests"]["rename"] & { answeredAt?: Snapshots["_names"] | null };
+
 /** Python's results as signals, with the settings, the playhead and the selection that go with them. */
 export class Results {
   readonly options = computed(() => this.bridge.watch("_settings").value as Settings);
@@ -62,9 +64,22 @@ export class Results {
 
   #openPanels: string[] = [];
 
+  /** Whether what is unfinished will stay so: the work was stopped, or it failed, or there is no Python. */
+  readonly isHalted = computed(() => {
+    const status = this.bridge.watch("_status").value;
+    return Boolean(this.bridge.offlineReason.value || status?.stopped || (status?.error && !status.stage));
+  });
+
+  /** Names that the user has typed. Each shows until Python's first word on names after its receipt. */
+  readonly #typedNames = signal<TypedName[]>([]);
+
   readonly names = computed(() => {
-    const names = this.bridge.watch("_names").value;
-    return names?.run === this.trace.value?.run ? names : null;
+    const confirmed = this.bridge.watch("_names").value;
+    if (!confirmed || confirmed.run !== this.trace.value?.run) return null;
+    const names = [...confirmed.names];
+    for (const { run, cluster, name, answeredAt } of this.#typedNames.value)
+      if (run === confirmed.run && (answeredAt ?? confirmed) === confirmed) names[cluster] = name || null;
+    return { ...confirmed, names };
   });
 
   constructor(
@@ -75,7 +90,7 @@ export class Results {
     this.selection = new Selection(bridge, page, this.projection);
     const timeline = computed(() => ({
       length: this.trace.value?.steps.length ?? 0,
-      complete: Boolean(this.trace.value?.sizes),
+      complete: Boolean(this.trace.value?.sizes) || this.isHalted.value,
     }));
     this.playback = new Playback(page, timeline, (step) => this.#reportStep(step));
     this.#followRuns();
@@ -97,6 +112,24 @@ export class Results {
 
   shows(panel: string): boolean {
     return this.bridge.watch("_panels").value?.includes(panel) ?? true;
+  }
+
+  /** What a panel says in place of a result: the work in hand, or why none will come. */
+  awaiting(work: string): string {
+    if (!this.isHalted.value) return work;
+    const isStopped = this.bridge.watch("_status").value?.stopped;
+    return this.bridge.offlineReason.value ?? (isStopped ? "Stopped before this was ready." : "No result.");
+  }
+
+  async rename(run: string, cluster: number, name: string): Promise<void> {
+    const typed = { run, cluster, name: name.trim() };
+    this.#typedNames.value = [...this.#typedNames.peek(), typed];
+    const refusal = await this.bridge.request("rename", typed);
+    const latest = this.bridge.watch("_names").peek();
+    this.#typedNames.value = this.#typedNames.peek().flatMap((each) => {
+      if (each === typed) return refusal ? [] : { ...typed, answeredAt: latest };
+      return (each.answeredAt ?? latest) === latest ? each : [];
+    });
   }
 
   nameOf(cluster: number): string {

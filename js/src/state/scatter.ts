@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { NO_CLUSTER } from "../bridge/decode";
+import { bulkOf } from "../compute/far";
 import { insidePolygon, type Point } from "../compute/polygon";
 import { centersAt } from "../compute/replay";
 import { jitter, stripViewport } from "../compute/strip";
@@ -44,8 +45,22 @@ export class ScatterScene {
   /** A view in the axes' own units that stays put while the points change. */
   readonly frame = signal<Bounds | null>(null);
 
+  readonly showsFarRows = signal(false);
+
+  /** A lesson or a tool may be about the far rows, and always shows them. */
+  readonly mayFitBulk = computed(
+    () => this.explorer.shows("toolbar") && !this.explorer.settings.values.value.tool,
+  );
+
+  readonly bulk = computed(() => {
+    if (!this.mayFitBulk.value || !this.view.value?.isLinear) return null;
+    const { x, y } = this.#places.value;
+    return bulkOf(x, this.isStrip.value ? new Float32Array(x.length) : y);
+  });
+
   readonly #bounds = computed(() => {
     const [frame, axes] = [this.frame.value, this.view.value?.axes];
+    if (!frame && this.bulk.value && !this.showsFarRows.value) return this.bulk.value.bounds;
     if (!frame || !axes) return boundsOf(this.#places.value.x, this.#places.value.y);
     const [left, right] = [frame.left, frame.right].map((x) => (x - axes[0].offset) / axes[0].factor);
     const [low, high] = [frame.low, frame.high].map((y) => (y - axes[1].offset) / axes[1].factor);
@@ -106,14 +121,24 @@ export class ScatterScene {
     return { ...trace, centers, shapes: null };
   });
 
-  /** How sure each row is of the cluster that colours it, as last weighed at or before the playhead. */
-  readonly certainty = computed(() => {
-    const { trace, cut, playback } = this.explorer;
-    if (this.coloring.value || cut.pending.value) return null;
-    const weighed = trace.value?.steps.findLast(
-      ({ certainty }, at) => certainty && at <= playback.step.value,
+  readonly #weighed = computed(() => {
+    const { trace, playback } = this.explorer;
+    return (
+      trace.value?.steps.findLast(({ certainty }, at) => certainty && at <= playback.step.value)?.certainty ??
+      null
     );
-    return weighed?.certainty ?? null;
+  });
+
+  /** How sure each row is of the cluster that colours it, as last weighed at or before the playhead. */
+  readonly certainty = computed(() =>
+    this.coloring.value || this.explorer.cut.pending.value ? null : this.#weighed.value,
+  );
+
+  /** Whether the points show Python's result, and not a step on the way to it or a cut that it has yet to make. */
+  readonly showsResult = computed(() => {
+    const { trace, cut, replay, playback, finalLabels } = this.explorer;
+    const isAtEnd = replay.value?.labelsAt(playback.step.value) === finalLabels.value;
+    return Boolean(trace.value?.sizes) && cut.pending.value === null && isAtEnd;
   });
 
   readonly centers = computed(() =>
@@ -127,6 +152,11 @@ export class ScatterScene {
 
   setZoom(zoom: Zoom): void {
     this.#zoomed.value = { plane: this.view.peek()?.plane ?? "", zoom };
+  }
+
+  showFarRows(isShown: boolean): void {
+    this.showsFarRows.value = isShown;
+    this.setZoom(NO_ZOOM);
   }
 
   zoomBy(factor: number, around?: Point): void {
@@ -147,6 +177,35 @@ export class ScatterScene {
     const axes = this.view.peek()?.axes ?? [];
     const place = this.viewport.peek().fromPixels(pixel);
     return axes.map(({ offset, factor }, axis) => offset + factor * place[axis]) as Point;
+  }
+
+  /** What is true of a row at the playhead. Before its first assignment it has no cluster, and is not noise. */
+  standingOf(row: number) {
+    const { cut, replay, playback, trace, silhouettes } = this.explorer;
+    if (cut.pending.value !== null || trace.value?.hasFailed) return null;
+    const [cluster, measured] = [replay.value?.labelsAt(playback.step.value)[row], silhouettes.value];
+    if (cluster === undefined || (cluster === NO_CLUSTER && !this.showsResult.value)) return null;
+    const isMeasured =
+      this.showsResult.value && measured?.run === trace.value?.run && measured?.mean !== null;
+    return {
+      cluster,
+      probability: this.#weighed.value && this.#weighed.value[row] / 255,
+      silhouette:
+        measured && isMeasured && cluster !== NO_CLUSTER ? measured.values[row] / measured.steps : null,
+    };
+  }
+
+  /** Why the rows of a colour cannot be selected. Past the drawn rows, Python knows only its own result. */
+  get pickObstacle(): string | false {
+    const isUnknown = this.explorer.selection.isSampled && !this.coloring.value && !this.showsResult.value;
+    return isUnknown && "With this many rows, only finished clusters can be selected.";
+  }
+
+  selectLabel(label: number, adds: boolean): void {
+    const [labels, coloring] = [this.labels.peek(), this.coloring.peek()];
+    const of = coloring?.space ?? this.explorer.trace.peek()?.run ?? "";
+    const gesture = { kind: coloring ? "category" : "cluster", of, at: label } as const;
+    this.explorer.selection.selectWhere((row) => labels[row] === label, gesture, adds);
   }
 
   rowNear(point: Point): number | null {

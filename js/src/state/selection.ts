@@ -14,11 +14,17 @@ interface Selected {
   space: string | null;
 }
 
+/** The longest wait between the two halves of a double click, as systems set it by default. */
+const DOUBLE_CLICK_MS = 500;
+
 /** The one selection that every panel shows. Python hears of it when a gesture ends. */
 export class Selection {
   readonly #selected = signal<Selected>({ mask: null, source: "python", space: null });
   readonly #space = computed(() => this.projection.value?.space ?? null);
   #beforeGesture: Uint8Array | null | undefined;
+  /** What was selected before some clicks that may yet be taken back, and the requests that they held. */
+  #clicks: { before: Selected; requests: (() => void)[]; timer?: number } | null = null;
+  #isClicking = false;
 
   readonly mask = computed(() => {
     const { mask, space } = this.#selected.value;
@@ -38,6 +44,7 @@ export class Selection {
     page: Page,
     readonly projection: ReadonlySignal<Projection | null>,
   ) {
+    page.onDispose(() => clearTimeout(this.#clicks?.timer));
     page.effect(() => {
       const snapshot = bridge.watch("_selection").value;
       const isEcho = snapshot?.origin === bridge.viewId && snapshot.space === this.#selected.peek().space;
@@ -63,10 +70,12 @@ export class Selection {
     this.preview(mask, gesture.kind, adds);
     this.#beforeGesture = undefined;
     const fields = { space: this.#space.peek() ?? "", origin: this.bridge.viewId };
-    const answer = untracked(() => this.isSampled)
-      ? this.bridge.request("select_by", { ...fields, gesture, adds })
-      : this.bridge.request("select", { ...fields, mask: packMask(mask).buffer }, { series: "select" });
-    void answer.then((refusal) => refusal && !this.bridge.offlineReason.peek() && this.#followPython());
+    this.#tell(async () => {
+      const refusal = await (untracked(() => this.isSampled)
+        ? this.bridge.request("select_by", { ...fields, gesture, adds })
+        : this.bridge.request("select", { ...fields, mask: packMask(mask).buffer }, { series: "select" }));
+      if (refusal && !this.bridge.offlineReason.peek()) this.#followPython();
+    });
     if (!mask.includes(1)) this.#selected.value = { ...this.#selected.peek(), mask: null };
   }
 
@@ -83,10 +92,44 @@ export class Selection {
     const space = this.#space.peek() ?? "";
     this.#selected.value = { mask: null, source: "python", space };
     const fields = { space, origin: this.bridge.viewId, mask: new ArrayBuffer(0) };
-    void this.bridge.request("select", fields, { series: "select" });
+    this.#tell(() => this.bridge.request("select", fields, { series: "select" }));
+  }
+
+  /** Make a click's change. If a double click would mean something else, Python waits to see whether it is one. */
+  click(change: () => void, mayBeDoubled: boolean): void {
+    if (mayBeDoubled) {
+      this.#clicks ??= { before: this.#selected.peek(), requests: [] };
+      clearTimeout(this.#clicks.timer);
+      this.#clicks.timer = window.setTimeout(() => this.#confirmClicks(), DOUBLE_CLICK_MS);
+    }
+    this.#isClicking = mayBeDoubled;
+    change();
+    this.#isClicking = false;
+  }
+
+  takeBackClicks(): void {
+    if (this.#clicks) this.#selected.value = this.#clicks.before;
+    this.#endClicks();
+  }
+
+  #confirmClicks(): void {
+    for (const request of this.#endClicks()) request();
+  }
+
+  #endClicks(): (() => void)[] {
+    const { requests = [], timer } = this.#clicks ?? {};
+    clearTimeout(timer);
+    this.#clicks = null;
+    return requests;
+  }
+
+  #tell(request: () => void): void {
+    if (this.#isClicking) this.#clicks?.requests.push(request);
+    else for (const each of [...this.#endClicks(), request]) each();
   }
 
   #followPython(): void {
+    this.#endClicks();
     const { mask = null, space = null } = this.bridge.watch("_selection").peek() ?? {};
     this.#selected.value = {
       mask: mask && unpackMask(mask, this.projection.peek()?.x.length ?? 0),

@@ -39,7 +39,7 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
         draggedHeight.value = null;
         cut.release();
       },
-      click: () => (isOnGrip ? cutTo(count) : scene.selectBranch(scene.nodeAt(grabbed), down.shiftKey)),
+      click: () => (isOnGrip ? cutTo(count) : scene.click(scene.nodeAt(grabbed), down.shiftKey)),
     });
   };
   const [fewer, more] = [() => cutTo(count - 1), () => cutTo(count + 1)];

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { formatBrief } from "../../compute/format";
 import { childrenOf } from "../../compute/tree";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { LeftAxis } from "../../draw/Axes";
@@ -33,7 +34,7 @@ export function Dendrogram({ explorer }: PanelProps) {
     <Plot
       name="dendrogram"
       title="Dendrogram"
-      note={tree ? `${tree.title}${tree.metric ? `, ${tree.metric} distance` : ""}` : undefined}
+      note={noteOf(scene)}
       help={`${hasCut ? CUT_HELP : UNCUT_HELP} ${HELP}`}
       size={scene.size}
       margin={named.length ? { ...MARGIN, bottom: roomForNames(named, ON_SCREEN.letters) } : MARGIN}
@@ -41,7 +42,7 @@ export function Dendrogram({ explorer }: PanelProps) {
       layers={scene.layers}
       events={eventsOf(scene)}
       isStale={tree !== null && tree.linkage !== explorer.settings.values.value.linkage}
-      message={tree ? null : "Building the tree…"}
+      message={tree ? null : explorer.awaiting("Building the tree…")}
       legend={() =>
         explorer.trace.value?.colors.map((_, cluster) => ({
           color: explorer.colorOf(cluster),
@@ -68,6 +69,14 @@ export function Dendrogram({ explorer }: PanelProps) {
       )}
     </Plot>
   );
+}
+
+function noteOf({ explorer, ceiling }: TreeScene): string | undefined {
+  const [tree, layout] = [explorer.tree.value, explorer.cut.layout.value];
+  if (!tree || !layout) return undefined;
+  const top = layout.heights[layout.root];
+  const beyond = top > ceiling.value ? ` · top merge at ${formatBrief(top)}, out of view` : "";
+  return `${tree.title}${tree.metric ? `, ${tree.metric} distance` : ""}${beyond}`;
 }
 
 /** With no letters, the leaves are not named. */
@@ -128,7 +137,7 @@ function PointedBranch({ scene }: { scene: TreeScene }) {
 }
 
 function eventsOf(scene: TreeScene) {
-  const { pointedNode, explorer } = scene;
+  const { pointedNode } = scene;
   const nodeAt = (event: MouseEvent) =>
     (event.target as Element).closest(".cl-cut-grip") ? null : scene.nodeAt(pointOf(event));
   const walk = (direction: "up" | "down" | 0 | 1) => () => {
@@ -150,7 +159,7 @@ function eventsOf(scene: TreeScene) {
       const node = nodeAt(down);
       followDrag(down, {
         ...panning(pointOf(down), (right) => scene.pan(right)),
-        click: () => scene.selectBranch(node, down.shiftKey),
+        click: () => scene.click(node, down.shiftKey),
       });
     },
     onPointerMove(event: PointerEvent) {
@@ -158,7 +167,7 @@ function eventsOf(scene: TreeScene) {
     },
     onPointerLeave: leave,
     onBlur: leave,
-    onDblClick: () => scene.reset(),
+    onDblClick: () => scene.doubleClick(),
     onWheel: zoomOnWheel((factor, [left]) => scene.zoomBy(factor, left)),
     onKeyDown: onKeys({
       "+": () => scene.zoomBy(ZOOM_STEP, scene.pointedPixel()),
@@ -170,7 +179,6 @@ function eventsOf(scene: TreeScene) {
       ArrowLeft: walk(0),
       ArrowRight: walk(1),
       Enter: (event) => scene.selectBranch(pointedNode.peek(), event.shiftKey),
-      Escape: () => explorer.selection.clear(),
     }),
   };
 }

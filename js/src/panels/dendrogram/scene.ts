@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import { NO_CLUSTER } from "../../bridge/decode";
+import { bulkHeight } from "../../compute/far";
 import { gather, majorityLabels } from "../../compute/labels";
 import { selectedShares } from "../../compute/marks";
 import type { Point } from "../../compute/polygon";
@@ -38,6 +39,13 @@ export class TreeScene {
 
   readonly isZoomed = computed(() => this.window.value.to - this.window.value.from < 1);
 
+  /** Merges above this only add far rows, and run off the top of the plot. */
+  readonly ceiling = computed(() => {
+    const { cut, scatter } = this.explorer;
+    const fitsBulk = scatter.mayFitBulk.value && !scatter.showsFarRows.value;
+    return fitsBulk && cut.layout.value ? bulkHeight(cut.layout.value) : Number.POSITIVE_INFINITY;
+  });
+
   readonly geometry = computed(() => {
     const [layout, { width, height }] = [this.explorer.cut.layout.value, this.size.value];
     if (!layout || !width) return null;
@@ -47,7 +55,10 @@ export class TreeScene {
       layout,
       branches: branchesIn(layout, from, to, (NARROWEST_PIXELS * (to - from)) / width),
       x: scaleLinear([from, to], [0, width]),
-      y: scaleLinear([0, HEADROOM * tallestIn(layout, from, to) || 1], [height - STRIP_HEIGHT, 0]),
+      y: scaleLinear(
+        [0, HEADROOM * Math.min(this.ceiling.value, tallestIn(layout, from, to)) || 1],
+        [height - STRIP_HEIGHT, 0],
+      ),
     } satisfies TreeGeometry;
   });
 
@@ -127,6 +138,15 @@ export class TreeScene {
   nodeAt(pixel: Point): number | null {
     const geometry = this.geometry.peek();
     return geometry && branchAt(geometry, pixel, REACH);
+  }
+
+  click(node: number | null, adds: boolean): void {
+    this.explorer.selection.click(() => this.selectBranch(node, adds), this.isZoomed.peek());
+  }
+
+  doubleClick(): void {
+    this.explorer.selection.takeBackClicks();
+    this.reset();
   }
 
   /** No branch at all clears the selection. */

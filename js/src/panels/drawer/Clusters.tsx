@@ -29,16 +29,13 @@ export function Clusters({ explorer }: PanelProps) {
   if (isCurrent)
     latest.current = { profiles, names, colors: profiles.clusters.map((_, at) => explorer.colorOf(at)) };
   const [deck, offline] = [latest.current, bridge.offlineReason.value];
-  const waiting =
-    offline ??
-    (bridge.watch("_status").value?.stage ? "Describing the clusters…" : "The cards are not up to date yet.");
+  const waiting = explorer.awaiting("Describing the clusters…");
   if (!deck) return <p class="cl-note">{waiting}</p>;
   if (isCurrent && !profiles.clusters.length)
     return <p class="cl-note">There are no clusters to describe.</p>;
 
   const { clusters, nNoise, isSampled } = deck.profiles;
-  const isRecut =
-    cut.pending.value !== null && !(explorer.trace.value?.isCut && cut.pending.value === clusters.length);
+  const isRecut = cut.pending.value !== null && !cut.isMatched.value;
   const isStale = !isCurrent || isRecut;
   const wanted = clusters.length > FEW_CARDS ? search.value.trim().toLowerCase() : "";
   const found = [...clusters.keys()].filter((at) =>
@@ -110,7 +107,7 @@ function Card({
   const { profiles, names } = deck;
   const [profile, color, name] = [profiles.clusters[cluster], deck.colors[cluster], names.names[cluster]];
   const outdated = isStale && "This card describes earlier clusters.";
-  const rename = (text: string) => bridge.request("rename", { run: names.run, cluster, name: text });
+  const rename = (text: string) => explorer.rename(names.run, cluster, text);
   const offer = !(name || bridge.offlineReason.value || names.names.includes(profile.offer)) && profile.offer;
   return (
     <div class="cl-card" style={{ borderTopColor: color }}>

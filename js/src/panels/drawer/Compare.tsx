@@ -12,7 +12,7 @@ export function Compare({ explorer }: PanelProps) {
   const blockedBy = bridge.offlineReason.value;
   const inPercent = useSignal(false);
   if (!comparison || comparison.run !== explorer.trace.value?.run) {
-    return <p class="cl-note">{blockedBy ?? "Comparing…"}</p>;
+    return <p class="cl-note">{explorer.awaiting("Comparing…")}</p>;
   }
 
   const { run, against, table, nSetAside } = comparison;
@@ -64,6 +64,9 @@ export function Compare({ explorer }: PanelProps) {
           onClick={() => select(null)}
         />
       </div>
+      {explorer.isOutdated(run) && explorer.isHalted.value && (
+        <p class="cl-alert">The clusters in this table are those of earlier settings.</p>
+      )}
       {comparison.problem && <p class="cl-alert">{comparison.problem}</p>}
       {table && table.clusters.length > 0 && (
         <CrossTable explorer={explorer} table={table} inPercent={inPercent.value} onSelect={select} />

@@ -10,9 +10,10 @@ import { SignedBar } from "./ProfileView";
 
 const LISTED_COMPONENTS = 4;
 
-export function Components({ explorer: { bridge, settings } }: PanelProps) {
+export function Components({ explorer }: PanelProps) {
+  const { bridge, settings } = explorer;
   const components = bridge.watch("_components").value;
-  if (!components) return <p class="cl-note">{bridge.offlineReason.value ?? "Finding the components…"}</p>;
+  if (!components) return <p class="cl-note">{explorer.awaiting("Finding the components…")}</p>;
   const { axes, names, loadings, nColumns } = components;
   const blockedBy = bridge.offlineReason.value || (axes.length < 2 && "There is only one column.");
   const choose = (axis: number, name: string) => {

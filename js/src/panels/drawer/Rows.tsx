@@ -18,7 +18,7 @@ export function Rows({ explorer }: PanelProps) {
   const asked = useSignal<{ query: RowsQuery; after: unknown } | null>(null);
   if (bridge.offlineReason.value)
     return <p class="cl-note">The table of rows comes from Python. Hover over a point to see its row.</p>;
-  if (!rows) return <p class="cl-note">Waiting for the clusters…</p>;
+  if (!rows) return <p class="cl-note">{explorer.awaiting("Waiting for the clusters…")}</p>;
 
   const { query, total, scopes } = rows;
   const { search, scope } = query;
@@ -86,6 +86,9 @@ export function Rows({ explorer }: PanelProps) {
           onTurn={(page) => ask({ page })}
         />
       </div>
+      {explorer.isOutdated(rows.run) && explorer.isHalted.value && (
+        <p class="cl-alert">The clusters in this table are those of earlier settings.</p>
+      )}
       {total > 0 ? (
         <RowsTable
           explorer={explorer}

@@ -39,11 +39,15 @@ export function RowsTable({ explorer, rows, onSort }: RowsTableProps) {
       </th>
     );
   };
-  const cluster = (number: number) => (
-    <td>
-      <Swatch color={explorer.colorOf(number)} /> {explorer.nameOf(number)}
-    </td>
-  );
+  // The numbers of an earlier run mean nothing in this one's colours and names.
+  const cluster = (number: number) =>
+    rows.run === explorer.trace.value?.run ? (
+      <td>
+        <Swatch color={explorer.colorOf(number)} /> {explorer.nameOf(number)}
+      </td>
+    ) : (
+      <td class="cl-note">{number < 0 ? "Was noise" : `Was ${number}`}</td>
+    );
   const result = ([own, silhouette, runnerUp]: NonNullable<Rows["results"]>[number]) => (
     <>
       {cluster(own)}

@@ -18,7 +18,7 @@ export function Suggestions({ explorer }: PanelProps) {
   const blockedBy = bridge.offlineReason.value;
   return (
     <div class="cl-suggestions" data-panel="suggestions">
-      {!suggestions && <p class="cl-note">{blockedBy ?? "Trying k-means, mixtures and HDBSCAN…"}</p>}
+      {!suggestions && <p class="cl-note">{explorer.awaiting("Trying k-means, mixtures and HDBSCAN…")}</p>}
       {suggestions?.choices.length === 0 && (
         <p class="cl-note">
           Nothing to suggest: k-means, mixtures and HDBSCAN find no clearer groups here than in noise.

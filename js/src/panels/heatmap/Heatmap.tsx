@@ -20,7 +20,7 @@ const FRAME = { width: MARGIN.left + MARGIN.right, height: 26 + MARGIN.bottom };
 
 export function Heatmap({ explorer }: PanelProps) {
   const heatmap = explorer.bridge.watch("_heatmap").value;
-  if (!heatmap) return <p class="cl-note">{explorer.bridge.offlineReason.value ?? "Drawing the heatmap…"}</p>;
+  if (!heatmap) return <p class="cl-note">{explorer.awaiting("Drawing the heatmap…")}</p>;
   return (
     <>
       <Choices explorer={explorer} heatmap={heatmap} />

@@ -39,7 +39,7 @@ function paintCells(pen: Pen, { heatmap, layout, selected, explorer, nBands }: H
   const [full, faded] = [new Boxes(), new Boxes()];
   for (let band = 0; band < nBands; band++) {
     const [top, height] = [ys[band], ys[band + 1] - ys[band]];
-    const boxes = shares && !shares[band] ? faded : full;
+    const boxes = shares && shares[band] < 0.5 ? faded : full;
     for (let column = 0; column < nColumns; column++) {
       const share = Math.max(-1, Math.min(1, heatmap.scores[band * nColumns + column] / heatmap.reach));
       const color = colors[Math.round(((share + 1) / 2) * (colors.length - 1))] ?? neutral(isDark);

@@ -1,6 +1,8 @@
+import { useSignal } from "@preact/signals";
 import { sum } from "d3-array";
 import { NO_CLUSTER } from "../../bridge/decode";
-import { formatCount } from "../../compute/format";
+import { FEW_CLUSTERS } from "../../compute/crowding";
+import { formatCount, plural } from "../../compute/format";
 import { countLabels } from "../../compute/labels";
 import { Button } from "../../controls/Button";
 import { Swatch } from "../../controls/Swatch";
@@ -14,7 +16,7 @@ interface Group {
   size: number | null;
 }
 
-function groupsOf(scene: ScatterScene): Group[] {
+export function groupsOf(scene: ScatterScene): Group[] {
   const { explorer } = scene;
   const [coloring, preview, trace] = [scene.coloring.value, explorer.cut.preview.value, explorer.trace.value];
   const unlabelled = (name: string, size: number) => (size ? [{ label: NO_CLUSTER, name, size }] : []);
@@ -24,7 +26,7 @@ function groupsOf(scene: ScatterScene): Group[] {
         ? { label: level * (N_SHADES - 1), name, size: null }
         : { label: level, name, size: coloring.sizes[level] },
     );
-    return [...levels, ...unlabelled("missing", coloring.nMissing)];
+    return [...levels, ...unlabelled(coloring.rest, coloring.nRest)];
   }
   if (preview) return preview.sizes.map((size, label) => ({ label, name: "", size }));
   if (!trace) return [];
@@ -37,7 +39,7 @@ function groupsOf(scene: ScatterScene): Group[] {
     return { label, name: name ? `${label} ${name}` : `Cluster ${label}`, size: sizes?.[label] || null };
   });
   const nNoise = trace.sizes ? (explorer.projection.value?.nRows ?? 0) - sum(trace.sizes) : 0;
-  return [...clusters, ...unlabelled("Noise", nNoise)];
+  return [...clusters, ...unlabelled(trace.hasFailed ? "Not clustered" : "Noise", nNoise)];
 }
 
 export function legendOf(scene: ScatterScene): LegendEntry[] {
@@ -48,20 +50,33 @@ export function legendOf(scene: ScatterScene): LegendEntry[] {
   }));
 }
 
+/** Few groups are listed under the plot. Many fold into one line, which opens the list over it. */
 export function Legend({ scene }: { scene: ScatterScene }) {
-  const { explorer } = scene;
   const [coloring, colors, groups] = [scene.coloring.value, scene.colors.value, groupsOf(scene)];
-  const select = (label: number, adds: boolean) => {
-    const labels = scene.labels.peek();
-    const hasLabel = (row: number) => labels[row] === label;
-    const of = coloring?.space ?? explorer.trace.peek()?.run ?? "";
-    explorer.selection.selectWhere(
-      hasLabel,
-      { kind: coloring ? "category" : "cluster", of, at: label },
-      adds,
-    );
-  };
+  const isOpen = useSignal(false);
   const ramp = coloring?.isContinuous ? groups.splice(0, 2) : null;
+  const nLabelled = groups.filter(({ label }) => label !== NO_CLUSTER).length;
+  const isFolded = nLabelled > FEW_CLUSTERS;
+  // Counts change at every step. With room kept for them, no line wraps and the plot above stays still.
+  const minWidth = `${formatCount(scene.view.value?.nRows ?? 0).length + 1}ch`;
+  const entry = ({ label, name, size }: Group) => (
+    <Button
+      key={label}
+      label={name}
+      class="cl-quiet"
+      hint={`Select the rows of ${name || "this cluster"}; Shift adds`}
+      blockedBy={scene.pickObstacle}
+      onClick={(event) => scene.selectLabel(label, event.shiftKey)}
+    >
+      <Swatch color={colors[label]} />
+      <span class="cl-legend-name">
+        {groups.length > 4 && !coloring ? name.replace(/^Cluster /, "") : name}
+      </span>
+      <span class="cl-note" style={{ minWidth }}>
+        {size !== null && `(${formatCount(size)})`}
+      </span>
+    </Button>
+  );
   return (
     <div class="cl-legend">
       {coloring && <span class="cl-legend-title">{coloring.label}</span>}
@@ -72,21 +87,26 @@ export function Legend({ scene }: { scene: ScatterScene }) {
           {ramp[1].name}
         </span>
       )}
-      {groups.map(({ label, name, size }) => (
-        <Button
-          key={label}
-          label={name}
-          class="cl-quiet"
-          hint={`Select the rows of ${name || "this cluster"}; Shift adds`}
-          onClick={(event) => select(label, event.shiftKey)}
-        >
-          <Swatch color={colors[label]} />
-          <span class="cl-legend-name">
-            {groups.length > 4 && !coloring ? name.replace(/^Cluster /, "") : name}
+      {isFolded && (
+        <>
+          <Button
+            label={plural(nLabelled, coloring ? "value" : "cluster")}
+            hint="List them"
+            class="cl-quiet cl-opens"
+            expanded={isOpen.value}
+            onClick={() => {
+              isOpen.value = !isOpen.value;
+            }}
+          />
+          {isOpen.value && <div class="cl-legend-list">{groups.slice(0, nLabelled).map(entry)}</div>}
+          <span class="cl-legend-sizes">
+            {groups.slice(0, nLabelled).map(({ label, name, size }) => (
+              <span key={label} title={name} style={{ flexGrow: size ?? 0, background: colors[label] }} />
+            ))}
           </span>
-          {size !== null && <span class="cl-note">({formatCount(size)})</span>}
-        </Button>
-      ))}
+        </>
+      )}
+      {groups.slice(isFolded ? nLabelled : 0).map(entry)}
     </div>
   );
 }

@@ -1,22 +1,26 @@
-import { formatCount, formatPercent } from "../../compute/format";
+import { formatCount, formatPercent, plural } from "../../compute/format";
 import type { ScatterScene } from "../../state/scatter";
 
 /** For the header: what is unfinished or sampled. */
-export function noteOf({ explorer, maps, view }: ScatterScene): string {
+export function noteOf({ explorer, maps, view, bulk, showsFarRows }: ScatterScene): string {
   if (!view.value) return "";
-  const { x, nRows, map } = view.value;
-  const notes = explorer.selection.isSampled
-    ? [`a sample of ${formatCount(x.length)} of ${formatCount(nRows)} rows`]
-    : [];
+  const [{ x, nRows, map }, trace, isHalted] = [view.value, explorer.trace.value, explorer.isHalted.value];
+  const notes = [];
+  if (isHalted && trace && explorer.cut.pending.value === null) {
+    if (!trace.sizes) notes.push("unfinished clusters");
+    else if (trace.run !== explorer.options.value.run) notes.push("clusters of earlier settings");
+  }
   if (!maps.isSettled.value) {
-    const status = explorer.bridge.watch("_status").value;
-    const hasEnded = status?.stopped || status?.error || explorer.bridge.offlineReason.value;
     const [going, ended] =
       map === maps.chosen.value
         ? ["settling…", "stopped unsettled"]
         : ["until the map is made…", "the map was stopped"];
-    notes.unshift(hasEnded ? ended : going);
+    notes.push(isHalted ? ended : going);
   }
+  if (bulk.value && !showsFarRows.value)
+    notes.push(`${plural(bulk.value.far.length, "far row")} out of view`);
+  if (explorer.selection.isSampled)
+    notes.push(`a sample of ${formatCount(x.length)} of ${formatCount(nRows)} rows`);
   return notes.join(" · ");
 }
 

@@ -1,16 +1,16 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { STRIP_MIDDLE } from "../../compute/strip";
 import { NO_ZOOM } from "../../compute/viewport";
 import { Button } from "../../controls/Button";
 import { ZOOM_STEP, ZoomButtons } from "../../controls/ZoomButtons";
 import { PlaneAxes } from "../../draw/Axes";
-import { CenterMark } from "../../draw/CenterMark";
 import { type Drag, followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/gestures";
 import { AXES_MARGIN, Clipped, Plot } from "../../draw/Plot";
 import type { ScatterScene } from "../../state/scatter";
 import type { Tool, ToolProps } from "../../state/tool";
+import { Centers } from "./Centers";
 import { Ellipses } from "./Ellipses";
+import { FarArrows, FarRowsButton } from "./FarRows";
 import { Legend, legendOf } from "./Legend";
 import { scatterLayers } from "./layers";
 import { MapOffer, MapSwitch } from "./MapSwitch";
@@ -23,8 +23,6 @@ const HELP =
 const KEY_PAN = 40;
 /** With a line above the points, for how faithful the map is. */
 const MARGIN = { ...AXES_MARGIN, top: 16 };
-/** Past this many centres, discs would hide the rows. */
-const MOST_DISCS = 25;
 
 export function Scatter({ explorer, tool }: ToolProps) {
   const scene = explorer.scatter;
@@ -45,18 +43,18 @@ export function Scatter({ explorer, tool }: ToolProps) {
       margin={explorer.shows("toolbar") ? MARGIN : AXES_MARGIN}
       layers={layers}
       events={eventsOf(scene, isPanning, tool)}
-      message={projection ? null : "Placing the points…"}
+      message={projection ? null : explorer.awaiting("Placing the points…")}
       legend={() => legendOf(scene)}
       overlay={
         <>
           <MapOffer scene={scene} />
+          <FarRowsButton scene={scene} />
           <Tooltip scene={scene} />
         </>
       }
       footer={showsRun ? <Legend scene={scene} /> : <div class="cl-legend" />}
       tools={
         <>
-          <MapSwitch scene={scene} />
           <Button
             label="Drag to pan"
             icon="pan"
@@ -73,6 +71,7 @@ export function Scatter({ explorer, tool }: ToolProps) {
             zoom={(factor) => scene.zoomBy(factor)}
             reset={() => scene.setZoom(NO_ZOOM)}
           />
+          <MapSwitch scene={scene} />
         </>
       }
     >
@@ -84,6 +83,7 @@ export function Scatter({ explorer, tool }: ToolProps) {
             tallestBin={bins.value?.tallest}
           />
           <Clipped size={scene.size.value}>
+            <FarArrows scene={scene} />
             <HoverRing scene={scene} />
             {showsRun && <Ellipses scene={scene} />}
             {showsRun && <Centers scene={scene} />}
@@ -95,26 +95,6 @@ export function Scatter({ explorer, tool }: ToolProps) {
       )}
     </Plot>
   );
-}
-
-function Centers({ scene }: { scene: ScatterScene }) {
-  const [viewport, colors] = [scene.viewport.value, scene.clusterColors.value];
-  const isBare = (scene.trace.value?.colors.length ?? 0) > MOST_DISCS;
-  const size = isBare || !scene.view.value?.isLinear ? 0.8 : 1;
-  return scene.centers.value.map(({ cluster, presence, ...center }) => {
-    const [x, y] = viewport.toPixels(center.x, scene.isStrip.value ? STRIP_MIDDLE : center.y);
-    return (
-      <CenterMark
-        key={cluster}
-        x={x}
-        y={y}
-        color={colors[cluster]}
-        number={cluster}
-        isBare={isBare}
-        scale={size * presence * scene.glide.arrival.value}
-      />
-    );
-  });
 }
 
 function Lasso({ scene }: { scene: ScatterScene }) {
@@ -146,7 +126,8 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
         ? panning(start, (right, below) => scene.pan(right, below))
         : (tool?.grab?.(start, down) ?? lassoing(scene, down));
       leave();
-      followDrag(down, { click: () => selectRow(scene.rowNear(start), down.shiftKey), ...drag });
+      const pick = () => selectRow(scene.rowNear(start), down.shiftKey);
+      followDrag(down, { click: () => selection.click(pick, scene.zoom.peek() !== NO_ZOOM), ...drag });
     },
     onPointerMove(event: PointerEvent) {
       if (tool?.hover) tool.hover(pointOf(event));
@@ -157,7 +138,10 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
       tool?.hover?.(null);
     },
     onBlur: leave,
-    onDblClick: () => scene.setZoom(NO_ZOOM),
+    onDblClick() {
+      selection.takeBackClicks();
+      scene.setZoom(NO_ZOOM);
+    },
     onWheel: zoomOnWheel((factor, point) => scene.zoomBy(factor, point)),
     onKeyDown: onKeys({
       "+": () => scene.zoomBy(ZOOM_STEP),
@@ -171,7 +155,6 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
       PageDown: () => visit(1),
       PageUp: () => visit(-1),
       Enter: (event) => selectRow(hovered.peek(), event.shiftKey),
-      Escape: () => selection.clear(),
       ...tool?.keys,
     }),
   };

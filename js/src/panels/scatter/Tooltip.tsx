@@ -1,5 +1,4 @@
 import { useEffect } from "preact/hooks";
-import { NO_CLUSTER } from "../../bridge/decode";
 import { formatScore } from "../../compute/format";
 import type { Point } from "../../compute/polygon";
 import { Swatch } from "../../controls/Swatch";
@@ -34,21 +33,20 @@ export function Tooltip({ scene }: { scene: ScatterScene }) {
   }, [explorer, row, values, space]);
   if (row === null || !pixel) return null;
 
-  const cluster = explorer.cut.pending.value ? undefined : explorer.finalLabels.value?.[row];
-  const [silhouettes, coloring] = [explorer.silhouettes.value, scene.coloring.value];
+  const [standing, coloring] = [scene.standingOf(row), scene.coloring.value];
   const fields = values?.columns.map(([label, cells]) => [label, cells[index]]) ?? [];
   if (coloring && !coloring.isContinuous && !fields.some(([label]) => label === coloring.label)) {
-    fields.push([coloring.label, coloring.levels[coloring.codes[row]] ?? "missing"]);
+    fields.push([coloring.label, coloring.levels[coloring.codes[row]] ?? coloring.rest]);
   }
-  const certainty = explorer.trace.value?.steps.findLast((step) => step.certainty)?.certainty;
-  if (certainty && cluster !== undefined) fields.push(["Probability", formatScore(certainty[row] / 255)]);
-  const hasSilhouette = silhouettes?.run === explorer.trace.value?.run && silhouettes?.mean !== null;
-  if (silhouettes && hasSilhouette && cluster !== undefined && cluster !== NO_CLUSTER) {
-    fields.push(["Silhouette", formatScore(silhouettes.values[row] / silhouettes.steps)]);
-  }
+  for (const [label, score] of [
+    ["Probability", standing?.probability],
+    ["Silhouette", standing?.silhouette],
+  ] as const)
+    if (typeof score === "number") fields.push([label, formatScore(score)]);
 
   const { width, height } = scene.size.value;
-  const [x, y] = pixel;
+  // The keys can visit a row that is out of view.
+  const [x, y] = [Math.max(0, Math.min(width, pixel[0])), Math.max(0, Math.min(height, pixel[1]))];
   const place = {
     ...(x < width / 2 ? { left: `${x + OFFSET}px` } : { right: `${width - x + OFFSET}px` }),
     top: `${y}px`,
@@ -57,9 +55,9 @@ export function Tooltip({ scene }: { scene: ScatterScene }) {
   return (
     <div class="cl-tooltip" role="tooltip" aria-live="polite" style={place}>
       <strong>{values?.names[index]}</strong>
-      {cluster !== undefined && (
+      {standing && (
         <div>
-          <Swatch color={explorer.colorOf(cluster)} /> {explorer.nameOf(cluster)}
+          <Swatch color={explorer.colorOf(standing.cluster)} /> {explorer.nameOf(standing.cluster)}
         </div>
       )}
       <dl>

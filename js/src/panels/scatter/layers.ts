@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { FEW_CLUSTERS } from "../../compute/crowding";
 import { ease, trailOf } from "../../compute/replay";
 import { histogram } from "../../compute/strip";
 import { paintCells } from "../../draw/cells";
@@ -56,10 +57,13 @@ export function scatterLayers(scene: ScatterScene) {
     const [trace, viewport] = [scene.trace.value, scene.viewport.value];
     if (!trace || scene.isStrip.value || !explorer.shows("steps")) return;
     if (!scene.view.value?.isLinear || scene.glide.arrival.value < 1) return;
+    // Many trails would hide the result, so they show only on the way to it.
+    const areMany = trace.colors.length > FEW_CLUSTERS;
+    if (areMany && trace.sizes && explorer.playback.position.value >= explorer.playback.last.value) return;
     const passed = Math.min(Math.floor(explorer.playback.position.value), trace.steps.length - 1);
     const isJumping = trace.steps[explorer.playback.step.value].kind === "relocate";
     pen.strokeStyle = pen.fillStyle = ink(explorer.page.isDark.value);
-    pen.globalAlpha = 0.65;
+    pen.globalAlpha = areMany ? 0.3 : 0.65;
     pen.lineWidth = 1.2;
     for (const center of scene.centers.value) {
       const stops = trailOf(trace, center.cluster, passed).map((stop) => viewport.toPixels(...stop));

@@ -21,10 +21,15 @@ export function ClusterCount({ explorer }: PanelProps) {
   const setCount = (n_clusters: number | "auto", gesture?: string) =>
     explorer.settings.set({ n_clusters }, gesture);
   const sliding = useSliding(setCount);
+  const trace = explorer.trace.value;
+  const isFound = trace && !trace.hasFailed && trace.run === explorer.options.value.run;
+  // A number that the method finds is not known until it has, unless it is the one that is being drawn.
+  const isKnown = isFound || explorer.cut.pending.value || (hasCount && !isAuto) || (trace && !trace.sizes);
+  const shown = isKnown ? count : explorer.isHalted.value || trace?.hasFailed ? "–" : "…";
   if (!takesCount) {
     return (
       <span class="cl-field cl-count" title={blockedBy || undefined}>
-        Clusters <strong>{explorer.trace.value ? count : "…"}</strong>
+        Clusters <strong>{shown}</strong>
       </span>
     );
   }
@@ -37,7 +42,7 @@ export function ClusterCount({ explorer }: PanelProps) {
         blockedBy={blockedBy || (count <= 1 && "There cannot be fewer than one.")}
         onClick={() => setCount(count - 1)}
       />
-      <strong>{isAuto && !explorer.trace.value ? "…" : count}</strong>
+      <strong>{shown}</strong>
       <Button
         label="More clusters"
         icon="plus"

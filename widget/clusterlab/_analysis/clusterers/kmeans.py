@@ -12,10 +12,10 @@ from clusterlab._analysis.controls import Control, loss_controls, menu, read_los
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import report
 from clusterlab._methods.inputs import check_integer
-from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans
+from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans
 from clusterlab._methods.loss import SQUARED
 from clusterlab._model.predictors import NearestCenter
-from clusterlab._tables.finding import WORTH_A_LOOK, Finding
+from clusterlab._tables.finding import NOTE, WORTH_A_LOOK, Finding
 
 _STARTS = {"k-means++": "k-means++", "random": "Random", "farthest": "Farthest"}
 _ALGORITHMS = {
@@ -29,7 +29,7 @@ _SEARCH_OPTIONS = {
     "n_init": ("Restarts", "How many starts to try, keeping the best"),
     "init_power": ("Seeding power", "The a of D(x)^a: 0 is random, 2 is k-means++, inf is farthest-first"),
     "init_trials": ("Candidates a pick", "1 is the textbook rule; empty is 2 + ln k"),
-    "max_iter": ("Most iterations", "Stop after this many, converged or not"),
+    "max_iter": ("Most iterations", "For each descent. Escaping a local optimum starts another"),
     "tol": ("Tolerance", "Stop when the centres move less than this, relative to the variance"),
     "refine": ("Escape local optima", "Move the least useful centres, and keep what lowers the cost"),
 }
@@ -70,7 +70,6 @@ class KMeans(KMeansSettings, Clusterer):
         settings = replace(self, init=space.from_original(self.init)) if self.has_centers else self
         sample = limits.REFINE_ROWS if self.refine and space.is_sampled_past(limits.REFINE_ROWS) else None
         result = fit_kmeans(space.matrix, int(self.count), settings, on_step=report, refine_sample=sample)
-        unfinished = f"k-means stopped at max_iter={self.max_iter} before it converged."
         sampled = f"Refinement searches a sample of {limits.REFINE_ROWS:,} rows, then k-means fits all."
         return Clustering(
             *(result.labels.astype(np.int16), result.centers, result.inertia),
@@ -79,10 +78,23 @@ class KMeans(KMeansSettings, Clusterer):
             converged=bool(result.converged),
             restart_costs=result.restart_costs.tolist(),
             predictor=NearestCenter(np.arange(len(result.centers)), result.centers),
-            findings=ignores_distance(space, self.label)
-            + [Finding(unfinished, WORTH_A_LOOK)] * (not result.converged),
+            findings=ignores_distance(space, self.label) + self._of_limit(result),
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )
+
+    def _of_limit(self, result: KMeansResult) -> list[Finding]:
+        if self.refine and result.n_iter > self.max_iter:
+            text = (
+                f"k-means ran {result.n_iter:,} iterations: max_iter={self.max_iter} limits each descent, "
+                "and escaping local optima starts more."
+            ) + " The last stopped before it converged." * (not result.converged)
+            return [
+                Finding(
+                    text, NOTE if result.converged else WORTH_A_LOOK, "Descend only once", {"refine": False}
+                )
+            ]
+        text = f"k-means stopped at max_iter={self.max_iter} before it converged."
+        return [] if result.converged else [Finding(text, WORTH_A_LOOK)]
 
     def controls(self, space: FittedSpace) -> list[Control]:
         solved = "The exact optimum needs no search." if self.algorithm == "exact" else None

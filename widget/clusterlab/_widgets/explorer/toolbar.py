@@ -38,8 +38,12 @@ class MethodInfo(TypedDict):
 
 
 class Settings(TypedDict):
-    """There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows."""
+    """There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows.
 
+    ``run`` names the outcome of these settings, once there is one.
+    """
+
+    run: str | None
     values: SettingValues
     controls: list[Control]
     methods: list[MethodInfo]
@@ -57,6 +61,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
     state, source, prepared = run.state, run.space.source, run.space.prepared
     is_listed = len(source.columns) <= LISTED_COLUMNS
     return Settings(
+        run=if_ready(lambda: run.outcome.id),
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,

@@ -56,6 +56,7 @@ class Rows(TypedDict):
     aside have ``reasons`` instead.
     """
 
+    run: str
     query: RowsQuery
     scopes: list[ScopeCount]
     problem: str | None
@@ -111,6 +112,7 @@ def rows(
         return int(labels[at]), number(measured.values[at]), int(measured.runner_up[at]), bool(is_selected)
 
     return Rows(
+        run=outcome.id,
         query=query | {"scope": scope, "sort": sort, "page": page, "columnPage": column_page},
         scopes=[
             ScopeCount(scope=name, nRows=_count(mask), nFound=_count(matches[name]))

@@ -51,7 +51,8 @@ class Coloring(TypedDict):
     codes: Uint8
     levels: list[str]
     sizes: list[int]
-    nMissing: int
+    rest: str
+    nRest: int
     isContinuous: bool
 
 
@@ -95,14 +96,15 @@ def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
     if color_by is None:
         return None
     colors = color_by_column(space, color_by)
-    n_missing, *sizes = np.bincount(colors.codes + 1, minlength=len(colors.levels) + 1).tolist()
+    n_rest, *sizes = np.bincount(colors.codes + 1, minlength=len(colors.levels) + 1).tolist()
     return Coloring(
         space=space.id,
         label=colors.label,
         codes=encode(colors.codes[space.drawn], "uint8"),
         levels=colors.levels,
         sizes=sizes,
-        nMissing=n_missing,
+        rest=colors.rest,
+        nRest=n_rest,
         isContinuous=colors.is_continuous,
     )
 

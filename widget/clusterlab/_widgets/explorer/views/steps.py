@@ -61,6 +61,7 @@ class Trace(TypedDict):
     colors: list[int]
     caption: str | None
     isCut: bool
+    hasFailed: bool
     converged: bool
     sizes: list[int] | None
     restarts: list[float]
@@ -88,6 +89,7 @@ def trace(outcome: Outcome, layout: Layout, plane: str) -> Trace:
     return _play(space, layout, plane, outcome.id, *steps_of(outcome), outcome.colors, certainties) | {
         "caption": None if clustering.trace else _caption(outcome),
         "isCut": clustering.tree is not None,
+        "hasFailed": outcome.error is not None,
         "converged": clustering.converged,
         "sizes": clustering.sizes.tolist(),
         "restarts": list(clustering.restart_costs),
@@ -174,6 +176,7 @@ def _play(
         colors=colors,
         caption=None,
         isCut=False,
+        hasFailed=False,
         converged=False,
         sizes=None,
         restarts=[],
@@ -189,14 +192,19 @@ def _label_changes(
     sent = labels[space.drawn].copy()
     assigning = [index for index, step in enumerate(steps) if len(step.rows)]
     changes: list[LabelChange | None] = [None] * len(steps)
+
+    def bytes_for(n_moved: int) -> float:
+        return min(1, 5 * n_moved / len(labels)) * len(sent)
+
+    # Each step may spend its share of what all of them would need, since early steps move the most rows.
+    needs = np.cumsum([0, *(bytes_for(len(steps[index].rows)) for index in assigning[1:])])
+    allowances = len(sent) + LABEL_BYTES * needs / max(1, needs[-1])
     spent, unsent = 0, 0
-    for turn, index in enumerate(assigning):
+    for index, allowance in zip(assigning, allowances, strict=False):
         step = steps[index]
         labels[step.rows] = numbers[step.labels]
         unsent += len(step.rows)
-        allowance = len(sent) + LABEL_BYTES * turn / len(assigning)
-        likely_bytes = min(len(sent), 5 * unsent * len(sent) // len(labels))
-        if index != assigning[-1] and spent + likely_bytes > allowance:
+        if index != assigning[-1] and spent + bytes_for(unsent) > allowance:
             continue
         drawn = labels[space.drawn]
         rows = np.flatnonzero(drawn != sent)

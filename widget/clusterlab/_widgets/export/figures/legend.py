@@ -25,7 +25,7 @@ def add_cluster_legend(figure: Figure, content: Content) -> None:
 
 def add_column_key(figure: Figure, axes: Any, column: ColumnColors) -> None:
     if not column.is_continuous:
-        _add_legend(figure, colors_of(column), [*column.levels, "missing"], column.codes, column.label)
+        _add_legend(figure, colors_of(column), [*column.levels, column.rest], column.codes, column.label)
         return
     n_missing = np.count_nonzero(column.codes < 0)
     label = plain(column.label) + f" (grey: {n_missing:,} missing)" * bool(n_missing)

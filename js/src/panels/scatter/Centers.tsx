@@ -1,0 +1,29 @@
+import { FEW_CLUSTERS, spacedOut } from "../../compute/crowding";
+import { STRIP_MIDDLE } from "../../compute/strip";
+import { CenterMark } from "../../draw/CenterMark";
+import type { ScatterScene } from "../../state/scatter";
+
+const NUMBER_GAP = 24;
+
+/** Few centres get discs. Of many, the largest that have room get a number, and zooming in makes room. */
+export function Centers({ scene }: { scene: ScatterScene }) {
+  const [viewport, colors, trace] = [scene.viewport.value, scene.clusterColors.value, scene.trace.value];
+  const areMany = (trace?.colors.length ?? 0) > FEW_CLUSTERS;
+  if (areMany && scene.coloring.value) return null;
+  const centers = scene.centers.value;
+  const places = centers.map(({ x, y }) => viewport.toPixels(x, scene.isStrip.value ? STRIP_MIDDLE : y));
+  const sizes = centers.map(({ cluster }) => trace?.sizes?.[cluster] ?? 0);
+  const numbered = areMany ? spacedOut(places, sizes, NUMBER_GAP) : null;
+  const size = areMany ? 0.9 : scene.view.value?.isLinear ? 1 : 0.8;
+  return centers.map(({ cluster, presence }, at) => (
+    <CenterMark
+      key={cluster}
+      x={places[at][0]}
+      y={places[at][1]}
+      color={colors[cluster]}
+      number={cluster}
+      form={numbered ? (numbered.has(at) ? "number" : "dot") : "disc"}
+      scale={size * presence * scene.glide.arrival.value}
+    />
+  ));
+}
