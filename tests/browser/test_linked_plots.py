@@ -131,3 +131,63 @@ def test_a_tree_as_deep_as_it_has_rows_is_drawn(notebook):
     expect(slider(widget, "Cut")).to_have_attribute("aria-valuenow", "2")
     slider(widget, "Cut").press("ArrowDown")
     acts.expect_clusters(widget, 3)
+
+
+# The summed opacity of a canvas's pixels, or of those in its lowest lines.
+INK = """async (area, [layer, lowest]) => {
+  for (const _ of "12") await new Promise(requestAnimationFrame);
+  const canvas = area.querySelectorAll("canvas")[layer], top = lowest ? canvas.height - lowest : 0;
+  const { data } = canvas.getContext("2d").getImageData(0, top, canvas.width, canvas.height - top);
+  let ink = 0;
+  for (let at = 3; at < data.length; at += 4) ink += data[at];
+  return ink }"""
+
+
+def test_with_4_percent_of_200_000_rows_selected_each_plot_marks_about_that_share(notebook):
+    """A plot's ink runs from that of one selected row to that of all rows, and 4% is that far along."""
+    widget = notebook.show(
+        "X = np.random.default_rng(0).random((200_000, 2))\n"
+        "w = cl.ClusterExplorer(X, 4, refine=False).wait()\nw"
+    )
+    parts = {"scatter": [1, 0], "silhouette": [0, 0], "dendrogram": [0, 5]}  # The tree's strip of leaves.
+
+    def ink_with(selection):
+        notebook.do(f"w.selection = {selection}")
+        expect(widget.locator(".cl-selected")).to_contain_text(f"{notebook.ask('len(w.selection)'):,} row")
+        return np.array([area(widget, panel).evaluate(INK, part) for panel, part in parts.items()])
+
+    none, every = ink_with("[0]"), ink_with("range(200_000)")
+    for selection in ("range(8000)", "(abs(X - 0.3) < 0.1).all(axis=1)"):  # Scattered, and as by a lasso.
+        shares = dict(zip(parts, (ink_with(selection) - none) / (every - none), strict=True))
+        print(shares)
+        assert all(0.025 < share < 0.06 for share in shares.values()), shares
+
+
+def test_escape_clears_from_the_legend_and_a_double_click_keeps_the_selection(notebook):
+    widget = notebook.show(PENGUINS)
+    entry = widget.locator(".cl-legend button").last
+    entry.click()
+    chosen = picture(widget, "scatter")
+    button(widget, "Zoom into the scatter").click()
+    notebook.page.mouse.dblclick(*spot(area(widget, "scatter"), 0.02, 0.1))
+    assert picture(widget, "scatter") == chosen
+    notebook.until("len(w.selection) == 123")
+    entry.press("Escape")
+    notebook.until("len(w.selection) == 0")
+
+
+def test_every_legend_entry_is_in_view_and_many_fold_into_a_list(notebook):
+    widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 6)\nw")
+    notebook.do("w.names = {at: f'A long name for the penguins of group {at}' for at in range(6)}")
+    entries = widget.locator(".cl-legend button")
+    expect(entries.last).to_contain_text("A long name")
+    panel = widget.locator("[data-panel=scatter]").bounding_box()
+    for box in (entry.bounding_box() for entry in entries.all()):
+        assert box["y"] + box["height"] <= panel["y"] + panel["height"]
+
+    notebook.do("w.refine = False; w.n_clusters = 80")
+    acts.expect_clusters(widget, 80)
+    assert 5 < widget.locator(".cl-center text").count() < 50
+    button(widget, "80 clusters").click()
+    widget.locator(".cl-legend-list button").last.click()
+    notebook.until("set(w.labels_[w.selection]) == {79}")

@@ -18,6 +18,8 @@ interface AxisProps {
 }
 
 const LETTER_WIDTH = 6.2;
+/** From here on a tick is written as 10k, or it would run into the left axis's label. */
+const LONG_NUMBER = 1e4;
 
 function logTicksOf({ domain, length }: AxisProps, spacing: number) {
   const scale = scaleLog(domain, [0, length]);
@@ -36,7 +38,7 @@ function markedTicksOf({ domain, length, marks = [] }: AxisProps, spacing: numbe
   for (const [place, value] of marks) {
     const at = scale(place);
     const hasRoom = at >= 0 && at <= length && ticks.every((tick) => Math.abs(tick.at - at) > 0.7 * spacing);
-    if (hasRoom) ticks.push({ at, text: format(Math.abs(value) >= 1e5 ? "~s" : ",~g")(value) });
+    if (hasRoom) ticks.push({ at, text: format(Math.abs(value) >= LONG_NUMBER ? "~s" : ",~g")(value) });
   }
   return ticks;
 }
@@ -47,12 +49,12 @@ function ticksOf(props: AxisProps, spacing: number) {
   const { domain, length, within } = props;
   const scale = scaleLinear(domain, [0, length]);
   const size = Math.max(...domain.map(Math.abs));
-  const isExtreme = size >= 1e5 || size < 1e-3;
+  const isExtreme = size >= LONG_NUMBER || size < 1e-3;
   // Ticks that share a large offset, as timestamps do, need all their digits and so more room.
   const digits = Math.ceil(Math.log10(size / Math.abs(domain[1] - domain[0]))) + 3;
   const count = Math.max(2, length / (spacing * (digits > 6 ? 1.6 : 1)));
   const write = isExtreme
-    ? format(size >= 1e5 && size < 1e15 ? `.${digits}~s` : `.${digits}~g`)
+    ? format(size >= LONG_NUMBER && size < 1e15 ? `.${digits}~s` : `.${digits}~g`)
     : scale.tickFormat(count);
   return scale
     .ticks(count)

@@ -154,6 +154,15 @@ export class ScatterScene {
     this.#zoomed.value = { plane: this.view.peek()?.plane ?? "", zoom };
   }
 
+  click(change: () => void): void {
+    this.explorer.selection.click(change, this.zoom.peek() !== NO_ZOOM);
+  }
+
+  doubleClick(): void {
+    this.explorer.selection.takeBackClicks();
+    this.setZoom(NO_ZOOM);
+  }
+
   showFarRows(isShown: boolean): void {
     this.showsFarRows.value = isShown;
     this.setZoom(NO_ZOOM);

@@ -58,8 +58,8 @@ def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
         return (gesture["first"] <= bands) & (bands <= gesture["last"])
     mask = np.zeros(space.n_rows, bool)
     if gesture["kind"] == "bars":
-        _expect(gesture["run"], run.outcome.id)
-        labels, values = run.clustering.labels, run.silhouettes.values
+        _expect((gesture["run"], space.id), (run.shown.id, run.shown.space.id))
+        labels, values = run.shown.clustering.labels, run.shown_silhouettes.values
         for cluster, low, high in gesture["ranges"]:
             mask |= (labels == cluster) & (low <= values) & (values <= high)
         return mask

@@ -222,6 +222,10 @@ class Run:
         return _measure(self.space, self.clustering)
 
     @property
+    def shown_silhouettes(self) -> Silhouettes:
+        return _measure(self.shown.space, self.shown.clustering)
+
+    @property
     def tree(self) -> Tree:
         own_tree = type(self.state.clusterer).own_tree
         return own_tree(self.space) if own_tree else grow_tree(self.space, self.state.options["linkage"])

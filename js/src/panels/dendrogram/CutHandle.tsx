@@ -20,6 +20,8 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   const isAbove = y(height) < TOP_ROOM;
   const text = (isAbove ? "↑ " : "") + (isActive ? plural(count, "cluster") : "Drag to cut");
   const gripWidth = 14 + LETTER_WIDTH * text.length;
+  // On a low cut, the grip stands on the line and not across the leaves.
+  const lift = y(0) - y(height) < GRIP_HEIGHT ? GRIP_HEIGHT / 2 : 0;
   const cutTo = (clusters: number) => {
     cut.hold(clusters);
     cut.release();
@@ -70,7 +72,7 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
       {!isAbove && <line class={isActive ? undefined : "cl-screen-only"} x2={width} />}
       <g
         class={isActive ? "cl-cut-grip" : "cl-cut-grip cl-screen-only"}
-        transform={`translate(${width - gripWidth / 2} 0)`}
+        transform={`translate(${width - gripWidth / 2} ${-lift})`}
       >
         <rect x={-gripWidth / 2} y={-GRIP_HEIGHT / 2} width={gripWidth} height={GRIP_HEIGHT} rx={3} />
         <text y={3.5}>{text}</text>

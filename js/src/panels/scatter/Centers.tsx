@@ -15,11 +15,13 @@ export function Centers({ scene }: { scene: ScatterScene }) {
   const sizes = centers.map(({ cluster }) => trace?.sizes?.[cluster] ?? 0);
   const numbered = areMany ? spacedOut(places, sizes, NUMBER_GAP) : null;
   const size = areMany ? 0.9 : scene.view.value?.isLinear ? 1 : 0.8;
+  // A map that is not linear may draw a cluster as an island smaller than its number.
+  const lift = scene.view.value?.isLinear ? 0 : 9;
   return centers.map(({ cluster, presence }, at) => (
     <CenterMark
       key={cluster}
       x={places[at][0]}
-      y={places[at][1]}
+      y={places[at][1] - (numbered?.has(at) ? lift : 0)}
       color={colors[cluster]}
       number={cluster}
       form={numbered ? (numbered.has(at) ? "number" : "dot") : "disc"}

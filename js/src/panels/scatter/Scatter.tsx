@@ -127,7 +127,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
         : (tool?.grab?.(start, down) ?? lassoing(scene, down));
       leave();
       const pick = () => selectRow(scene.rowNear(start), down.shiftKey);
-      followDrag(down, { click: () => selection.click(pick, scene.zoom.peek() !== NO_ZOOM), ...drag });
+      followDrag(down, { click: () => scene.click(pick), ...drag });
     },
     onPointerMove(event: PointerEvent) {
       if (tool?.hover) tool.hover(pointOf(event));
@@ -138,10 +138,7 @@ function eventsOf(scene: ScatterScene, isPanning: Signal<boolean>, tool: Tool | 
       tool?.hover?.(null);
     },
     onBlur: leave,
-    onDblClick() {
-      selection.takeBackClicks();
-      scene.setZoom(NO_ZOOM);
-    },
+    onDblClick: () => scene.doubleClick(),
     onWheel: zoomOnWheel((factor, point) => scene.zoomBy(factor, point)),
     onKeyDown: onKeys({
       "+": () => scene.zoomBy(ZOOM_STEP),

@@ -198,7 +198,8 @@ def _label_changes(
 
     # Each step may spend its share of what all of them would need, since early steps move the most rows.
     needs = np.cumsum([0, *(bytes_for(len(steps[index].rows)) for index in assigning[1:])])
-    allowances = len(sent) + LABEL_BYTES * needs / max(1, needs[-1])
+    shares = (LABEL_BYTES + len(sent)) * needs / max(1, needs[-1])  # The final labels come on top.
+    allowances = len(sent) + shares.clip(max=LABEL_BYTES)
     spent, unsent = 0, 0
     for index, allowance in zip(assigning, allowances, strict=False):
         step = steps[index]
