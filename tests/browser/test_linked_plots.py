@@ -191,3 +191,12 @@ def test_every_legend_entry_is_in_view_and_many_fold_into_a_list(notebook):
     button(widget, "80 clusters").click()
     widget.locator(".cl-legend-list button").last.click()
     notebook.until("set(w.labels_[w.selection]) == {79}")
+
+
+def test_a_far_row_is_an_arrow_until_it_is_asked_for(notebook):
+    widget = notebook.show("cl.ClusterExplorer(np.vstack([cl.datasets.blobs(60).data, [[900, 0]]]), 4)")
+    expect(widget.locator("[data-panel=dendrogram]")).to_contain_text("out of view")
+    expect(widget.locator(".cl-far")).to_have_count(1)
+    button(widget, "Show 1 far row").press("Enter")
+    expect(widget.locator(".cl-far")).to_have_count(0)
+    expect(widget).not_to_contain_text("out of view")

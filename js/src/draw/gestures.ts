@@ -64,6 +64,8 @@ export function zoomOnWheel(zoom: (factor: number, point: Point) => void) {
 export function onKeys(actions: Record<string, (event: KeyboardEvent) => void>) {
   return (event: KeyboardEvent): void => {
     if (!Object.hasOwn(actions, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Enter belongs to a button that lies over the plot.
+    if (event.key === "Enter" && event.target instanceof HTMLButtonElement) return;
     event.preventDefault();
     event.stopPropagation();
     actions[event.key](event);

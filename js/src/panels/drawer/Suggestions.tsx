@@ -56,11 +56,12 @@ function Thumbnail({ explorer, rows, choice }: PanelProps & { rows: Uint32Array;
   const size = useSignal({ width: 0, height: 0 });
   const paint = useMemo<Paint>(
     () => (pen, area) => {
-      const { points, isStrip } = explorer.scatter;
+      const { points, isStrip, bulk } = explorer.scatter;
       const [x, y] = [points.value.x, points.value.y].map((all) =>
         Float32Array.from(rows, (row) => all[row]),
       );
-      const viewport = (isStrip.value ? stripViewport : Viewport.fitting)(boundsOf(x, y), area, NO_ZOOM);
+      const bounds = bulk.value?.bounds ?? boundsOf(x, y);
+      const viewport = (isStrip.value ? stripViewport : Viewport.fitting)(bounds, area, NO_ZOOM);
       const colors = clusterColors(choice.colors, explorer.page.isDark.value);
       const radius = MARK_SHRINKING * markRadius(rows.length);
       paintMarks(pen, viewport, { x, y }, { labels: choice.labels, colors }, () => radius);
