@@ -12,6 +12,7 @@ from clusterlab import datasets
 from clusterlab._analysis.clustering import from_labels
 from clusterlab._analysis.data import read_data
 from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest
+from clusterlab._analysis.describe.naming import name_parts
 from clusterlab._analysis.describe.profile import (
     choose_pins,
     pinned_markers,
@@ -256,6 +257,15 @@ def test_names_say_what_sets_each_cluster_apart():
     assert offers == [
         {f"{one} unit price", f"{two} stock"} for one in ("low", "high") for two in ("low", "high")
     ]
+
+
+def test_a_name_says_nothing_twice():
+    labels = np.repeat([0, 1], 40)
+    plans = np.where(labels, np.resize(["gold", "silver"], 80), "No phone")
+    table = pd.DataFrame({"size": labels + np.linspace(0, 0.5, 80), "phone": labels, "plan": plans})
+    markers = cards(*fitted(table, labels))[0].distinctions
+    assert {each.column for each in markers} == {"size", "phone", "plan"}
+    assert sorted(name_parts([], markers, False).texts) == ["No phone", "low size"]
 
 
 def test_the_likely_outcome_and_the_colouring_column_are_pinned_until_unpinned():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.preprocessing import scale
@@ -77,13 +77,16 @@ def test_an_edit_reaches_every_result_leaves_the_rest_alone_and_is_undone(w, edi
         lambda X: (X, {"metric": "cosine", "set_aside": [0, 7]}),
         lambda X: (X, {"transform": "rank", "init": X[:3]}),
         lambda X: (X, {"method": DBSCAN(0.6)}),
+        lambda X: (X, {"method": "mixture", "map": X[::-1]}),
+        lambda X: (X, {"method": "hdbscan", "map": "neighbors"}),
+        lambda X: (X, {"method": "auto"}),
         lambda X: (pdist(X), {"metric": "precomputed", "method": "tree"}),
         lambda X: (cl.datasets.topics(150).data, {}),
     ],
 )
-def test_edits_go_with_every_kind_of_run_and_are_rebuilt_by_the_code(make):
+def test_edits_go_with_every_kind_of_run_and_reach_the_code_the_session_and_the_model(make, tmp_path):
     data, settings = make(cl.datasets.blobs(150).data)
-    w = cl.ClusterExplorer(data, 3, **settings)
+    w = cl.ClusterExplorer(data, 3, **settings, session=tmp_path / "work.json")
     count = w.n_clusters_
     w.split(int(np.bincount(w.labels_ + 1)[1:].argmax()), 3)
     w.merge(0, 1)
@@ -94,8 +97,22 @@ def test_edits_go_with_every_kind_of_run_and_are_rebuilt_by_the_code(make):
     rebuilt = {"data": data}
     exec(w.to_code(), rebuilt)
     assert (rebuilt["w"].labels_ == w.labels_).all()
-    if w.metric != "precomputed":
-        assert np.mean(w.predict(data) == w.labels_) > 0.9
+    reopened = cl.ClusterExplorer(data, 3, **settings, session=tmp_path / "work.json")
+    assert (reopened.labels_ == w.labels_).all()
+    assert (colors_of_rows(reopened) == colors_of_rows(w)).all()
+    is_kept = ~np.isin(np.arange(150), w.set_aside or [])
+    predicted = w.predict(squareform(data) if w.metric == "precomputed" else data)
+    assert np.mean((predicted == w.labels_)[is_kept]) >= 0.99
+
+
+@pytest.mark.parametrize("method", ["mixture", "hdbscan"])
+def test_only_edited_rows_lose_their_probability(method):
+    w = cl.ClusterExplorer(cl.datasets.blobs(150).data, 3, method=method)
+    before = w.to_frame()
+    w.split(0, 2)
+    w.make_cluster([7])
+    is_edited = (before.cluster == 0) | (before.index == 7)
+    assert w.to_frame().probability.equals(before.probability.mask(is_edited))
 
 
 def test_only_a_refit_discards_edits_which_is_said_before_and_after(w):

@@ -99,3 +99,21 @@ def test_a_heatmap_by_row_declares_the_column_that_names_its_rows(tmp_path):
     send(w, "choose_heatmap", by="row", strip="faith", names="passport", n_columns=None)
     found, _ = found_and_declared(w, tmp_path / "page.html")
     assert {"faith", "passport"} <= found
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, []),
+        ({"map": "neighbors"}, ["neighbour map"]),
+        ({"map": TABLE[["salary", "x"]]}, ["map that was given"]),
+        ({"method": "mixture"}, ["How certain"]),
+        ({"labels": TABLE.faith}, ["labels that were given"]),
+    ],
+)
+def test_what_is_held_of_each_row_but_is_no_column_is_declared(settings, expected):
+    declaration = cl.ClusterExplorer(TABLE, 3, columns=["x", "y"], **settings)._saved_state()["_embedded"]
+    assert (
+        re.findall("neighbour map|map that was given|How certain|labels that were given", declaration)
+        == expected
+    )

@@ -48,7 +48,7 @@ def join(space: FittedSpace, before: Clustering, edit: Edit) -> Clustering:
     """Merged clusters take the lowest of their numbers. A cluster that is made by hand comes last."""
     rows, labels = space.among_kept(edit.rows), before.labels.copy()
     labels[rows] = labels[rows].min(initial=before.count) if edit.clusters else before.count
-    return _edited(space, before, labels)
+    return _edited(space, before, labels, rows)
 
 
 def divide(
@@ -59,10 +59,19 @@ def divide(
     labels, others = before.labels.copy(), np.argsort(-parts.sizes, kind="stable")[1:]
     for number, part in enumerate(others, before.count):
         labels[rows & (found == part)] = number
-    return _edited(space, before, labels)
+    return _edited(space, before, labels, rows)
 
 
-def _edited(space: FittedSpace, before: Clustering, labels: np.ndarray) -> Clustering:
-    """It has no steps and is no cut, since neither leads to these clusters."""
-    unedited = before.unedited or before
-    return from_labels(space, labels, findings=before.findings, notes=before.notes, unedited=unedited)
+def _edited(space: FittedSpace, before: Clustering, labels: np.ndarray, rows: np.ndarray) -> Clustering:
+    """It has no steps and is no cut, since neither leads to these clusters.
+
+    What the method said of each row, such as its probability, holds only outside the edited ``rows``.
+    """
+    return from_labels(
+        space,
+        labels,
+        row_values={name: np.where(rows, np.nan, values) for name, values in before.row_values.items()},
+        findings=before.findings,
+        notes=before.notes,
+        unedited=before.unedited or before,
+    )

@@ -28,8 +28,8 @@ def name_parts(keywords: Sequence[str], markers: Sequence[Marker], are_terms: bo
         return Parts([marker.column for marker in markers], 3)
     strong = [marker for marker in markers if abs(marker.strength) >= STRONG]
     if decisive := [each for each in strong if each.strength >= DECISIVE and _speaks_for_itself(each)]:
-        return Parts([_phrase(each) for each in dict.fromkeys([decisive[0], *strong])], 1)
-    return Parts([_phrase(marker) for marker in strong], 2)
+        return Parts(_phrases([decisive[0], *strong]), 1)
+    return Parts(_phrases(strong), 2)
 
 
 def offer_names(parts: Sequence[Parts]) -> list[str | None]:
@@ -55,6 +55,14 @@ def _speaks_for_itself(marker: Marker) -> bool:
 
 def _is_yes(level: str) -> bool:
     return any(yes_level([no, level]) == 1 for no in ("no", "n", "false"))
+
+
+def _phrases(markers: Sequence[Marker]) -> list[str]:
+    """Several columns may say the same, as when each has the level "No internet service"."""
+    phrases: dict[str, str] = {}
+    for phrase in map(_phrase, markers):
+        phrases.setdefault(phrase.casefold(), phrase)
+    return [*phrases.values()]
 
 
 def _phrase(marker: Marker) -> str:

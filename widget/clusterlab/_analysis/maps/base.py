@@ -67,6 +67,8 @@ class Map(ABC):
     """The text of its button."""
     is_slow: ClassVar[bool] = False
     """Whether it is made after all else, while the linear map stands in."""
+    discloses: ClassVar[Sequence[str]] = ()
+    """What a saved page says that it holds, if that is more than a linear map of the table's columns."""
 
     @abstractmethod
     def fit(self, space: FittedSpace) -> Layout: ...

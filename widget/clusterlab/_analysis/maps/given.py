@@ -37,6 +37,7 @@ class GivenMap(Map):
     coordinates: Any = None
 
     label = "Yours"
+    discloses = ("Each row's two coordinates on the map that was given, whichever columns they came from.",)
 
     @property
     def is_offered(self) -> bool:

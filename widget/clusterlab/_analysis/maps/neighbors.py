@@ -15,6 +15,7 @@ _AXES = Axis("Map 1 (no unit)", 0.0, 1.0, ticks=[]), Axis("Map 2 (no unit)", 0.0
 @dataclass(frozen=True)
 class NeighborsMap(Map):
     label, is_slow = "Neighbours", True
+    discloses = ("Each row's place on the neighbour map.",)
 
     def fit(self, space: FittedSpace) -> Layout:
         result = map_neighbors(space)

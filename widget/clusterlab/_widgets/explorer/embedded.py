@@ -36,19 +36,21 @@ def describe_embedded(run: Run, views: Sequence[View], snapshots: dict[str, Any]
             f"This page embeds data from {count(n_columns, 'column')} of the table.",
             *(f"{opening} {_list(source, labels)}." for opening, labels in lines.items() if labels),
             *["Labels from the table's index."] * (has_names and _has_own_index(source)),
-            *["Of any other column it holds at most the name."] * (n_columns < header.width),
+            *(sentence for each in held for sentence in each.besides),
+            *["Apart from that, it holds at most the names of other columns."] * (n_columns < header.width),
         ]
     )
 
 
 def _given_labels(run: Run) -> Held:
     """A column that gives the clusters is in every panel."""
-    given = run.state.options["labels"]
+    if not (given := run.state.options["labels"]):
+        return Held()
     header = run.space.source.header
-    position = (
-        header.find(given.original) if given and isinstance(given.original, str | int | tuple) else None
-    )
-    return Held() if position is None else Held(values=[header.label(position)])
+    position = header.find(given.original) if isinstance(given.original, str | int | tuple) else None
+    if position is None:
+        return Held(besides=["The labels that were given, whichever column they came from."])
+    return Held(values=[header.label(position)])
 
 
 def _has_own_index(source: Source) -> bool:

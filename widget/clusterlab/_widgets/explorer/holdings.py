@@ -17,6 +17,8 @@ class Held:
     summaries: Sequence[str] = ()
     """Those of which it has figures for groups of rows, levels, or quoted examples."""
     row_names: bool = False
+    besides: Sequence[str] = ()
+    """A sentence on each further thing that it has for single rows, and that is no column of the table."""
 
 
 def held_in_sentences(run: Run, sentences: Iterable[str]) -> Held:

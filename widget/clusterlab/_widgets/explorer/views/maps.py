@@ -13,7 +13,7 @@ from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.view import View
-from clusterlab._widgets.explorer.views.scatter import Projection, projection
+from clusterlab._widgets.explorer.views.scatter import Projection, held_by_map, projection
 from clusterlab._widgets.explorer.views.steps import steps_of
 from clusterlab._widgets.runtime.wire import Float32, encode
 
@@ -100,6 +100,7 @@ LAST = [
         _slow_map_inputs,
         slow_map,
         "scatter",
+        holds=lambda run, slow: held_by_map(run, slow["projection"]),
         growing=(Frame, settling_map),
         pause=_seconds_between_frames,
         gives_way=True,

@@ -107,10 +107,10 @@ def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
     )
 
 
-def _held_by_axes(run: Run, _: Projection) -> Held:
-    header = run.space.source.header
-    found = map(header.find, run.state.options["axes"] or ())
-    return Held(values=[header.label(at) for at in found if at is not None])
+def held_by_map(run: Run, drawn: Projection) -> Held:
+    header, chosen = run.space.source.header, run.state.offered_maps[drawn["map"]]
+    found = map(header.find, getattr(chosen, "axes", None) or ())
+    return Held(values=[header.label(at) for at in found if at is not None], besides=chosen.discloses)
 
 
 def _held_by_values(run: Run, values: RowValues) -> Held:
@@ -122,7 +122,7 @@ VIEWS = [
         "_projection",
         lambda run: (run.space, run.quick_layout, run.quick_plane_id, run.state.quick_map),
         projection,
-        holds=_held_by_axes,
+        holds=held_by_map,
     ),
     View(
         "_row_values",

@@ -14,6 +14,7 @@ from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import stage
 from clusterlab._methods.trace import Step, StepKind, replay
 from clusterlab._tables.wording import count
+from clusterlab._widgets.explorer.holdings import Held
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Float32, Uint8, Uint32, encode, number
@@ -214,6 +215,7 @@ VIEWS = [
         "_trace",
         lambda run: (run.outcome, run.quick_layout, run.quick_plane_id),
         trace,
+        holds=lambda _, played: Held(besides=["How certain each row's cluster is."] * played["isSoft"]),
         growing=(list, growing_trace),
     ),
     View("_playhead", lambda run: (run.shown.id, run.playhead), position, requests=[step]),
