@@ -244,4 +244,5 @@ def test_a_session_keeps_the_choice_of_map_but_not_the_users_coordinates(tmp_pat
     w = reopened()
     assert (w.map, w.n_clusters) == ("pca", 3)
     w.map = PLACES
-    assert "does not hold your own map" in " ".join(reopened().notices_)
+    [remark] = [notice for notice in reopened().notices_ if "not restored" in notice]
+    assert "does not hold your own map" in remark

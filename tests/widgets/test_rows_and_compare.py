@@ -5,7 +5,9 @@ from numpy.testing import assert_array_equal
 
 import clusterlab as cl
 from clusterlab._analysis import limits
-from tests.widgets.requests import open_panels, send
+from clusterlab._analysis.clusterers import mixture
+from tests.widgets.gates import Gate
+from tests.widgets.requests import open_panels, post, send
 
 
 def ask(w, **changes):
@@ -67,7 +69,7 @@ def test_rows_that_are_set_aside_can_be_read(penguins):
 def test_a_comparison_accounts_for_every_row_and_its_gaps_can_be_selected(penguins):
     table, w = pd.DataFrame(penguins), cl.ClusterExplorer(penguins, 3)
     open_panels(w, "compare")
-    offered = [title for key, title in w._comparison["choices"] if key.startswith("column:")]
+    offered = [title for key, title in w._alternatives["choices"] if key.startswith("column:")]
     assert offered == ["species", "island", "sex", "year"]
     send(w, "compare_with", against="column:sex")
     crossed, kept = w._comparison["table"], w.labels_ >= 0
@@ -76,3 +78,23 @@ def test_a_comparison_accounts_for_every_row_and_its_gaps_can_be_selected(pengui
     assert crossed.n_compared + sum(crossed.gaps) + w._comparison["nSetAside"] == len(table)
     send(w, "select_compared", run=w._trace["run"], against="column:sex", cell=[0, 2])
     assert_array_equal(w.selection, np.flatnonzero((w.labels_ == 0) & table.sex.isna()))
+
+
+def test_compare_starts_with_the_tree_and_a_slow_method_can_be_left(penguins, monkeypatch):
+    gate, w = Gate(monkeypatch, mixture, "fit_mixture"), cl.ClusterExplorer(penguins, 3)
+    open_panels(w, "compare")
+    assert (w._alternatives["against"], w._comparison["table"].n_disputed) == ("tree", 30)
+    post(w, "compare_with", against="mixture")
+    gate.wait_for_arrival()
+    assert (w._alternatives["against"], w._comparison["against"]) == ("mixture", "tree")
+    send(w, "compare_with", against="column:species")
+    assert set(w._comparison["table"].levels) == set(penguins.species)
+
+
+def test_a_text_with_many_repeated_values_is_offered_beside_vectors():
+    rng = np.random.default_rng(0)
+    table = {"intent": [f"intent_{row // 4}" for row in range(308)], "vectors": [*rng.normal(size=(308, 3))]}
+    w = cl.ClusterExplorer(pd.DataFrame(table), 2)
+    open_panels(w, "compare")
+    send(w, "compare_with", against="column:intent")
+    assert len(w._comparison["table"].levels) == 77

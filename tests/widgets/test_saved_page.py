@@ -74,7 +74,7 @@ def test_every_panel_and_comparison_declares_its_columns(tmp_path):
     w = cl.ClusterExplorer(TABLE, 3, columns=["x", "y"])
     open_panels(w, *PANELS, "data sheet", "export sheet")
     w.selection = [1, 2, 3]
-    choices = [key for key, title in w.wait()._comparison["choices"] if title in PLANTED]
+    choices = [key for key, title in w.wait()._alternatives["choices"] if title in PLANTED]
     assert choices
     for key in choices:
         send(w, "compare_with", against=key)

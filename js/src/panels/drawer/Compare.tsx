@@ -8,11 +8,29 @@ import type { PanelProps } from "../../state/explorer";
 
 export function Compare({ explorer }: PanelProps) {
   const { bridge } = explorer;
-  const comparison = bridge.watch("_comparison").value;
+  const [alternatives, comparison] = [bridge.watch("_alternatives").value, bridge.watch("_comparison").value];
   const blockedBy = bridge.offlineReason.value;
   const inPercent = useSignal(false);
-  if (!comparison || comparison.run !== explorer.trace.value?.run) {
-    return <p class="cl-note">{blockedBy ?? "Comparing…"}</p>;
+  const menu = alternatives && (
+    <Select
+      label="Compare with"
+      choices={alternatives.choices}
+      value={alternatives.against}
+      blockedBy={blockedBy}
+      onChange={(against) => bridge.request("compare_with", { against })}
+    />
+  );
+  if (
+    !comparison ||
+    comparison.run !== explorer.trace.value?.run ||
+    comparison.against !== alternatives?.against
+  ) {
+    return (
+      <>
+        <div class="cl-row">{menu}</div>
+        <p class="cl-note">{blockedBy ?? "Comparing…"}</p>
+      </>
+    );
   }
 
   const { run, against, table, nSetAside } = comparison;
@@ -22,13 +40,7 @@ export function Compare({ explorer }: PanelProps) {
   return (
     <>
       <div class="cl-row">
-        <Select
-          label="Compare with"
-          choices={comparison.choices}
-          value={against}
-          blockedBy={blockedBy}
-          onChange={(choice) => bridge.request("compare_with", { against: choice })}
-        />
+        {menu}
         <span class="cl-group">
           <Button
             label="Counts"

@@ -5,8 +5,8 @@ from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
     "kmeans": kmeans.KMeans,
+    "tree": tree.TreeCut,  # Compare starts with the first other method, and this one is already built.
     "mixture": mixture.Mixture,
-    "tree": tree.TreeCut,
     "hdbscan": hdbscan.HDBSCAN,
     "auto": auto.Auto,
     "labels": given.Given,

@@ -87,15 +87,15 @@ class Session:
     def _move_to(self, run: Run) -> list[Any]:
         earlier, self.run, self._has_moved = self.run, run, True
         is_other_work = _work_of(run) != _work_of(earlier)
-        is_other_map = run.plane_id != earlier.plane_id
+        is_other_extra = _extras_of(run) != _extras_of(earlier)
         outcome = if_ready(lambda: run.outcome) if run.state is not earlier.state else None
         with self._worker.held:  # Or a job that ends in between would write over the new status.
             if run.state is not earlier.state:
                 self._status.show_error(outcome.error if outcome else None)
                 if is_other_work:
                     self._status.begin("Clustering")
-            cancels = is_other_work or (is_other_map and self._is_giving_way)
-            self._worker.request(cancels=cancels, resumes=is_other_map)
+            cancels = is_other_work or (is_other_extra and self._is_giving_way)
+            self._worker.request(cancels=cancels, resumes=is_other_extra)
         return self._host._reflect(run, earlier, bool(self._history))
 
     def _follow_up(self, changes: list[Any], raises: bool) -> None:
@@ -227,3 +227,8 @@ class Session:
 def _work_of(run: Run) -> tuple[Any, ...]:
     """What a job in progress depends on. Other changes, such as a selection, let it go on."""
     return run.id, run.quick_plane_id, run.state.options["linkage"], run.state.tool
+
+
+def _extras_of(run: Run) -> tuple[Any, ...]:
+    """What the views that give way depend on besides."""
+    return run.plane_id, run.state.compared_with

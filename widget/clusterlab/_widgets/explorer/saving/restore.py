@@ -20,6 +20,12 @@ from clusterlab._widgets.explorer.saving.forms import Inapplicable, read_form
 from clusterlab._widgets.explorer.tools import TOOLS
 
 _PARTS = {"arguments", "settings", "choices", "fit", "coloring", "example", "painted", "table"}
+_CHOSEN_BY = {
+    "estimator": ("method", "estimator"),
+    "labels": ("method", "labels"),
+    "coordinates": ("map", "given"),
+}
+"""For each thing that the user can give, the setting and the value that put it to use."""
 
 
 def restore(document: dict[str, Any], start: Run, arguments: Mapping[str, str]) -> Run:
@@ -41,11 +47,13 @@ def restore(document: dict[str, Any], start: Run, arguments: Mapping[str, str]) 
 
     earlier = Reader().read(document["arguments"], dict[str, str])
     edited = {name for name in SETTINGS if earlier.get(name) != arguments.get(name)}
-    edited |= {"method"} if edited & {"estimator", "labels"} else set()
-    edited |= {"map"} if "coordinates" in edited else set()
+    edited |= {_CHOSEN_BY[name][0] for name in edited & _CHOSEN_BY.keys()}
     saved = {name: form for name, form in document["settings"].items() if name not in edited}
     state = replace(start.state, space=replace(start.state.space, data=data))
     settings = dict(_read_settings(saved, reader, start, data.source, remarks))
+    # What was lost has its remark, and the choice of it needs no second one.
+    moot = [choice for name, choice in _CHOSEN_BY.items() if name in saved and name not in settings]
+    settings = {n: each for n, each in settings.items() if not (isinstance(each, str) and (n, each) in moot)}
     try:
         state = _with_what_applies(state, settings, remarks)
         run = Run(state, check(state))

@@ -24,27 +24,30 @@ MOST_CELLS = 15_000
 """A larger table cannot be read, and would stall the page."""
 
 
+class Alternatives(TypedDict):
+    """They come ahead of the table, so that the user can turn away from a method that is slow to fit."""
+
+    against: str
+    choices: list[tuple[str, str]]
+
+
 class Compared(TypedDict):
     """``problem`` says why there is no table, or why it is not shown. It lacks the ``nSetAside`` rows."""
 
     run: str
     against: str
-    choices: list[tuple[str, str]]
     table: Comparison | None
     problem: str | None
     nSetAside: int
 
 
-def compared(outcome: Outcome, against: str, choices: dict[str, str], table: Comparison | str) -> Compared:
+def alternatives(against: str, choices: dict[str, str]) -> Alternatives:
+    return Alternatives(against=against, choices=[*choices.items()])
+
+
+def compared(outcome: Outcome, against: str, table: Comparison | str) -> Compared:
     n_set_aside = outcome.space.source.n_rows - outcome.space.n_rows
-    snapshot = Compared(
-        run=outcome.id,
-        against=against,
-        choices=[*choices.items()],
-        table=None,
-        problem=None,
-        nSetAside=n_set_aside,
-    )
+    snapshot = Compared(run=outcome.id, against=against, table=None, problem=None, nSetAside=n_set_aside)
     if isinstance(table, str):
         return snapshot | {"problem": table}
     if len(table.clusters) * len(table.levels) > MOST_CELLS:
@@ -68,7 +71,7 @@ def select_compared(session: Session, *, run: str, against: str, cell: tuple[int
 
     def edit(now: Run) -> Run:
         with peeking():
-            outcome, current, _, table = _inputs(now)
+            outcome, current, table = _inputs(now)
             if (outcome.id, current) != (run, against) or isinstance(table, str):
                 raise NotReady
             other = find_alternative(now, against).codes[now.space.prepared.rows]
@@ -78,10 +81,14 @@ def select_compared(session: Session, *, run: str, against: str, cell: tuple[int
     session.change(edit)
 
 
-def _inputs(run: Run) -> tuple[Outcome, str, dict[str, str], Comparison | str]:
+def _chosen(run: Run) -> tuple[str, dict[str, str]]:
     choices = list_alternatives(run)
-    against = run.state.compared_with if run.state.compared_with in choices else next(iter(choices))
-    return run.outcome, against, choices, cross_table(run, against)
+    return run.state.compared_with if run.state.compared_with in choices else next(iter(choices)), choices
+
+
+def _inputs(run: Run) -> tuple[Outcome, str, Comparison | str]:
+    against, _ = _chosen(run)
+    return run.outcome, against, cross_table(run, against)
 
 
 def _held(run: Run, snapshot: Compared) -> Held:
@@ -90,6 +97,7 @@ def _held(run: Run, snapshot: Compared) -> Held:
 
 
 VIEWS = [
+    View("_alternatives", _chosen, alternatives, "compare", is_tab=True, is_saved="if opened"),
     View(
         "_comparison",
         _inputs,
@@ -99,5 +107,6 @@ VIEWS = [
         is_tab=True,
         is_saved="if opened",
         holds=_held,
-    )
+        gives_way=True,
+    ),
 ]
