@@ -3,9 +3,12 @@
 import sys
 from contextlib import suppress
 
-from environment import PYTHON, install, run
+from environment import IS_ROOT, PYTHON, install, run
+
+# In a container the only user is often root, whom JupyterLab refuses unless it is told otherwise.
+ARGUMENTS = ["-m", "jupyterlab", "notebooks/explore.ipynb", *(["--allow-root"] if IS_ROOT else [])]
 
 if __name__ == "__main__":
     install("lab")
     with suppress(KeyboardInterrupt):
-        run(PYTHON, "-m", "jupyterlab", "notebooks/explore.ipynb", *sys.argv[1:])
+        run(PYTHON, *ARGUMENTS, *(each for each in sys.argv[1:] if each != "--allow-root"))

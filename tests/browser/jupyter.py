@@ -25,6 +25,7 @@ PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 _PANEL = "[...jupyterapp.shell.widgets('main')].find((panel) => panel.content?.widgets)"
+_KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _QUIET = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 
 
@@ -44,7 +45,8 @@ def free_port():
 @contextmanager
 def serving(arguments, port, folder, **environment):
     """Run a Python module until the block ends. The block starts once the module listens."""
-    environment = os.environ | {"PYTHONPATH": str(SOURCE)} | environment
+    paths = os.pathsep.join(filter(None, [str(SOURCE), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": paths} | environment
     log = folder / "server.log"
     with log.open("w") as output:
         command = [sys.executable, "-m", *arguments]
@@ -90,6 +92,11 @@ def jupyter_server():
             yield Server(f"http://127.0.0.1:{port}", token, folder)
 
 
+def write_notebook(path, sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in ["import clusterlab as cl", *sources]]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=_KERNEL), path)
+
+
 @contextmanager
 def chromium():
     """The Chromium on PATH, or else Playwright's own. With neither, this fails."""
@@ -125,9 +132,8 @@ class Notebook(WatchedPage):
         """An empty notebook, or else a saved and trusted one. Either gets a new kernel."""
         super().__init__(browser, server.url, **options)
         name = f"{uuid4().hex}.ipynb"
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
         self.folder = server.folder
-        nbformat.write(saved or nbformat.v4.new_notebook(metadata=kernel), server.folder / name)
+        nbformat.write(saved or nbformat.v4.new_notebook(metadata=_KERNEL), server.folder / name)
         if saved:
             (server.folder / "data").mkdir(exist_ok=True)
             notary = NotebookNotary(data_dir=str(server.folder / "data"))

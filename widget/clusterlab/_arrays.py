@@ -1,6 +1,5 @@
 """Work on dense or CSR rows that tables, methods and the analysis share."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -52,8 +51,3 @@ def group_means(matrix: Any, labels: np.ndarray, n_groups: int) -> np.ndarray:
     """The mean of each group's rows, or NaN for a group that has none."""
     sizes = np.bincount(labels[labels >= 0], minlength=n_groups)
     return group_sums(matrix, labels, n_groups) / np.where(sizes, sizes, np.nan)[:, None]
-
-
-def machine_memory() -> float:
-    """In bytes. Windows does not say, but itself refuses an allocation that it cannot honour."""
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else np.inf

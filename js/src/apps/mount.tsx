@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, type Signal } from "@preact/signals";
 import { type ComponentChild, render } from "preact";
 import { Bridge } from "../bridge/bridge";
-import { type Host, type Model, sceneModel } from "../bridge/model";
+import { type Model, sceneModel } from "../bridge/model";
 import { Page, PageContext } from "../draw/page";
 import { explorerApp } from "./explorer";
 import { guardKeys } from "./hostKeys";
@@ -27,7 +27,6 @@ const APPS: Record<string, [App, string]> = {
 export function mount(
   model: Model,
   element: HTMLElement,
-  host: Host | null,
   isLost: Signal<boolean>,
   magnification?: ReadonlySignal<number>,
 ): () => void {
@@ -40,7 +39,7 @@ export function mount(
   page.onDispose(guardKeys(root));
   const bridge = new Bridge<Anything>(model, page, isLost);
   const showScene: ShowScene = async (scene, stage, magnified) =>
-    mount(await sceneModel(model, host, scene), stage, host, isLost, magnified);
+    mount(await sceneModel(model, scene), stage, isLost, magnified);
   const [app, first] = APPS[model.get("_app") as string];
   const isLoaded = computed(() => bridge.watch(first).value !== null);
   page.onDispose(

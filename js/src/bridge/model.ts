@@ -11,13 +11,11 @@ export interface Model {
   off(event: string, callback: () => void): void;
   /** Absent when no kernel was ever behind the model. */
   send?(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
-  /** Only Jupyter's own hosts have a kernel here. */
-  widget_manager?: { kernel?: { disposed: Emitter<void>; statusChanged: Emitter<string> } | null };
-}
-
-/** The part of anywidget's host that finds another widget's model. */
-export interface Host {
-  getModel(reference: string): Promise<Model>;
+  widget_manager?: {
+    get_model(id: string): Promise<Model>;
+    /** Only Jupyter's own hosts have a kernel here. */
+    kernel?: { disposed: Emitter<void>; statusChanged: Emitter<string> } | null;
+  };
 }
 
 /** Note when the kernel behind a model goes. That the model has `send` says nothing: it always does. */
@@ -31,9 +29,10 @@ export function watchKernel(model: Model, isLost: Signal<boolean>): void {
   kernel?.statusChanged.connect((_, status) => /restarting|dead/.test(status) && lose());
 }
 
-/** A walkthrough's scene: the live one by its reference, or one in a saved page by its position. */
-export async function sceneModel(model: Model, host: Host | null, scene: string | number): Promise<Model> {
-  if (typeof scene === "string" && host) return host.getModel(scene);
+/** A walkthrough's scene: the live one by its model's id, or one in a saved page by its position. */
+export async function sceneModel(model: Model, scene: string | number): Promise<Model> {
+  // Not anywidget's `host.getModel`, which is newer than Colab's anywidget.
+  if (typeof scene === "string" && model.widget_manager) return model.widget_manager.get_model(scene);
   return savedModel((model.get("_saved_scenes") as Record<string, unknown>[])[Number(scene)]);
 }
 

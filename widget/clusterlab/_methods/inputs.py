@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from clusterlab._arrays import machine_memory
+from clusterlab._memory import machine_memory
 from clusterlab._kernels.pool import map_spans
 
 Matrix: TypeAlias = Any
@@ -125,6 +125,6 @@ def check_memory(n_bytes: float, purpose: str, remedy: str) -> None:
     """Refuse, before allocating, work that needs more than the machine's memory."""
     if n_bytes > 0.8 * (installed := machine_memory()):
         raise MemoryError(
-            f"{purpose} needs {n_bytes / 1e9:,.1f} GB of memory, and this machine has "
+            f"{purpose} needs {n_bytes / 1e9:,.1f} GB of memory, and this machine or container has "
             f"{installed / 1e9:,.1f} GB. {remedy}"
         )

@@ -1,6 +1,6 @@
 """The sizes that are refused, before anything is copied."""
 
-from clusterlab._arrays import machine_memory
+from clusterlab._memory import machine_memory
 
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 1_000_000
@@ -29,7 +29,8 @@ def check_size(n_rows: int, n_columns: int, n_stored: int | None = None) -> None
     if n_stored is None and needed > installed:
         raise ValueError(
             f"{n_rows:,} rows of {n_columns:,} columns need {needed / 1e9:,.1f} GB of memory, and this "
-            f"machine has {installed / 1e9:,.1f} GB. Pass fewer rows or columns, or a sparse matrix."
+            f"machine or container has {installed / 1e9:,.1f} GB. "
+            "Pass fewer rows or columns, or a sparse matrix."
         )
     if n_stored is not None and n_stored > MOST_STORED_VALUES:
         raise ValueError(

@@ -188,7 +188,7 @@ class Walkthrough(LiveWidget):
             left.close()
 
     def _show_stage(self) -> None:
-        widget = self.widget and f"anywidget:{self.widget.model_id}"
+        widget = self.widget and self.widget.model_id
         case = self._case[0] if self._case else None
         self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget, case=case))
 

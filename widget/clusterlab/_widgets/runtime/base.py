@@ -225,6 +225,11 @@ class LiveWidget(AnyWidget):
         self._finish_with_cell()
         return super()._repr_mimebundle_(**kwargs)
 
+    def _handle_displayed(self, **kwargs: Any) -> None:
+        """ipywidgets 7 shows a widget without ``_repr_mimebundle_``, and calls this."""
+        self._finish_with_cell()
+        super()._handle_displayed(**kwargs)
+
     def _finish_if_unattended(self) -> None:
         if kernel.is_unattended():
             self._finish_with_cell()

@@ -7,7 +7,7 @@ from traitlets import TraitType
 from clusterlab._widgets.runtime.wire import pack
 
 
-class SnapshotTrait(TraitType[Any, Any]):
+class SnapshotTrait(TraitType):
     """A result that travels to the browser. Only ``LiveWidget._publish`` writes it."""
 
     default_value = None
@@ -20,7 +20,7 @@ class SnapshotTrait(TraitType[Any, Any]):
         self.shape = shape
 
 
-class Setting(TraitType[Any, Any]):
+class Setting(TraitType):
     """A public trait. The widget judges each assignment, and then reports the values that follow from it."""
 
     def get(self, obj: Any, cls: Any = None) -> Any:
