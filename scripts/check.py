@@ -73,12 +73,13 @@ def tests() -> None:
 
 def colab() -> None:
     """Colab's packages come first on the paths of Python and Jupyter, and so hide the newer ones."""
-    files = "tests/environments/colab.py", "tests/widgets/test_changes.py"
-    pytest(*files, PYTHONPATH=str(COLAB), JUPYTER_PATH=str(COLAB / "share/jupyter"))
+    files = "tests/environments/colab.py", "tests/widgets/test_threads.py"
+    old_warnings = "-Wignore::DeprecationWarning"  # These libraries warn about one another.
+    pytest(*files, old_warnings, PYTHONPATH=str(COLAB), JUPYTER_PATH=str(COLAB / "share/jupyter"))
 
 
 def polars() -> None:
-    """Python sees only a folder of links to the installed packages, in which pandas and PyArrow are absent."""
+    """Python sees only a folder of links to the installed packages, without pandas and PyArrow."""
     ask = "import sysconfig; print(sysconfig.get_path('purelib'))"
     installed = Path(subprocess.check_output([PYTHON, "-c", ask], text=True).strip())
     with TemporaryDirectory() as links:

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tests.browser import acts
 
-SCENES = [{"data": [[x, x % 3] for x in range(20)], "settings": {"n_clusters": k}} for k in (2, 5)]
+ROWS = [[x, x % 3] for x in range(20)]
+SCENES = [{"data": ROWS, "settings": {"n_clusters": k}, "panels": ["toolbar", "scatter"]} for k in (2, 5)]
 CELLS = [
     "cl.ClusterExplorer(cl.datasets.blobs(60), 3)",
     f"cl.Walkthrough({SCENES})",
@@ -29,8 +30,7 @@ def use_walkthrough(widget):
 
 def use_lab(widget):
     expect(widget.locator("[data-optimum]")).to_have_count(2)
-    widget.get_by_label("Clusters", exact=True).fill("3")
-    widget.get_by_label("Clusters", exact=True).press("Enter")
+    widget.get_by_label("Clusters", exact=True).select_option("3")
     expect(widget.locator("[data-optimum]")).to_have_count(3)
 
 

@@ -27,7 +27,7 @@ def test_installing_upgrades_none_of_them():
     assert "0.61.2" in needed["numba"]
 
 
-def test_all_three_widgets_answer_clicks(notebook):
+def test_all_three_widgets_answer_clicks(notebook):  # noqa: F811
     assert notebook.ask("ipywidgets.__version__") == PINS["ipywidgets"]
     for cell, use in zip(CELLS, USES, strict=True):
         use(notebook.show(cell))

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from clusterlab._memory import machine_memory
 from clusterlab._kernels.pool import map_spans
+from clusterlab._memory import machine_memory
 
 Matrix: TypeAlias = Any
 """A C-ordered float64 array, or a float64 CSR array with sorted, unique indices."""

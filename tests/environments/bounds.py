@@ -1,0 +1,92 @@
+"""Every kernel under Numba's bounds checks. Run it with ``python scripts/check.py bounds``.
+
+The sizes fall just short of and just past whole vectors and tiles, where an index is likeliest to spill.
+"""
+
+import importlib
+import pkgutil
+
+import numpy as np
+import pytest
+from numba.core.dispatcher import Dispatcher
+from numpy.testing import assert_allclose
+from scipy import sparse
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+from sklearn import metrics
+
+import clusterlab as cl
+from clusterlab import _kernels
+from clusterlab._kernels.jit import kernel
+
+SHAPES = [(7, 1), (63, 2), (65, 9), (257, 3), (1025, 17), (2100, 2), (130, 129)]
+
+
+@pytest.fixture(params=SHAPES, ids=str)
+def rows(request):
+    random = np.random.default_rng(0)
+    return random.normal(size=request.param) + 4 * random.integers(3, size=(request.param[0], 1))
+
+
+def assert_nearest(rows, result):
+    assert (result.labels == cdist(rows, result.centers).argmin(axis=1)).all()
+
+
+def test_an_index_out_of_bounds_is_caught():
+    @kernel
+    def last(values):
+        return values[len(values)]
+
+    with pytest.raises(IndexError):
+        last(np.zeros(8)[:3])
+
+
+@pytest.mark.parametrize("n_clusters", [1, 5, 33])
+@pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
+def test_kmeans(rows, layout, n_clusters):
+    assert_nearest(rows, cl.kmeans(layout(rows), min(n_clusters, len(rows)), tol=0))
+
+
+def test_exact_kmeans_on_a_line(rows):
+    assert_nearest(rows[:, :1], cl.kmeans(rows[:, :1], 3, algorithm="exact"))
+
+
+@pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("n_clusters", [2, 5])
+def test_silhouettes(rows, layout, n_clusters):
+    labels = np.arange(len(rows)) ** 2 % 11 % n_clusters
+    expected = metrics.silhouette_samples(rows, labels)
+    assert_allclose(cl.silhouette_samples(layout(rows), labels), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["single", "ward", "average", "centroid"])
+def test_trees(rows, method):
+    assert_allclose(cl.linkage(rows, method)[:, 2], hierarchy.linkage(rows, method)[:, 2], rtol=1e-6)
+
+
+def test_hdbscan(rows):
+    result = cl.hdbscan(rows, 3)
+    assert (np.bincount(result.labels + 1)[1:] >= 3).all()
+
+
+def test_mixtures(rows):
+    assert_allclose(cl.mixture(rows, 2, max_iter=3).probabilities.sum(axis=1), 1)
+
+
+def test_pca(rows):
+    assert_allclose(cl.pca(rows, 1).explained_variance, np.linalg.eigvalsh(np.atleast_2d(np.cov(rows.T)))[-1])
+
+
+def test_the_neighbour_map(rows):
+    assert np.isfinite(cl.neighbor_map(rows, n_neighbors=5)).all()
+
+
+def test_the_tests_above_ran_every_kernel():
+    names = [module.name for module in pkgutil.walk_packages(_kernels.__path__, f"{_kernels.__name__}.")]
+    unused = {
+        f"{each.__module__}.{each.__name__}"
+        for name in names
+        for each in vars(importlib.import_module(name)).values()
+        if isinstance(each, Dispatcher) and not each.targetoptions.get("forceinline") and not each.signatures
+    }
+    assert not unused
