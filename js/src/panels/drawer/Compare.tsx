@@ -28,7 +28,7 @@ export function Compare({ explorer }: PanelProps) {
     return (
       <>
         <div class="cl-row">{menu}</div>
-        <p class="cl-note">{blockedBy ?? "Comparing…"}</p>
+        <p class="cl-note">{explorer.awaiting("Comparing…")}</p>
       </>
     );
   }
@@ -76,6 +76,9 @@ export function Compare({ explorer }: PanelProps) {
           onClick={() => select(null)}
         />
       </div>
+      {explorer.isOutdated(run) && explorer.isHalted.value && (
+        <p class="cl-alert">The clusters in this table are those of earlier settings.</p>
+      )}
       {comparison.problem && <p class="cl-alert">{comparison.problem}</p>}
       {table && table.clusters.length > 0 && (
         <CrossTable explorer={explorer} table={table} inPercent={inPercent.value} onSelect={select} />
