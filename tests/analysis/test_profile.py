@@ -185,6 +185,7 @@ def test_close_figures_get_enough_digits_to_differ():
     assert pair_texts(12_345.678, 2_000.2) == ("12,346", "2,000")
     assert pair_texts(2.5e-9, 1e-9) == ("2.50e-09", "1.00e-09")
     assert pair_texts(3e9, 0.0123) == ("3,000,000,000", "0.0123")
+    assert pair_texts(1.73, -1.7e-18) == ("1.73", "0")
     assert pair_texts(0, np.nan) == ("0", "none")
     assert [percent_text(share) for share in (0, 0.0004, 0.265, 0.99996, 1)] == [
         "0%",

@@ -15,6 +15,8 @@ def pair_texts(value: float, rest: float) -> tuple[str, str]:
     """Both to the same decimal place, far enough to show their difference to about two digits."""
     sizes = [abs(each) for each in (value, rest) if math.isfinite(each) and each]
     top, last = (_exponent(max(sizes)), _exponent(min(sizes)) - 1) if sizes else (0, 0)
+    if top - last > MOST_DIGITS:  # The smaller is rounding error, as in a column that was centred.
+        return pair_texts(*(0.0 if abs(each) == min(sizes) else each for each in (value, rest)))
     if top - last > 2 * FEWEST_DIGITS:  # They are so far apart that each needs only its own digits.
         return pair_texts(value, value)[0], pair_texts(rest, rest)[0]
     last = min(last, top + 1 - FEWEST_DIGITS)
