@@ -1,5 +1,6 @@
 """The manual's examples run and print what it says, and its links lead somewhere."""
 
+import ast
 import doctest
 import inspect
 import re
@@ -32,6 +33,7 @@ def check_session(text, names):
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(ROOT / "notebooks")
     yield
     ipywidgets.Widget.close_all()
 
@@ -44,6 +46,14 @@ def test_a_pages_examples(page):
             exec(text, names)
         else:
             names = check_session(text, names)
+
+
+def test_the_readmes_example_shows_the_widget_from_one_cell():
+    # Jupyter shows the value of a cell's last statement, if that is an expression.
+    *statements, last = ast.parse(blocks(ROOT / "README.md")[0][1]).body
+    names = {}
+    exec(ast.unparse(statements), names)
+    assert isinstance(eval(ast.unparse(last), names), cl.ClusterExplorer)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Every notebook runs as ``nbconvert --execute`` runs it, and is saved with results in its widgets."""
 
 import json
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -10,11 +11,46 @@ from nbconvert.preprocessors import ExecutePreprocessor
 ROOT = Path(__file__).parents[1]
 FIRST_RESULTS = {"explorer": "_trace", "lab": "_paths", "walkthrough": "_stage"}
 
+CLAIMS = {
+    "customers": """
+skew, code = first_look.notices_[:2]
+assert "skewed" in skew and '"region"' in code and "code" in code
+assert not {"customer_id", "churned"} & {*first_look.columns}
+assert [notice for notice in w.notices_ if "left out of the distance" not in notice.lower()] == []
+assert len(w.names) == w.n_clusters_ == 4
+churn = customers.groupby(w.labels_).churned.mean()
+assert (round(churn.max(), 2), round(churn.min(), 2)) == (0.46, 0.06)
+typical = made_up.KINDS[w.columns]
+assert model.predict_names(typical).tolist() == typical.index.str.capitalize().tolist()
+""",
+    "texts": """
+assert w.n_clusters_ == labelled.groupby(["cluster_name", "topic"]).ngroups == 5
+assert abs(labelled.silhouette.mean() - 0.25) < 0.02 and len(rarity) > 100
+found = messages.topic[messages.text.str.contains("parcel")].value_counts(normalize=True)
+assert found.index.tolist() == ["delivery", "returns"] and found.iloc[0] > 0.7
+assert {*messages.topic[w.labels_ == w.predict([new_vector.to_numpy()])[0]]} == {"delivery"}
+""",
+    "expression": """
+assert w.n_clusters_ == labelled.groupby(["cluster", "tissue"]).ngroups == 4
+for marker in genes.groupby("cluster").head(1).itertuples():
+    values, inside = samples[marker.column], tissue == marker.name
+    assert marker.strength == 1 and values[inside].min() > values[~inside].max()
+assert all(name in open("tree.svg", encoding="utf-8").read() for name in samples.index)
+w.metric = "euclidean"
+level = matrix.mean()
+assert level.groupby(w.labels_).transform("mean").var() > level.var() / 2
+assert tissue.groupby(w.labels_).nunique().max() == 4
+""",
+}
+"""What the worked notebooks' prose says of their results. Each runs as a last cell."""
+
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
 def test_the_notebook_runs(path, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "widget"))
     notebook = nbformat.read(path, 4)
+    notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS.get(path.stem, "")))
+    shutil.copy(path.parent / "made_up.py", tmp_path)
     ExecutePreprocessor(timeout=300).preprocess(notebook, {"metadata": {"path": tmp_path}})
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
