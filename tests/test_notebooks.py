@@ -25,7 +25,7 @@ assert model.predict_names(typical).tolist() == typical.index.str.capitalize().t
 """,
     "texts": """
 assert w.n_clusters_ == labelled.groupby(["cluster_name", "topic"]).ngroups == 5
-assert abs(labelled.silhouette.mean() - 0.25) < 0.02 and len(rarity) > 100
+assert abs(labelled.silhouette.mean() - 0.26) < 0.01 and len(rarity) > 100
 found = messages.topic[messages.text.str.contains("parcel")].value_counts(normalize=True)
 assert found.index.tolist() == ["delivery", "returns"] and found.iloc[0] > 0.7
 assert {*messages.topic[w.labels_ == w.predict([new_vector.to_numpy()])[0]]} == {"delivery"}
