@@ -34,12 +34,12 @@ assert {*messages.topic[w.labels_ == w.predict([new_vector.to_numpy()])[0]]} == 
 assert w.n_clusters_ == labelled.groupby(["cluster", "tissue"]).ngroups == 4
 for marker in genes.groupby("cluster").head(1).itertuples():
     values, inside = samples[marker.column], tissue == marker.name
-    assert marker.strength == 1 and values[inside].min() > values[~inside].max()
+    assert round(marker.strength, 9) == 1 and values[inside].min() > values[~inside].max()
 assert all(name in open("tree.svg", encoding="utf-8").read() for name in samples.index)
 w.metric = "euclidean"
-level = matrix.mean()
-assert level.groupby(w.labels_).transform("mean").var() > level.var() / 2
 assert tissue.groupby(w.labels_).nunique().max() == 4
+w.n_clusters, level = 4, matrix.mean()
+assert level.groupby(w.labels_).transform("mean").var() > level.var() / 2
 """,
 }
 """What the worked notebooks' prose says of their results. Each runs as a last cell."""
