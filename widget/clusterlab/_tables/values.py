@@ -50,6 +50,8 @@ class Values:
             values = [cells.item(row) for row in positions.tolist()]  # Arrow cannot gather string views.
         else:
             values = cells[positions].to_list()
+        if _are_texts(values):
+            return values
         return [value if type(value) is str or not _is_missing(value) else None for value in values]
 
     def texts(self, positions: np.ndarray | slice) -> list[str]:
@@ -57,6 +59,8 @@ class Values:
             rows = self.objects(positions) if self.vectors.fault else self.vectors.matrix[positions]
             return [vector_text(row) for row in rows]
         cells, digits = self.objects(positions), self._digits or shown_digits(self._cells.dtype)
+        if _are_texts(cells):
+            return cells
         return [cell if type(cell) is str else cell_text(cell, digits) for cell in cells]
 
     @cached
@@ -114,6 +118,14 @@ class Values:
     def sample(self) -> list[str]:
         """The text of the filled cells among evenly spread rows: enough to tell what the column is."""
         return [text for text in self.texts(self._sample_rows) if text.strip()]
+
+    def count_in_sample(self) -> tuple[int, int]:
+        """How many cells of the sample are filled, and how many of those differ. Numbers need no text."""
+        if self._stored_kind != "number":
+            return len(self.sample), len(set(self.sample))
+        numbers = self.numbers[self._sample_rows]
+        filled = numbers[~np.isnan(numbers)]
+        return len(filled), len(np.unique(filled))
 
     def estimate_filled(self) -> int:
         return round(len(self.sample) * max(1, len(self) / SAMPLE_SIZE))
@@ -238,6 +250,11 @@ def shown_digits(dtype: Any) -> int:
 def _natural_key(text: str) -> str:
     """Puts "group 2" before "group 10". It is too slow for a column in which every row differs."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+def _are_texts(cells: list[Any]) -> bool:
+    """It is several times quicker than a loop over them."""
+    return set(map(type, cells)) == {str}
 
 
 def _is_missing(value: Any) -> bool:

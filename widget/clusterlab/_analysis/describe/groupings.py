@@ -34,7 +34,7 @@ def _groups_rows(column: Column, values: Values, used: np.ndarray) -> bool:
         codes, levels = values.groups
         n_filled, n_levels = int(np.count_nonzero(codes >= 0)), len(levels)
     else:
-        n_filled, n_levels = len(values.sample), len(set(values.sample))
+        n_filled, n_levels = values.count_in_sample()
     if not 0 < n_levels <= min(MAX_CLUSTERS, n_filled / 2):
         return False
     if values.kind != "number" or column.role in ("identifier", "date"):

@@ -18,6 +18,7 @@ from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.markers import Ranking
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._arrays import row_spans
+from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
 
 MOST_CONDITIONS, MOST_CANDIDATES = 3, 10
@@ -29,6 +30,8 @@ GOOD = 0.6
 """The least correlation, coverage and precision of a rule worth showing."""
 BATCH = 10
 """How many rules are counted together, which bounds the columns that are held at once."""
+COUNTED_ROWS = 1 << 13
+"""So few rows of an array stay in the cache while their columns are read one by one."""
 
 
 @dataclass(frozen=True)
@@ -194,15 +197,18 @@ def _count(space: FittedSpace, groups: Groups, rules: dict[int, list[Condition]]
     numeric = [each for each in used if each.is_numeric]
     cells = dict(zip(numeric, whole_columns(space, [each.column for each in numeric]), strict=True))
     cells |= {each: read_levels(space, each.column)[0] for each in used if not each.is_numeric}
-    counts = {group: np.zeros(2, int) for group, rule in rules.items() if rule}
-    for span in row_spans(space.n_rows, 1, 1 << 14):
-        checkpoint()
-        block = {describer: np.ascontiguousarray(values[span]) for describer, values in cells.items()}
-        for group, count in counts.items():
-            obeys = reduce(and_, (each.holds(block[each.describer]) for each in rules[group]))
-            count += np.count_nonzero(obeys & (groups.codes[span] == group)), np.count_nonzero(obeys)
-    for group, rule in rules.items():
-        hits, n_obeying = counts.get(group, (0, 0))
+
+    def count_span(start: int, stop: int) -> np.ndarray:
+        block = {describer: np.ascontiguousarray(values[start:stop]) for describer, values in cells.items()}
+        counts, codes = np.zeros((len(rules), 2), int), groups.codes[start:stop]
+        for count, (group, rule) in zip(counts, rules.items(), strict=True):
+            if rule:
+                obeys = reduce(and_, (each.holds(block[each.describer]) for each in rule))
+                count += np.count_nonzero(obeys & (codes == group)), np.count_nonzero(obeys)
+        return counts
+
+    totals = np.sum(map_spans(count_span, space.n_rows, span=COUNTED_ROWS), axis=0)
+    for (group, rule), (hits, n_obeying) in zip(rules.items(), totals, strict=True):
         coverage, precision = float(hits / max(1, groups.sizes[group])), float(hits / max(1, n_obeying))
         if min(coverage, precision) < GOOD:
             yield None

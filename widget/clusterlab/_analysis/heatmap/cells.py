@@ -40,6 +40,7 @@ def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn
 
     source, rows = space.source, space.prepared.rows
     if places := [at for at, each in enumerate(columns) if each.kind in ("amount", "flag")]:
+        places.sort(key=lambda at: columns[at].column.position)  # In their own order, all need no copy.
         positions = np.array([columns[at].column.position for at in places])
         fill(places, _average(bands, len(places), lambda span: source.gather(positions, rows[span])))
     if places := [at for at, each in enumerate(columns) if each.kind == "coordinate"]:
