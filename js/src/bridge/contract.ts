@@ -56,7 +56,8 @@ export interface Coloring {
   codes: Uint8Array;
   levels: Array<string>;
   sizes: Array<number>;
-  nMissing: number;
+  rest: string;
+  nRest: number;
   isContinuous: boolean;
 }
 
@@ -379,6 +380,7 @@ export interface RowValues {
 ``results`` has each row's cluster, silhouette, runner-up and whether it is selected. Rows that are set
 aside have ``reasons`` instead. */
 export interface Rows {
+  run: string;
   query: RowsQuery;
   scopes: Array<ScopeCount>;
   problem: string | null;
@@ -466,8 +468,11 @@ export interface SettingValues {
   tool: string | null;
 }
 
-/** There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows. */
+/** There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows.
+
+``run`` names the outcome of these settings, once there is one. */
 export interface Settings {
+  run: string | null;
   values: SettingValues;
   controls: Array<Control>;
   methods: Array<MethodInfo>;
@@ -599,6 +604,7 @@ export interface Trace {
   colors: Array<number>;
   caption: string | null;
   isCut: boolean;
+  hasFailed: boolean;
   converged: boolean;
   sizes: Array<number> | null;
   restarts: Array<number>;
