@@ -41,7 +41,7 @@ METHOD_SIGNATURES = {
     "save_html": "(self, path)",
 }
 LESSONS = "kmeans choosing-k silhouettes failures seeding survey trees pca documents consistency"
-LESSONS += " preparing mixtures density"
+LESSONS += " preparing mixtures density maps"
 
 ROWS = [0.0, 1, 2, 10, 11, 12]
 RESULT_FIELDS = {

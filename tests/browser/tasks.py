@@ -115,4 +115,7 @@ TASKS = {
     "Any shape": _SINGLE,
     "How small is a cluster?": enter("Smallest", "40"),
     "No valley, no border": choose("Method", "Mixture"),
+    "What PCA hides": press("Neighbours"),
+    "Sizes and gaps mean little": press("PCA"),
+    "Clumps that are not there": press("PCA"),
 }

@@ -4,9 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist, pdist
 from scipy.stats import multivariate_normal
-from sklearn.metrics import adjusted_rand_score
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
 from clusterlab._lessons import LESSONS
@@ -439,3 +441,59 @@ def _(w, data):
     assert clusters_in(w, data, 0) == clusters_in(w, data, 1)
     assert click(w, method="mixture") is None
     assert agreement(w, data) > 0.8
+
+
+def drawn(w):
+    """The points of the scatter, on the map that is chosen."""
+    projection = w._slow_map["projection"] if w.map == "neighbors" else w._projection
+    return np.column_stack([np.frombuffer(projection[axis]["data"], np.float32) for axis in "xy"])
+
+
+def nearest_others(points):
+    return (cdist(points, points) + np.diag(np.full(len(points), np.inf))).argsort(axis=1)
+
+
+def widths_and_gaps(points, labels):
+    groups = [points[labels == group] for group in range(labels.max() + 1)]
+    widths = np.sqrt([group.var(axis=0).sum() for group in groups])
+    return widths, pdist([group.mean(axis=0) for group in groups])
+
+
+@claim("What PCA hides")
+def _(w, data):
+    def share_beside_a_stranger():
+        return (data.labels[nearest_others(drawn(w))[:, 0]] != data.labels).mean()
+
+    gaps = widths_and_gaps(data.data, data.labels)[1]
+    assert (data.data.shape[1], len(gaps), agreement(w, data)) == (8, 28, 1)
+    assert gaps.max() < 1.1 * gaps.min()
+    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() < 0.3
+    assert silhouette_samples(data.data, w.labels_).min() > 0.4
+    assert share_beside_a_stranger() > 0.2
+    assert click(w, map="neighbors") is None
+    assert share_beside_a_stranger() == 0
+
+
+@claim("Sizes and gaps mean little")
+def _(w, data):
+    widths, gaps = widths_and_gaps(drawn(w), data.labels)
+    assert widths.max() < 1.3 * widths.min()
+    assert min(gaps[1:]) < 1.5 * gaps[0]
+    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() > 0.98
+    assert click(w, map="pca") is None
+    for points in (data.data, drawn(w)):
+        widths, gaps = widths_and_gaps(points, data.labels)
+        assert widths[2] / widths[:2] == pytest.approx([5, 5], abs=0.6)
+        assert min(gaps[1:]) / gaps[0] == pytest.approx(8, abs=0.4)
+
+
+@claim("Clumps that are not there")
+def _(w, data):
+    def clumping(points):
+        """Clark and Evans's ratio, turned over: 1 for points at random, and more when they huddle."""
+        nearest = np.linalg.norm(points - points[nearest_others(points)[:, 0]], axis=1)
+        return np.sqrt(ConvexHull(points).volume / len(points)) / 2 / nearest.mean()
+
+    assert clumping(drawn(w)) > 1.4
+    assert click(w, map="pca") is None
+    assert clumping(drawn(w)) == pytest.approx(1, abs=0.07)

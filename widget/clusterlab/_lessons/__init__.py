@@ -1,6 +1,6 @@
 """The walkthrough's lessons. Scenes are plain data, and tests/lessons checks what each caption claims."""
 
-from clusterlab._lessons import density, dimensions, kmeans, mixtures, preparing, theory, trees, weaknesses
+from clusterlab._lessons import density, dimensions, kmeans, maps, mixtures, preparing, theory, trees, weaknesses
 from clusterlab._lessons.scene import Lesson, Scene, read_lesson
 
 LESSONS: dict[str, Lesson] = {
@@ -18,6 +18,7 @@ LESSONS: dict[str, Lesson] = {
     "preparing": preparing.PREPARING,
     "mixtures": mixtures.MIXTURES,
     "density": density.DENSITY,
+    "maps": maps.MAPS,
 }
 
 __all__ = ["LESSONS", "Lesson", "Scene", "read_lesson"]

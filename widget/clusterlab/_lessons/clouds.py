@@ -150,3 +150,7 @@ def equidistant() -> Dataset:
 def unlike_groups() -> Dataset:
     """Two tight groups side by side, and far from them one that is five times as wide."""
     return _in_columns(np.outer([0, 10, 90], np.eye(4)[0]), [1.0, 1.0, 5.0], 120)
+
+
+def even_square() -> Dataset:
+    return _dataset(np.random.default_rng(0).random((800, 2)))

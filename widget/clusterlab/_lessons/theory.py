@@ -12,10 +12,11 @@ CONSISTENCY = Lesson(
     [
         _lab_scene(
             "More data, the same centres",
-            "Pollard's theorem: a growing sample's best centres approach the population's, almost surely. It "
-            "needs a finite mean loss, a unique optimum for k and each smaller number, and a loss with "
-            "φ(2r) ≤ λφ(r). The best centres end up inside one fixed ball, and within it the sample's cost "
-            "nears the true cost for all centres at once: the uniform law.",
+            "Pollard's theorem: a growing sample's best centres almost surely approach the population's. It "
+            "needs a finite mean loss, and one optimum for each number of centres up to k. The loss φ must "
+            "rise from 0 with no jump or fall, and keep φ(2r) ≤ λφ(r) for some λ. The proof rests on the "
+            "uniform law: within one fixed ball, the sample's cost nears the true cost for all centres at "
+            "once.",
             "Try other distributions and k. How many rows buy one more digit?",
             "normal",
         ),

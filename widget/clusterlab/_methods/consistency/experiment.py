@@ -70,6 +70,9 @@ def consistency(
 ) -> ConsistencyResult:
     """Watch the best centres of a growing sample approach the population's, as Pollard (1981) proved.
 
+    His theorem needs a finite mean loss, a unique optimum for each number of centres up to ``n_clusters``,
+    and a loss with phi(2r) <= lambda phi(r) for some lambda.
+
     Parameters
     ----------
     distribution : str, frozen ``scipy.stats`` distribution, or rows to resample
