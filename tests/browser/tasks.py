@@ -113,7 +113,7 @@ TASKS = {
     "Still only ellipses": press(*["More clusters"] * 6),
     "Some rows are noise": choose("Method", "k-means"),
     "Any shape": _SINGLE,
-    "How small is a cluster?": enter("Smallest", "40"),
+    "How small is a cluster?": lambda widget: slider(widget, "Smallest cluster").fill("24"),
     "No valley, no border": choose("Method", "Mixture"),
     "What PCA hides": press("Neighbours"),
     "Sizes and gaps mean little": press("PCA"),

@@ -431,8 +431,9 @@ def _(w, data):
 @claim("How small is a cluster?")
 def _(w, data):
     assert sorted(np.bincount(w.labels_)) == [15, 15, 120, 120]
-    assert click(w, min_cluster_size=40) is None
-    assert w.n_clusters_ == 2
+    for size in (31, 40, 50):
+        assert click(w, min_cluster_size=size) is None
+        assert w.n_clusters_ == 2
 
 
 @claim("No valley, no border")

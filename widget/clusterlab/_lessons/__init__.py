@@ -1,6 +1,16 @@
 """The walkthrough's lessons. Scenes are plain data, and tests/lessons checks what each caption claims."""
 
-from clusterlab._lessons import density, dimensions, kmeans, maps, mixtures, preparing, theory, trees, weaknesses
+from clusterlab._lessons import (
+    density,
+    dimensions,
+    kmeans,
+    maps,
+    mixtures,
+    preparing,
+    theory,
+    trees,
+    weaknesses,
+)
 from clusterlab._lessons.scene import Lesson, Scene, read_lesson
 
 LESSONS: dict[str, Lesson] = {

@@ -36,8 +36,8 @@ DENSITY = Lesson(
         _steered_scene(
             "How small is a cluster?",
             "In place of k, you say how few rows may count as a cluster. With 10, the two groups of 15 rows "
-            "are clusters. With 40 they are too small, even together, and only two clusters remain.",
-            "Set Smallest to 40.",
+            "are clusters. Above 30 they are too small, even together, and only two clusters remain.",
+            "Slide Smallest cluster up to about 40.",
             clouds.small_groups,
             _hdbscan(10, 4),
             panels=["toolbar", "scatter", "dendrogram"],

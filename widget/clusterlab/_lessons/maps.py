@@ -5,7 +5,7 @@ from functools import partial
 from clusterlab._lessons import clouds
 from clusterlab._lessons.scene import Lesson, Scene
 
-_map_scene = partial(Scene, panels=["toolbar", "scatter"])
+_map_scene = partial(Scene, panels=["scatter", "maps"])
 
 MAPS = Lesson(
     "Maps",
@@ -18,7 +18,7 @@ MAPS = Lesson(
             "Choose Neighbours above the plot. How many groups do you count now?",
             clouds.equidistant,
             {"n_clusters": 8},
-            panels=["toolbar", "scatter", "silhouette"],
+            panels=["scatter", "maps", "silhouette"],
         ),
         _map_scene(
             "Sizes and gaps mean little",

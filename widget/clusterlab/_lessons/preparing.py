@@ -34,6 +34,7 @@ PREPARING = Lesson(
             "Press Take logs, and see the three kinds come apart.",
             clouds.long_tailed,
             {"n_clusters": 3, "scale": "standard"},
+            panels=["toolbar", "findings", "scatter"],
         ),
         _steered_scene(
             "A code is not a quantity",
@@ -42,7 +43,7 @@ PREPARING = Lesson(
             "Press Leave it out, which takes the shop out of the distance.",
             clouds.with_a_code,
             {"n_clusters": 2, "scale": "standard", "axes": ("age", "basket")},
-            panels=["toolbar", "scatter", "clusters"],
+            panels=["toolbar", "findings", "scatter", "clusters"],
         ),
     ],
 )

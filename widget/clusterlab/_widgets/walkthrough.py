@@ -51,9 +51,9 @@ class Walkthrough(LiveWidget):
         - ``title``, ``caption`` and ``task``: text. A scene with nothing else is text alone.
         - ``data``: what ``ClusterExplorer`` takes, or a function that returns it.
         - ``settings``: the explorer's keywords.
-        - ``panels``: some of ``"toolbar"``, ``"scatter"``, ``"silhouette"``, ``"steps"``, ``"dendrogram"``,
-          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"heatmap"``, ``"rows"``, ``"compare"`` and
-          ``"components"``.
+        - ``panels``: some of ``"toolbar"``, ``"findings"``, ``"scatter"``, ``"maps"``, ``"silhouette"``,
+          ``"steps"``, ``"dendrogram"``, ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"suggestions"``,
+          ``"heatmap"``, ``"rows"``, ``"compare"`` and ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
     large_type
         Magnify the lesson in the notebook, as Present does on the full screen. It is also a trait.

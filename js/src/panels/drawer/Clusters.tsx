@@ -60,7 +60,7 @@ export function Clusters({ explorer }: PanelProps) {
             />
           </label>
         )}
-        <Pins explorer={explorer} profiles={deck.profiles} />
+        {explorer.shows("drawer") && <Pins explorer={explorer} profiles={deck.profiles} />}
         <Editing explorer={explorer} />
         {isStale && (
           <span class={offline ? "cl-alert" : "cl-note"}>

@@ -3,7 +3,7 @@ import { Button } from "../../controls/Button";
 import type { ScatterScene } from "../../state/scatter";
 
 export function MapSwitch({ scene: { maps, explorer } }: { scene: ScatterScene }) {
-  if (!explorer.shows("toolbar")) return null;
+  if (!explorer.shows("maps")) return null;
   const nNeighbors = maps.faithfulness.value?.nNeighbors;
   return (
     <span class="cl-group cl-maps">
@@ -29,7 +29,7 @@ export function MapSwitch({ scene: { maps, explorer } }: { scene: ScatterScene }
 /** A quiet way out of a picture that hides most of the structure. */
 export function MapOffer({ scene: { maps, explorer } }: { scene: ScatterScene }) {
   const better = maps.faithfulness.value?.better;
-  if (!better || better === maps.chosen.value || maps.obstacleTo(better) || !explorer.shows("toolbar"))
+  if (!better || better === maps.chosen.value || maps.obstacleTo(better) || !explorer.shows("maps"))
     return null;
   return (
     // The press must not start a lasso.

@@ -31,7 +31,9 @@ export function Toolbar({ explorer }: PanelProps) {
       open.value = open.value === sheet ? null : sheet;
     },
   });
-  useEffect(() => explorer.open("suggestion search"), [explorer]);
+  // A lesson often shows a poor clustering on purpose, and advice would give its answer away.
+  const advises = explorer.shows("findings");
+  useEffect(() => (advises ? explorer.open("suggestion search") : undefined), [explorer, advises]);
   // A lesson may leave out the bar under the scatter, and the method's options then stand here.
   const ownPlaces = explorer.shows("steps") ? ["toolbar"] : ["toolbar", "steps"];
   const cutter = options.methods.find(({ isCut }) => isCut);
@@ -84,7 +86,9 @@ export function Toolbar({ explorer }: PanelProps) {
           {options.summary}
           {nNotes ? ` · ${plural(nNotes, "note")}` : ""}
         </Button>
-        {open.value !== "data" && <Gravest explorer={explorer} showAll={toggles("data").onClick} />}
+        {advises && open.value !== "data" && (
+          <Gravest explorer={explorer} showAll={toggles("data").onClick} />
+        )}
       </div>
       {Sheet && (
         <div class="cl-sheet">

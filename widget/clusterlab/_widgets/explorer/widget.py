@@ -44,7 +44,7 @@ Result = TypeVar("Result")
 
 # A name with a space, such as "seeding tool", is no panel of its own, but is opened by what it is part of.
 _IS_TAB = {view.panel: view.is_tab for view in VIEWS if view.panel and " " not in view.panel}
-PANELS = ("toolbar", "scatter", "steps", "drawer", *_IS_TAB)
+PANELS = ("toolbar", "findings", "scatter", "maps", "steps", "drawer", *_IS_TAB)
 OPEN_AT_FIRST = [panel for panel in PANELS if not _IS_TAB.get(panel)]
 _UNTIL_A_VIEW_REPORTS = "first tab"
 """The cards are open until a browser says what it has open, so a notebook that is run unseen holds them."""
