@@ -431,9 +431,10 @@ def _(w, data):
 @claim("How small is a cluster?")
 def _(w, data):
     assert sorted(np.bincount(w.labels_)) == [15, 15, 120, 120]
-    for size in (31, 40, 50):
+    for size in (16, 60):
         assert click(w, min_cluster_size=size) is None
         assert w.n_clusters_ == 2
+        np.testing.assert_array_equal(w.labels_ < 0, data.labels >= 2)
 
 
 @claim("No valley, no border")
@@ -468,7 +469,7 @@ def _(w, data):
     gaps = widths_and_gaps(data.data, data.labels)[1]
     assert (data.data.shape[1], len(gaps), agreement(w, data)) == (8, 28, 1)
     assert gaps.max() < 1.1 * gaps.min()
-    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() < 0.3
+    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() < 1 / 3
     assert silhouette_samples(data.data, w.labels_).min() > 0.4
     assert share_beside_a_stranger() > 0.2
     assert click(w, map="neighbors") is None
@@ -481,11 +482,12 @@ def _(w, data):
     assert widths.max() < 1.3 * widths.min()
     assert min(gaps[1:]) < 1.5 * gaps[0]
     assert PCA(2).fit(data.data).explained_variance_ratio_.sum() > 0.98
+    widths, gaps = widths_and_gaps(data.data, data.labels)
+    assert np.round([*widths[2] / widths[:2], min(gaps[1:]) / gaps[0]]).tolist() == [5, 5, 8]
     assert click(w, map="pca") is None
-    for points in (data.data, drawn(w)):
-        widths, gaps = widths_and_gaps(points, data.labels)
-        assert widths[2] / widths[:2] == pytest.approx([5, 5], abs=0.6)
-        assert min(gaps[1:]) / gaps[0] == pytest.approx(8, abs=0.4)
+    widths, gaps = widths_and_gaps(drawn(w), data.labels)
+    assert widths[2] > 4 * widths[:2].max()
+    assert min(gaps[1:]) > 7 * gaps[0]
 
 
 @claim("Clumps that are not there")

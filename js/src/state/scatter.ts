@@ -49,7 +49,7 @@ export class ScatterScene {
 
   /** A lesson or a tool may be about the far rows, and always shows them. */
   readonly mayFitBulk = computed(
-    () => this.explorer.shows("toolbar") && !this.explorer.settings.values.value.tool,
+    () => !this.explorer.bridge.watch("_panels").value && !this.explorer.settings.values.value.tool,
   );
 
   readonly bulk = computed(() => {

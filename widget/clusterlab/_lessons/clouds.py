@@ -84,7 +84,7 @@ def mixed_units() -> Dataset:
 def long_tailed() -> Dataset:
     """Three kinds of customer, each of which spends several times as much as the one before."""
     rng = np.random.default_rng(0)
-    kinds = (rng.lognormal(mean, 0.38, (size, 1)) for mean, size in [(2, 160), (4, 100), (6, 45)])
+    kinds = (rng.lognormal(mean, 0.33, (size, 1)) for mean, size in [(2, 160), (4, 100), (6, 45)])
     return replace(_dataset(*kinds), columns=("spend",))
 
 
@@ -125,9 +125,9 @@ def moons_amid_noise() -> Dataset:
 
 
 def small_groups() -> Dataset:
-    """Two large groups, and between them two of 15 rows."""
+    """Two large groups, and beside them two of 15 rows."""
     return _dataset(
-        *_gaussians([(-10, 0), (10, 0)], 120, 1.0), *_gaussians([(0, 4), (0, -4)], 15, 0.8, seed=1)
+        *_gaussians([(-3, -2), (3, 2)], 120, 0.9), *_gaussians([(-9, 4), (9, -4)], 15, 0.7, seed=1)
     )
 
 

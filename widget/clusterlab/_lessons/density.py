@@ -36,8 +36,8 @@ DENSITY = Lesson(
         _steered_scene(
             "How small is a cluster?",
             "In place of k, you say how few rows may count as a cluster. With 10, the two groups of 15 rows "
-            "are clusters. Above 30 they are too small, even together, and only two clusters remain.",
-            "Slide Smallest cluster up to about 40.",
+            "are clusters. Above 15 they are too small, and become noise.",
+            "Slide Smallest cluster past 15, and watch the tree.",
             clouds.small_groups,
             _hdbscan(10, 4),
             panels=["toolbar", "scatter", "dendrogram"],

@@ -12,7 +12,7 @@ MAPS = Lesson(
     [
         _map_scene(
             "What PCA hides",
-            "Eight groups in eight columns, each as far from all the others. PCA keeps under 30% of the "
+            "Eight groups in eight columns, each as far from all the others. PCA keeps under a third of the "
             "variance, so groups overlap in its picture. Yet every silhouette, measured in all eight "
             "columns, is high. The clusters are sound, and the picture is at fault.",
             "Choose Neighbours above the plot. How many groups do you count now?",

@@ -28,7 +28,7 @@ export function noteOf({ explorer, maps, view, bulk, showsFarRows }: ScatterScen
 export function Reading({ scene, showsRun }: { scene: ScatterScene; showsRun: boolean }) {
   const { maps, explorer } = scene;
   const [{ width, height }, nNeighbors] = [scene.size.value, maps.faithfulness.value?.nNeighbors];
-  const kept = nNeighbors && explorer.shows("toolbar") ? maps.keptBy(scene.view.value?.map ?? "") : null;
+  const kept = nNeighbors && explorer.shows("maps") ? maps.keptBy(scene.view.value?.map ?? "") : null;
   return (
     <g class="cl-reading" text-anchor="end">
       {kept !== null && (

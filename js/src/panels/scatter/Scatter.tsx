@@ -40,7 +40,7 @@ export function Scatter({ explorer, tool }: ToolProps) {
       note={noteOf(scene) || undefined}
       help={`${tool?.help ?? ""} ${HELP}`.trim()}
       size={scene.size}
-      margin={explorer.shows("toolbar") ? MARGIN : AXES_MARGIN}
+      margin={explorer.shows("maps") ? MARGIN : AXES_MARGIN}
       layers={layers}
       events={eventsOf(scene, isPanning, tool)}
       message={projection ? null : explorer.awaiting("Placing the points…")}
