@@ -47,13 +47,14 @@ def test_every_scene_fits_a_projector_and_turns_by_key_after_its_task(notebook, 
     button(widget, "Present").click()
     for position, scene in enumerate(SCENES):
         wait_for_scene(notebook, widget, position)
-        for screen in SCREENS:
+        # Each scene starts on the screen where the last one ended, which saves half of the resizing.
+        for screen in SCREENS[:: -1 if position % 2 else 1]:
             resize(*screen)
             faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
         TASKS[scene.title](widget)
         notebook.do("walk.wait()")
+        expect(widget.locator("[data-busy], .cl-error")).to_have_count(0)
         faults[scene.title, "after its task"] = find_faults(widget)
-        expect(widget.locator(".cl-error")).to_have_count(0)
         notebook.page.keyboard.press("PageDown")
     assert not {where: found for where, found in faults.items() if found}
     notebook.page.evaluate("document.activeElement.blur()")

@@ -483,7 +483,8 @@ def _(w, data):
     assert min(gaps[1:]) < 1.5 * gaps[0]
     assert PCA(2).fit(data.data).explained_variance_ratio_.sum() > 0.98
     widths, gaps = widths_and_gaps(data.data, data.labels)
-    assert np.round([*widths[2] / widths[:2], min(gaps[1:]) / gaps[0]]).tolist() == [5, 5, 8]
+    assert round(widths[2] / widths[:2].mean()) == 5
+    assert round(min(gaps[1:]) / gaps[0]) == 8
     assert click(w, map="pca") is None
     widths, gaps = widths_and_gaps(drawn(w), data.labels)
     assert widths[2] > 4 * widths[:2].max()

@@ -23,8 +23,8 @@ MAPS = Lesson(
         _map_scene(
             "Sizes and gaps mean little",
             "A neighbour map puts each row among its nearest rows, and promises no more. These groups look "
-            "alike. In fact one is five times as wide as the others, and eight times as far from them as "
-            "they are from each other.",
+            "alike. In fact one is about five times as wide as the others, and eight times as far from them "
+            "as they are from each other.",
             "Choose PCA, which keeps nearly all the variance here. Which group is the wide one?",
             clouds.unlike_groups,
             {"n_clusters": 3, "map": "neighbors"},

@@ -59,6 +59,8 @@ def _outside_methods(count: int) -> dict[str, dict[str, Any]]:
 
     return {
         "DBSCAN": {"method": cluster.DBSCAN(eps=0.3)},
-        "Spectral": {"method": cluster.SpectralClustering(count, gamma=30, random_state=0)},
+        "Spectral": {
+            "method": cluster.SpectralClustering(count, gamma=30, assign_labels="cluster_qr", random_state=0)
+        },
         "Mean shift": {"method": cluster.MeanShift(bandwidth=0.9, bin_seeding=True)},
     }
