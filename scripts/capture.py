@@ -5,15 +5,17 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-from playwright.sync_api import Locator
+from playwright.sync_api import Locator, expect
 
 from tests.browser import acts
 from tests.browser.jupyter import Notebook, chromium, jupyter_server, settle
 
 TARGET = Path(__file__).parents[1] / "docs/explorer.gif"
 FRAME_MS = 80
-SLOW_MOTION = "0.5"
-"""Screenshots are slow, so the run is played at this speed and shown faster."""
+CELL = """table = cl.datasets.penguins()
+table.loc[100, "body_mass_g"] *= 10  # A typing error, for the explorer to find.
+w = cl.ClusterExplorer(table)
+w"""
 
 Point = tuple[float, float]
 
@@ -23,23 +25,41 @@ class Film:
         self.widget, self.mouse = widget, widget.page.mouse
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
+        # A GIF has one size, so every frame is clipped to the widget as it first appears.
+        self.box = widget.bounding_box()
+        self.pointer: Point = acts.spot(widget, 0.5, 0.3)
 
-    def shoot(self, milliseconds: int = FRAME_MS, pointer: Point | None = None) -> None:
-        box = self.widget.bounding_box()
-        assert box is not None
-        frame = Image.open(BytesIO(self.widget.page.screenshot(clip=box))).convert("RGB")
-        if pointer:  # Screenshots leave the pointer out.
-            at = pointer[0] - box["x"], pointer[1] - box["y"]
-            ImageDraw.Draw(frame).circle(at, 6, fill="black", outline="white", width=2)
+    def shoot(self, milliseconds: int = FRAME_MS) -> None:
+        self.still = Image.open(BytesIO(self.widget.page.screenshot(clip=self.box))).convert("RGB")
+        self.add_frame(milliseconds)
+
+    def add_frame(self, milliseconds: int) -> None:
+        """The last screenshot with the pointer, which screenshots leave out."""
+        assert self.box is not None
+        frame, at = self.still.copy(), (self.pointer[0] - self.box["x"], self.pointer[1] - self.box["y"])
+        ImageDraw.Draw(frame).circle(at, 7, fill="black", outline="white", width=2)
         self.frames.append(frame)
         self.durations.append(milliseconds)
 
+    def travel(self, end: Point) -> None:
+        for x, y in np.linspace(self.pointer, end, 10).tolist():
+            self.pointer = x, y
+            self.add_frame(FRAME_MS // 2)
+        self.add_frame(400)
+
+    def click(self, target: Locator) -> None:
+        self.travel(acts.spot(target, 0.9, 0.7))
+        target.click()
+        self.mouse.move(0, 0)
+
     def drag(self, start: Point, end: Point) -> None:
+        self.travel(start)
         self.mouse.move(*start)
         self.mouse.down()
-        for x, y in np.linspace(start, end, 18).tolist():
+        for x, y in np.linspace(start, end, 8).tolist():
+            self.pointer = x, y
             self.mouse.move(x, y)
-            self.shoot(pointer=(x, y))
+            self.shoot(2 * FRAME_MS)
         self.mouse.up()
         self.mouse.move(0, 0)
 
@@ -52,28 +72,41 @@ class Film:
 
 
 def record(notebook: Notebook) -> Film:
-    widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 3, init='random')\nw")
+    widget = notebook.show(CELL)
+    cards, suggestions = widget.locator(".cl-card"), widget.locator(".cl-suggestion")
+    remedy = acts.button(widget, "Set the row aside")
+
+    def show_result(condition: str, milliseconds: int) -> None:
+        notebook.until(condition)
+        notebook.do("w.notices_")
+        settle(widget)
+        expect(widget.locator("[data-stale]")).to_have_count(0)
+        film.shoot(milliseconds)
+
+    remedy.wait_for()
+    cards.first.wait_for()
     film = Film(widget)
-    film.shoot(1500)
+    show_result("True", 2200)
 
-    widget.get_by_label("Speed").select_option(SLOW_MOTION)
-    acts.button(widget, "Play").click()
-    film.mouse.move(0, 0)
-    while acts.button(widget, "Pause").count():
-        film.shoot(FRAME_MS // 2)
-    film.shoot(800)
+    film.click(remedy)
+    show_result("w.set_aside is not None", 1400)
 
-    tree, bars = acts.area(widget, "dendrogram"), acts.area(widget, "silhouette")
-    film.drag(acts.spot(acts.slider(widget, "Cut"), 0.5, 0.5), acts.spot(tree, 0.5, 0.76))
-    notebook.until("w.wait().method == 'tree'")
-    settle(widget)
-    film.shoot(1200)
+    film.click(acts.button(widget, "Suggestions"))
+    suggestions.first.wait_for()
+    show_result("True", 1600)
+    film.click(suggestions.first)
+    show_result("w.method != 'kmeans'", 1200)
 
+    film.click(widget.locator(".cl-drawer").get_by_role("button", name="Clusters", exact=True))
+    expect(cards).to_have_count(notebook.ask("w.n_clusters_"))
+    show_result("True", 2000)
+
+    bars = acts.area(widget, "silhouette")
     film.drag(acts.spot(bars, 0.8, 0.3), acts.spot(bars, 0.8, 0.62))
-    film.shoot(1500)
+    show_result("len(w.selection)", 2000)
     return film
 
 
 if __name__ == "__main__":
     with chromium() as browser, jupyter_server() as server:
-        record(Notebook(browser, server, width=1120, height=1200)).save(TARGET)
+        record(Notebook(browser, server, width=1120, height=1400)).save(TARGET)

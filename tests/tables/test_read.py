@@ -235,6 +235,7 @@ def test_a_sparse_matrix_is_never_made_dense():
         ([[1, 2], [3]], ValueError, "different lengths"),
         ({"a": [1, 2], "b": [1]}, ValueError, "'b' has 1 value"),
         ({"a": 1}, ValueError, "flat list"),
+        ({"text": ["a", "b"], "terms": sparse.eye_array(2)}, TypeError, "'terms' is a sparse matrix"),
         (np.broadcast_to(0.0, (20_000_001, 2)), ValueError, "limit is 20,000,000"),
         (sparse.csr_array((2, 1_000_001)), ValueError, "limit is 1,000,000"),
         (np.broadcast_to(0.0, (10**7, 10**6)), ValueError, "GB of memory"),

@@ -80,6 +80,11 @@ def _as_data_frame(data: Any) -> Any:
 def _read_mapping(data: Mapping[Any, Any]) -> Source:
     columns = [_as_array(cells) for cells in data.values()]
     for name, cells in zip(data, columns, strict=True):
+        if sparse.issparse(data[name]):
+            raise TypeError(
+                f"Column {name!r} is a sparse matrix, which a table cannot hold. "
+                "Call .toarray() on it, or pass the matrix alone as the data."
+            )
         if cells.ndim not in (1, 2):
             raise ValueError(f"Column {name!r} must be a flat list, but its shape is {cells.shape}.")
         if len(cells) != len(columns[0]):
