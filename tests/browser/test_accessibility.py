@@ -24,8 +24,8 @@ def test_the_explorer_has_no_serious_violation(notebook, theme):
     notebook.set_theme(theme)
     widget = notebook.show(PENGUINS)
     notebook.do("w.selection = range(9)")
-    sheets = widget.locator(".cl-opens").all()
-    for sheet, tab in zip(sheets, ["Rows", "Compare", "Components", "Clusters"], strict=True):
+    more, export, data = widget.locator(":is(.cl-toolbar, .cl-summary) .cl-opens").all()
+    for sheet, tab in [(data, "Rows"), (more, "Compare"), (export, "Components"), (export, "Clusters")]:
         sheet.click()
         button(widget, tab).click()
         widget.locator(".cl-drawer table").first.wait_for()

@@ -4,9 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist, pdist
 from scipy.stats import multivariate_normal
-from sklearn.metrics import adjusted_rand_score
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
 from clusterlab._lessons import LESSONS
@@ -429,8 +431,10 @@ def _(w, data):
 @claim("How small is a cluster?")
 def _(w, data):
     assert sorted(np.bincount(w.labels_)) == [15, 15, 120, 120]
-    assert click(w, min_cluster_size=40) is None
-    assert w.n_clusters_ == 2
+    for size in (16, 60):
+        assert click(w, min_cluster_size=size) is None
+        assert w.n_clusters_ == 2
+        np.testing.assert_array_equal(w.labels_ < 0, data.labels >= 2)
 
 
 @claim("No valley, no border")
@@ -439,3 +443,61 @@ def _(w, data):
     assert clusters_in(w, data, 0) == clusters_in(w, data, 1)
     assert click(w, method="mixture") is None
     assert agreement(w, data) > 0.8
+
+
+def drawn(w):
+    """The points of the scatter, on the map that is chosen."""
+    projection = w._slow_map["projection"] if w.map == "neighbors" else w._projection
+    return np.column_stack([np.frombuffer(projection[axis]["data"], np.float32) for axis in "xy"])
+
+
+def nearest_others(points):
+    return (cdist(points, points) + np.diag(np.full(len(points), np.inf))).argsort(axis=1)
+
+
+def widths_and_gaps(points, labels):
+    groups = [points[labels == group] for group in range(labels.max() + 1)]
+    widths = np.sqrt([group.var(axis=0).sum() for group in groups])
+    return widths, pdist([group.mean(axis=0) for group in groups])
+
+
+@claim("What PCA hides")
+def _(w, data):
+    def share_beside_a_stranger():
+        return (data.labels[nearest_others(drawn(w))[:, 0]] != data.labels).mean()
+
+    gaps = widths_and_gaps(data.data, data.labels)[1]
+    assert (data.data.shape[1], len(gaps), agreement(w, data)) == (8, 28, 1)
+    assert gaps.max() < 1.1 * gaps.min()
+    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() < 1 / 3
+    assert silhouette_samples(data.data, w.labels_).min() > 0.4
+    assert share_beside_a_stranger() > 0.2
+    assert click(w, map="neighbors") is None
+    assert share_beside_a_stranger() == 0
+
+
+@claim("Sizes and gaps mean little")
+def _(w, data):
+    widths, gaps = widths_and_gaps(drawn(w), data.labels)
+    assert widths.max() < 1.3 * widths.min()
+    assert min(gaps[1:]) < 1.5 * gaps[0]
+    assert PCA(2).fit(data.data).explained_variance_ratio_.sum() > 0.98
+    widths, gaps = widths_and_gaps(data.data, data.labels)
+    assert round(widths[2] / widths[:2].mean()) == 5
+    assert round(min(gaps[1:]) / gaps[0]) == 8
+    assert click(w, map="pca") is None
+    widths, gaps = widths_and_gaps(drawn(w), data.labels)
+    assert widths[2] > 4 * widths[:2].max()
+    assert min(gaps[1:]) > 7 * gaps[0]
+
+
+@claim("Clumps that are not there")
+def _(w, data):
+    def clumping(points):
+        """Clark and Evans's ratio, turned over: 1 for points at random, and more when they huddle."""
+        nearest = np.linalg.norm(points - points[nearest_others(points)[:, 0]], axis=1)
+        return np.sqrt(ConvexHull(points).volume / len(points)) / 2 / nearest.mean()
+
+    assert clumping(drawn(w)) > 1.4
+    assert click(w, map="pca") is None
+    assert clumping(drawn(w)) == pytest.approx(1, abs=0.07)

@@ -51,9 +51,9 @@ class Walkthrough(LiveWidget):
         - ``title``, ``caption`` and ``task``: text. A scene with nothing else is text alone.
         - ``data``: what ``ClusterExplorer`` takes, or a function that returns it.
         - ``settings``: the explorer's keywords.
-        - ``panels``: some of ``"toolbar"``, ``"scatter"``, ``"silhouette"``, ``"steps"``, ``"dendrogram"``,
-          ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"heatmap"``, ``"rows"``, ``"compare"`` and
-          ``"components"``.
+        - ``panels``: some of ``"toolbar"``, ``"findings"``, ``"scatter"``, ``"maps"``, ``"silhouette"``,
+          ``"steps"``, ``"dendrogram"``, ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"suggestions"``,
+          ``"heatmap"``, ``"rows"``, ``"compare"`` and ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
     large_type
         Magnify the lesson in the notebook, as Present does on the full screen. It is also a trait.
@@ -188,7 +188,7 @@ class Walkthrough(LiveWidget):
             left.close()
 
     def _show_stage(self) -> None:
-        widget = self.widget and f"anywidget:{self.widget.model_id}"
+        widget = self.widget and self.widget.model_id
         case = self._case[0] if self._case else None
         self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget, case=case))
 
