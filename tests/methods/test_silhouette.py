@@ -94,6 +94,15 @@ def test_hard_inputs_equal_brute_force(layout, name):
     assert_allclose(silhouette_samples(layout(X), labels), brute_force(X, labels)[0], atol=3e-6)
 
 
+@pytest.mark.parametrize("n_columns", [65, 768, 1024, 4096])
+def test_identical_columns_round_alike_yet_stay_within_the_promise(n_columns):
+    for seed in range(20):
+        values = np.random.default_rng(seed).normal(size=(6, 1))
+        labels = np.arange(6) % 2
+        found = silhouette_samples(np.repeat(values, n_columns, axis=1), labels)
+        assert_allclose(found, brute_force(values, labels)[0], atol=3e-6)
+
+
 def test_an_outlier_does_not_blur_its_clusters_runners_up():
     X, labels = with_outlier(1e12)
     means = brute_force(X, labels)[1]

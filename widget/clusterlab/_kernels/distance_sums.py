@@ -8,12 +8,11 @@ distance to the cluster. So rounding the coordinates changes a row's mean distan
 
 import numpy as np
 from numpy.typing import DTypeLike
-from scipy.spatial.distance import cdist
 
 from clusterlab._kernels import simd
 from clusterlab._kernels.jit import helper, kernel
 from clusterlab._kernels.pool import map_spans
-from clusterlab._kernels.tile import TILE_ROWS, aligned_empty, block_width, distance_tile, pack
+from clusterlab._kernels.tile import TILE_ROWS, aligned_empty, block_width, pack, precise_distance_tile
 
 # No float32 sum has more than about 64 terms before it moves to float64.
 _BAND_ROWS, _RUN_BLOCKS = 128, 32
@@ -37,8 +36,8 @@ class PackedClusters:
         def pack_clusters(start: int, stop: int) -> None:
             for cluster in range(start, stop):
                 rows = matrix.take(order[bounds[cluster] : bounds[cluster + 1]], axis=0)
-                mean = np.einsum("ij->j", rows) / len(rows)
-                self.origins[cluster] = rows[cdist(mean[None], rows, "sqeuclidean").argmin()]
+                offsets = rows - np.einsum("ij->j", rows) / len(rows)
+                self.origins[cluster] = rows[np.einsum("ij,ij->i", offsets, offsets).argmin()]
                 first, last = self.block_bounds[cluster : cluster + 2]
                 self.blocks[first:last] = pack(rows, self.origins[cluster], scale, dtype)
 
@@ -52,7 +51,7 @@ class PackedClusters:
         _, n_columns, width = self.blocks.shape
         by_row, by_reference = np.zeros((len(positions), len(self.origins))), np.zeros(self.bounds[-1])
         band = aligned_empty((_BAND_ROWS, n_columns), self.blocks.dtype)
-        running = aligned_empty((_BAND_ROWS + 2, width // 2), self.blocks.dtype)
+        running = aligned_empty(((_BAND_ROWS + 2) * width // 2,), self.blocks.dtype)
         references = self.blocks, self.origins, self.bounds, self.block_bounds
         rows = self.matrix.take(positions, axis=0)
         _add_sums(rows, references, self.scale, first, band, running, by_row, by_reference)
@@ -90,7 +89,7 @@ def _add_sums(
                 count = min(2 * lanes, stop - reference)
                 _add_block(band, height, blocks, block, count, running)
                 for lane in range(count):
-                    by_reference[np.uint64(reference + lane)] += running[_BAND_ROWS, lane] / scale
+                    by_reference[np.uint64(reference + lane)] += running[_BAND_ROWS * lanes + lane] / scale
                 if block % _RUN_BLOCKS == 0 or reference + count == stop:
                     for row in range(height):
                         by_row[top + row, cluster] += simd.lane_sum(simd.load(running, row * lanes)) / scale
@@ -104,7 +103,7 @@ def _add_block(
     """Take the root of each distance once, and add it to both its row's sum and its reference's."""
     lanes = simd.lanes(blocks)
     for lane in range(2 * lanes):
-        running[_BAND_ROWS, lane] = lane < count
+        running[_BAND_ROWS * lanes + lane] = lane < count
     low_weights, high_weights = (
         simd.load(running, _BAND_ROWS * lanes),
         simd.load(running, (_BAND_ROWS + 1) * lanes),
@@ -112,7 +111,7 @@ def _add_block(
     low_sums = high_sums = simd.splat(blocks, 0)
     for top in range(0, height, TILE_ROWS):
         row = top
-        for low_squares, high_squares in distance_tile(band, top, blocks, block):
+        for low_squares, high_squares in precise_distance_tile(band, top, blocks, block):
             low, high = simd.sqrt(low_squares), simd.sqrt(high_squares)
             total = simd.multiply_add(low, low_weights, simd.load(running, row * lanes))
             simd.store(running, row * lanes, simd.multiply_add(high, high_weights, total))

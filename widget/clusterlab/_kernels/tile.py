@@ -20,6 +20,7 @@ from clusterlab._kernels.jit import kernel, summing_helper
 from clusterlab._kernels.pool import map_spans
 
 TILE_ROWS = 4
+RUN_COLUMNS = 64
 
 
 def block_width(dtype: DTypeLike) -> int:
@@ -67,7 +68,7 @@ def squared_distance(left: np.ndarray, i: int | np.uintp, right: np.ndarray, j: 
     return total
 
 
-def _define_tile(rows: Any, blocks: Any, *, subtract: bool) -> simd.Definition:
+def _define_tile(rows: Any, blocks: Any, *, subtract: bool, run: int | None = None) -> simd.Definition:
     vector = simd.VectorType(blocks.dtype)
     pair = types.UniTuple(vector, 2)
     tile = types.UniTuple(pair, TILE_ROWS)
@@ -75,28 +76,45 @@ def _define_tile(rows: Any, blocks: Any, *, subtract: bool) -> simd.Definition:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         row_array = context.make_array(rows)(context, builder, arguments[0])
         block_array = context.make_array(blocks)(context, builder, arguments[2])
-        first_row, block = arguments[1], arguments[3]
+        first_row, block, integer = arguments[1], arguments[3], cgutils.intp_t
         row_length = builder.extract_value(row_array.shape, 1)
         n_columns = builder.extract_value(block_array.shape, 1)
         value_type = context.get_value_type(vector)
-        zeros = ir.Constant(value_type, None)
-        sums = [[cgutils.alloca_once_value(builder, zeros) for _ in range(2)] for _ in range(TILE_ROWS)]
 
-        with cgutils.for_range(builder, n_columns) as column:
-            position = builder.add(builder.mul(block, n_columns), column.index)
-            low = builder.gep(block_array.data, [builder.mul(position, cgutils.intp_t(2 * vector.lanes))])
-            high = builder.gep(low, [cgutils.intp_t(vector.lanes)])
-            halves = [simd.emit_load(builder, address, value_type) for address in (low, high)]
-            for row, row_sums in enumerate(sums):
-                start = builder.mul(builder.add(first_row, cgutils.intp_t(row)), row_length)
-                value = builder.load(builder.gep(row_array.data, [builder.add(start, column.index)]))
-                value = simd.emit_splat(builder, value, vector.lanes)
-                for half, total in zip(halves, row_sums, strict=True):
-                    factors = [builder.fsub(half, value)] * 2 if subtract else [half, value]
-                    terms = [*factors, builder.load(total)]
-                    builder.store(simd.emit_call(builder, "fmuladd", value_type, terms), total)
+        def zero_sums() -> list[Any]:
+            zeros = ir.Constant(value_type, None)
+            return [cgutils.alloca_once_value(builder, zeros) for _ in range(2 * TILE_ROWS)]
 
-        pairs = [context.make_tuple(builder, pair, [builder.load(total) for total in row]) for row in sums]
+        def sum_columns(start: Any, stop: Any) -> list[Any]:
+            sums = zero_sums()
+            with cgutils.for_range(builder, stop, start) as column:
+                position = builder.add(builder.mul(block, n_columns), column.index)
+                low = builder.gep(block_array.data, [builder.mul(position, integer(2 * vector.lanes))])
+                high = builder.gep(low, [integer(vector.lanes)])
+                halves = [simd.emit_load(builder, address, value_type) for address in (low, high)]
+                for row in range(TILE_ROWS):
+                    offset = builder.mul(builder.add(first_row, integer(row)), row_length)
+                    value = builder.load(builder.gep(row_array.data, [builder.add(offset, column.index)]))
+                    value = simd.emit_splat(builder, value, vector.lanes)
+                    for half, total in zip(halves, sums[2 * row : 2 * row + 2], strict=True):
+                        factors = [builder.fsub(half, value)] * 2 if subtract else [half, value]
+                        terms = [*factors, builder.load(total)]
+                        builder.store(simd.emit_call(builder, "fmuladd", value_type, terms), total)
+            return sums
+
+        def sum_runs() -> list[Any]:
+            sums = zero_sums()
+            with cgutils.for_range_slice(builder, integer(0), n_columns, integer(run)) as (start, _):
+                stop = builder.add(start, integer(run))
+                stop = builder.select(builder.icmp_signed("<", stop, n_columns), stop, n_columns)
+                for total, part in zip(sums, sum_columns(start, stop), strict=True):
+                    builder.store(builder.fadd(builder.load(total), builder.load(part)), total)
+            return sums
+
+        values = [
+            builder.load(total) for total in (sum_runs() if run else sum_columns(integer(0), n_columns))
+        ]
+        pairs = [context.make_tuple(builder, pair, values[2 * row : 2 * row + 2]) for row in range(TILE_ROWS)]
         return context.make_tuple(builder, tile, pairs)
 
     return tile(rows, types.intp, blocks, types.intp), emit
@@ -116,3 +134,9 @@ def distance_tile(_: Any, rows: Any, first_row: Any, blocks: Any, block: Any) ->
 def dot_tile(_: Any, rows: Any, first_row: Any, blocks: Any, block: Any) -> simd.Definition:
     """``distance_tile`` for dot products, which take half the arithmetic."""
     return _define_tile(rows, blocks, subtract=False)
+
+
+@intrinsic
+def precise_distance_tile(_: Any, rows: Any, first_row: Any, blocks: Any, block: Any) -> simd.Definition:
+    """``distance_tile``, summed in runs of ``RUN_COLUMNS``, since a long sum of like terms drifts."""
+    return _define_tile(rows, blocks, subtract=True, run=RUN_COLUMNS)

@@ -10,13 +10,13 @@ from scipy import sparse
 from clusterlab._kernels.distance_sums import PackedClusters
 from clusterlab._kernels.pool import THREADS, map_spans
 from clusterlab._kernels.progress import portion
-from clusterlab._kernels.tile import block_width
+from clusterlab._kernels.tile import RUN_COLUMNS, block_width
 from clusterlab._methods.inputs import Matrix, check_memory, largest_magnitude
 from clusterlab._methods.metrics import distances, rows_from
 from clusterlab._methods.silhouette.grouping import Groups
 
-# A float32 sum of more squares than this could be off by 1e-5.
-_MOST_FLOAT32_COLUMNS = 1024
+# A squared distance is then rounded at most twice ``RUN_COLUMNS`` times, which keeps silhouettes within 1e-5.
+_MOST_FLOAT32_COLUMNS = RUN_COLUMNS**2
 
 
 class Summer(NamedTuple):
