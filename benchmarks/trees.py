@@ -42,6 +42,13 @@ def against_fastcluster(method, function, shape):
     return harness.Race(lambda: linkage(X, method), lambda: peer(X, method), same_merges, **arithmetic)
 
 
+def on_many_magnitudes():
+    import fastcluster
+
+    X = np.repeat(1.02 ** np.arange(10_000)[:, None], 2, axis=1)
+    return harness.Race(lambda: linkage(X), lambda: fastcluster.linkage_vector(X, "ward"), same_heights)
+
+
 def against_spanning_tree():
     import quitefastmst
 
@@ -100,6 +107,7 @@ def cases(data):
             race = partial(against_fastcluster, method, function, shape)
             work = f"{method.title()} linkage, {shape[0]:,} x {shape[1]}"
             yield harness.Case(work, f"fastcluster `{function}`", race, must, goal)
+    yield harness.Case("Ward linkage, 10,000 powers of 1.02", "fastcluster", on_many_magnitudes, must=1)
     yield harness.Case(
         "Single linkage, 20,000 x 2", "quitefastmst, spanning tree only", against_spanning_tree, goal=1.5
     )

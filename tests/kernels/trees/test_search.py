@@ -17,6 +17,7 @@ INPUTS = {
     "outlier": np.vstack([CLOUD, [1e100, 0]]),
     "far groups": CLOUD + 1e9 * (np.arange(10_001) % 3)[:, None],
     "tiny": CLOUD * 1e-130,
+    "many magnitudes": np.repeat(1.02 ** np.arange(10_001)[:, None], 2, axis=1),
     "grid": np.indices((101, 101)).reshape(2, -1).T * 1.0,
 }
 

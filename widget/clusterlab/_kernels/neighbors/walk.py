@@ -10,7 +10,6 @@ from clusterlab._kernels.simd import Vector
 from clusterlab._kernels.tile import TILE_ROWS, aligned_empty, distance_tile
 from clusterlab._kernels.trees.clusters import SINGLE, Clusters
 from clusterlab._kernels.trees.sieve import (
-    _LARGEST_COORDINATE,
     ROOT,
     Frame,
     Sieve,
@@ -87,11 +86,11 @@ class Walk(NamedTuple):
 @helper
 def load_query(walk: Walk, sieve: Sieve, lane: int, queries: np.ndarray, query: int) -> None:
     """Round a query as the sieve rounds a reference, and give it no limit."""
-    origin, scale, _ = sieve.frame
+    origin, scale, _, largest = sieve.frame
     squared_length = 0.0
     for column in range(len(origin)):
         exact = (queries[query, column] - origin[column]) * scale
-        value = walk.block[0, column, lane] = min(max(exact, -_LARGEST_COORDINATE), _LARGEST_COORDINATE)
+        value = walk.block[0, column, lane] = min(max(exact, -largest), largest)
         squared_length += value * value
     walk.lengths[lane], walk.errors[lane] = np.sqrt(squared_length), rounding_error(sieve, squared_length)
     walk.limits[lane] = np.inf
@@ -113,7 +112,7 @@ def limit_by_rough(walk: Walk, sieve: Sieve, half: int, rough: Vector) -> None:
     errors, margin = simd.load(walk.errors, at), simd.splat(rough, arithmetic_margin(sieve))
     reach = ((simd.sqrt(rough) + errors) * margin + errors) * margin
     # A clipped coordinate can make a reference seem nearer by any amount.
-    is_unclipped = reach + simd.load(walk.lengths, at) < simd.splat(rough, _LARGEST_COORDINATE / 2)
+    is_unclipped = reach + simd.load(walk.lengths, at) < simd.splat(rough, sieve.frame.largest / 2)
     simd.store(walk.limits, at, simd.where(is_unclipped, reach * reach, simd.splat(rough, np.inf)))
 
 

@@ -21,11 +21,9 @@ from clusterlab._kernels.jit import helper, kernel
 from clusterlab._kernels.tile import aligned_empty, block_width
 from clusterlab._kernels.trees.clusters import COMPLETE, MEAN_SQUARE, WARD, Clusters
 
-# Clipping brings no two points further apart, and keeps every squared distance finite in float32.
-_LARGEST_COORDINATE = 1e15
 _SAMPLED_ROWS = 64
-# Float32 blurs a row if the one this many places on is nearer than this share of its length.
-_BLURRED_ROWS, _BLURRED_SHARE = 32, 2.0**-16
+# A frame blurs a row if the one this many places on is nearer than this many roundings of its length.
+_BLURRED_ROWS, _BLURRED_ROUNDINGS = 32, 128
 
 ROOT = 0
 
@@ -37,20 +35,26 @@ class Frame(NamedTuple):
     scale: float
     epsilon: np.floating
     """The precision of the sieve's dtype, in that dtype."""
+    largest: float
+    """Coordinates are clipped to this, which keeps squared distances finite and makes none longer."""
 
     @classmethod
     def of_rows(cls, rows: np.ndarray) -> Self:
         """The frame of rows that are in spatial order."""
         positions = np.arange(0, len(rows), max(1, len(rows) // _SAMPLED_ROWS))
         sample = rows[positions]
-        middle = len(sample) // 2
-        origin = np.sort(sample, axis=0)[middle]
-        radius = np.sort(np.abs(sample - origin).max(axis=1))[middle]
-        # Tight groups far from the origin become single points in float32, which would rule nothing out.
-        spacings = ((sample - rows[(positions + _BLURRED_ROWS) % len(rows)]) ** 2).sum(axis=1)
-        blurred = spacings < _BLURRED_SHARE**2 * ((sample - origin) ** 2).sum(axis=1)
-        dtype = np.float64 if blurred.mean() > 0.1 else np.float32
-        return cls(origin, 1 / max(float(radius), 1e-150), np.finfo(dtype).eps)
+        spacings = abs(sample - rows[(positions + _BLURRED_ROWS) % len(rows)]).max(axis=1)
+        median = np.sort(sample, axis=0)[len(sample) // 2]
+        # Rows that are blurred or clipped rule nothing out. Tight groups far from the origin need float64,
+        # and rows of many magnitudes are sharp only about zero.
+        for origin, dtype in (median, np.float32), (median, np.float64), (0 * median, np.float64):
+            lengths, limits = abs(sample - origin).max(axis=1), np.finfo(dtype)
+            radius = max(float(np.sort(lengths)[len(sample) // 2]), 1e-150)
+            largest = 2.0 ** (limits.maxexp // 2 - 14)
+            is_blurred = (spacings < _BLURRED_ROUNDINGS * limits.eps * lengths) | (lengths / largest > radius)
+            if is_blurred.mean() <= 0.1:
+                break
+        return cls(origin, 1 / radius, limits.eps, largest)
 
 
 class Sieve(NamedTuple):
@@ -120,16 +124,16 @@ def _place_all(sieve: Sieve, clusters: Clusters) -> None:
 @helper
 def place(sieve: Sieve, clusters: Clusters, slot: int) -> None:
     """Copy a slot's cluster, and widen its boxes to hold it."""
-    name, (origin, scale, _) = sieve.names[slot], sieve.frame
+    name, (origin, scale, _, largest) = sieve.names[slot], sieve.frame
     block, position = locate(sieve, slot)
     for column in range(len(origin)):
         exact = (clusters.rows[name, column] - origin[column] + clusters.offsets[name, column]) * scale
-        sieve.blocks[block, column, position] = min(max(exact, -_LARGEST_COORDINATE), _LARGEST_COORDINATE)
+        sieve.blocks[block, column, position] = min(max(exact, -largest), largest)
     term = 0.0
     if clusters.method == WARD:
         term = 0.5 / clusters.sizes[name]
     elif clusters.method in (COMPLETE, MEAN_SQUARE):
-        term = -min(clusters.variances[name] * scale**2, _LARGEST_COORDINATE**2)
+        term = -min(clusters.variances[name] * scale**2, largest**2)
     sieve.terms[slot] = term
     node, widened = sieve.first_leaf + block, True
     while widened and node != ROOT:
@@ -167,13 +171,13 @@ def locate(sieve: Sieve, slot: int) -> tuple[int, int]:
 @helper
 def rounding_error(sieve: Sieve, squared_norm: float) -> float:
     """How far rounded coordinates, or underflow, can move a distance from a query of some length."""
-    return 4 * sieve.frame.epsilon * math.sqrt(squared_norm) + 2.0**-50
+    return 4 * sieve.frame.epsilon * math.sqrt(squared_norm) + 1 / sieve.frame.largest
 
 
 @helper
 def threshold(sieve: Sieve, method: int, slot: int, limit: float, error: float) -> tuple[float, float]:
     """The slope and the intercept that let through every cluster within ``limit`` of a slot's."""
-    origin, scale, epsilon = sieve.frame
+    origin, scale, epsilon, _ = sieve.frame
     reach = math.sqrt(limit) * scale
     padded = (reach + error) * (1 + (len(origin) + 16.0) * epsilon)
     widened, slack = padded * reach, padded * error

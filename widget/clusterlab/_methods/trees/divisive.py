@@ -44,11 +44,14 @@ def _side_by_side(rows: sparse.csr_array, counts: np.ndarray) -> tuple[sparse.cs
     """
     owners = np.arange(len(counts)).repeat(counts).repeat(np.diff(rows.indptr))
     by_column = np.argsort(rows.indices.astype(np.min_scalar_type(rows.shape[1])), kind="stable")
+    checkpoint()
     is_first = np.diff(rows.indices[by_column] * np.int64(len(counts)) + owners[by_column], prepend=-1) > 0
+    checkpoint()
     columns = np.empty_like(rows.indices)
     columns[by_column] = is_first.cumsum() - 1
     firsts = by_column[is_first]
     shifts = rows.data[firsts] * (np.bincount(columns) == counts[owners[firsts]])
+    checkpoint()
     shape = rows.shape[0], len(firsts)
     return sparse.csr_array((rows.data - shifts[columns], columns, rows.indptr), shape), rows.indices[firsts]
 
@@ -68,6 +71,7 @@ class _Level:
         clusters = np.empty(rows.shape[1], np.intp)
         clusters[rows.indices] = self.owners[users]
         sizes = self._total(self.weights)[clusters]
+        checkpoint()
         stored = np.bincount(rows.indices, self.weights[users] * (rows.data - means[rows.indices]) ** 2)
         omitted = (sizes - np.bincount(rows.indices, self.weights[users])) * means**2
         return np.bincount(clusters, stored + omitted, len(self.counts))
