@@ -52,12 +52,15 @@ def sum_rows(
     values: np.ndarray,
     weights: np.ndarray,
     labels: np.ndarray,
+    masses: np.ndarray,
     sums: np.ndarray,
 ) -> None:
+    """Add up the rows of each cluster that has a mass."""
     for row in range(len(labels)):
         weight, cluster = weights[row] if len(weights) else 1.0, np.uint32(labels[row])
-        for cell in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
-            sums[np.uint32(columns[cell]), cluster] += weight * values[cell]
+        if masses[cluster]:
+            for cell in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
+                sums[np.uint32(columns[cell]), cluster] += weight * values[cell]
 
 
 @kernel

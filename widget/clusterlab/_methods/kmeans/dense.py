@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._kernels import lloyd
+from clusterlab._kernels.dense_distances import squared_distances
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.screen import screen, stage
 from clusterlab._kernels.seeding import sum_of_squares
@@ -15,6 +17,7 @@ from clusterlab._methods.kmeans.in_memory import RowPartition, Rows
 from clusterlab._methods.kmeans.tallied import TalliedPartition
 
 _FRAME_ROWS = 64
+_WORTH_A_TILE = 2048  # With fewer values in the centres, sorting the distances costs what the tile saves.
 _BYTES_PER_ROW = 48  # Labels, distances and the trace, at their peak.
 
 
@@ -49,6 +52,11 @@ class DenseRows(Rows):
     def two_nearest(self, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         n_rows, n_columns = self.shape
         best, second = np.empty(n_rows), np.empty(n_rows)
+        if centers.size >= _WORTH_A_TILE and len(centers) >= block_width(np.float64) // 2:
+            for rows in row_spans(n_rows, len(centers)):
+                distances = squared_distances(self.matrix[rows], centers)
+                best[rows], second[rows] = np.partition(distances, 1, axis=1)[:, :2].T
+            return best, second
         span = max(1, 2**21 // (len(centers) * (n_columns + 8)))
         map_spans(lloyd.measure, n_rows, self.matrix, centers, best, second, span=span)
         return best, second

@@ -190,7 +190,7 @@ def _seed(
     rows: Data, n_clusters: int, settings: KMeansSettings, rng: np.random.Generator, recorder: Recorder
 ) -> np.ndarray:
     if not isinstance(settings.init, str):
-        return settings.init.copy()
+        return settings.init
     saw_every_row = isinstance(rows, Rows)
     centers, count = np.empty((n_clusters, rows.shape[1])), 0
     for row, point in rows.search(partial(_picks, count=n_clusters, settings=settings), rng):

@@ -85,6 +85,7 @@ class SparsePartition(RowPartition):
     def __init__(self, rows: SparseRows, centers: np.ndarray) -> None:
         self.rows, self.centers, self._means = rows, centers, Means.of_centers(centers)
         self.labels = np.full(rows.shape[0], NO_CLUSTER, np.int32)
+        self._summed_labels: np.ndarray | None = None
         self.assign()
 
     def assign(self) -> Moves | None:
@@ -96,13 +97,22 @@ class SparsePartition(RowPartition):
     def update(self) -> float:
         sums, cost_before = zeros_by_column(*self.centers.shape), self.cost
         masses = self.tally[:, MASS] * (self.tally[:, COST] > 0)  # An exact centre stays exact.
-        sparse_lloyd.sum_rows(*self.rows.cells, self.rows.kernel_weights, self.labels, sums)
+        masses *= self._have_other_rows()
+        sparse_lloyd.sum_rows(*self.rows.cells, self.rows.kernel_weights, self.labels, masses, sums)
         self._means = Means.of_sums(sums, masses, self._means.by_column)
         self.centers = self._means.by_column.T
         self.tally[:, COST] -= masses * self._means.shifts
         if self.cost * LARGEST_FALL < cost_before:
             self.recount()
         return float(self._means.shifts.sum())
+
+    def _have_other_rows(self) -> np.ndarray | bool:
+        """Which clusters have gained or lost a row since the last update. The others keep their means."""
+        before, self._summed_labels = self._summed_labels, self.labels.copy()
+        if before is None:
+            return True
+        moved = before != self.labels
+        return np.bincount(np.append(before[moved], self.labels[moved]), minlength=len(self.centers)) > 0
 
     def recount(self) -> None:
         self.tally_costs(self.rows.measure(self._means, self.labels).own)
