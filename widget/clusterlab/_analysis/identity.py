@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._methods.agreement import contingency_table
@@ -29,7 +29,7 @@ def carry_colors(before: np.ndarray, colors: Sequence[int], labels: np.ndarray, 
     is_intact = shared >= _INTACT * np.maximum(shared.sum(axis=0), shared.sum(axis=1, keepdims=True))
     kept = {
         int(new): colors[old]
-        for new, old in zip(*linear_sum_assignment(shared, maximize=True), strict=True)
+        for new, old in zip(*scipy.optimize.linear_sum_assignment(shared, maximize=True), strict=True)
         if shared[new, old] and (is_intact[new, old] or colors[old] < SAFE_COLORS or n_clusters > SAFE_COLORS)
     }
     unused = (color for color in count() if color not in kept.values())
@@ -115,7 +115,7 @@ def place_names(names: Sequence[Name], labels: np.ndarray, n_clusters: int) -> N
     likeness[np.array([[name.needs_whole] for name in names]) & ~is_whole] = 0
     placed = {
         int(cluster): int(index)
-        for index, cluster in zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
+        for index, cluster in zip(*scipy.optimize.linear_sum_assignment(likeness, maximize=True), strict=True)
         if likeness[index, cluster]
     }
     flags, loose = {}, set()

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from clusterlab._arrays import normalize_rows, row_spans, zero_rows
 from clusterlab._kernels.dense_distances import squared_distances
@@ -114,7 +114,9 @@ def distances(left: Matrix, right: Matrix, metric: str) -> np.ndarray:
         block = np.empty((len(left), len(right)))
 
         def measure(start: int, stop: int) -> None:
-            cdist(left[start:stop], right, _SCIPY_NAMES[_NORMS[metric]], out=block[start:stop])
+            scipy.spatial.distance.cdist(
+                left[start:stop], right, _SCIPY_NAMES[_NORMS[metric]], out=block[start:stop]
+            )
 
         map_spans(measure, len(left), span=max(8, 2**20 // right.size))
     if metric == "euclidean":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from clusterlab._methods.agreement import adjusted_rand_index, contingency_table
 
@@ -72,7 +72,7 @@ def compare(
 
     is_noise = np.arange(len(other_levels)) == noise
     pairable = counts * (np.less(clusters, 0)[:, None] == is_noise)
-    pairs = zip(*linear_sum_assignment(pairable, maximize=True), strict=True)
+    pairs = zip(*scipy.optimize.linear_sum_assignment(pairable, maximize=True), strict=True)
     match = {int(code): int(row) for row, code in pairs if pairable[row, code]}
     codes = [*match, *(code for code in np.flatnonzero(counts.any(axis=0)).tolist() if code not in match)]
     return Comparison(

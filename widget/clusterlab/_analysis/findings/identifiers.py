@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import special
+import scipy
 
 from clusterlab._analysis.findings.codes import MOST_CODES
 from clusterlab._analysis.findings.doubt import gravity_of_doubt
@@ -83,7 +83,7 @@ def _has_designed_counts(levels: np.ndarray, counts: np.ndarray) -> bool:
     # Holes count as zeros where chance could leave them. A wide jump, as between two sites, counts little.
     n_holes = int(np.minimum(steps - 1, 3).sum())
     every = counts if counts.mean() >= 5 else np.append(counts, np.zeros(n_holes))
-    if special.chdtr(len(every) - 1, len(every) * every.var() / every.mean()) < 1e-4:
+    if scipy.special.chdtr(len(every) - 1, len(every) * every.var() / every.mean()) < 1e-4:
         return True
     jumps, sums = abs(np.diff(counts)), counts[1:] + counts[:-1]
     # Chance gives the first median 0.45. The second passes over the mild ripples of a census.

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from clusterlab._methods.cost import comparable, nearest_distances
 
@@ -29,5 +29,5 @@ def hausdorff(A: Any, B: Any) -> float:
 
 def set_distance(first: np.ndarray, second: np.ndarray) -> float:
     """``hausdorff`` without its checks, for two small arrays of centres."""
-    pairs = cdist(first, second)
+    pairs = scipy.spatial.distance.cdist(first, second)
     return float(max(pairs.min(axis=0).max(), pairs.min(axis=1).max()))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from clusterlab._methods.consistency.cloud import Approximated, Cloud
 from clusterlab._methods.consistency.line import Line
@@ -14,12 +14,6 @@ from clusterlab._methods.inputs import as_matrix, check_choice, check_values
 
 _STAND_INS = 2**16
 _MOST_OUTCOMES = 1_000_000
-
-
-def _stats() -> Any:
-    from scipy import stats  # It takes half a second to import.
-
-    return stats
 
 
 def _from_scipy(frozen: Any) -> Population:
@@ -52,7 +46,7 @@ def _mixture_on_line(shares: Sequence[float], means: Sequence[float], spreads: S
         return np.exp(-(scores(x) ** 2) / 2) @ (np.divide(shares, spreads) / np.sqrt(2 * np.pi))
 
     def cdf(x: np.ndarray) -> np.ndarray:
-        return ndtr(scores(x)) @ shares
+        return scipy.special.ndtr(scores(x)) @ shares
 
     def sample(rng: np.random.Generator, count: int) -> np.ndarray:
         parts = rng.choice(len(shares), count, p=shares)
@@ -69,20 +63,20 @@ def _mixture_in_plane(
 ) -> Approximated:
     def place(uniforms: np.ndarray) -> np.ndarray:
         parts = np.searchsorted(np.cumsum(shares)[:-1], uniforms[:, 2])
-        return np.array(means)[parts] + spread * ndtri(uniforms[:, :2])
+        return np.array(means)[parts] + spread * scipy.special.ndtri(uniforms[:, :2])
 
     # Sobol's points fill the cube so evenly that costs are good to about four digits.
-    evenly = _stats().qmc.Sobol(3, seed=0).random(_STAND_INS)
+    evenly = scipy.stats.qmc.Sobol(3, seed=0).random(_STAND_INS)
     return Approximated(place(evenly), lambda rng, count: place(rng.random((count, 3))), error=1e-3)
 
 
 PRESETS: dict[str, Callable[[], Population]] = {
-    "normal": lambda: _from_scipy(_stats().norm()),
-    "uniform": lambda: _from_scipy(_stats().uniform()),
-    "exponential": lambda: _from_scipy(_stats().expon()),
+    "normal": lambda: _from_scipy(scipy.stats.norm()),
+    "uniform": lambda: _from_scipy(scipy.stats.uniform()),
+    "exponential": lambda: _from_scipy(scipy.stats.expon()),
     "mixture": lambda: _mixture_on_line([0.6, 0.4], [-2, 2], [1, 0.7]),
     "mixture-of-3": lambda: _mixture_on_line([0.3, 0.45, 0.25], [-4, 0, 5], [0.8, 1, 0.9]),
-    "cauchy": lambda: _from_scipy(_stats().cauchy()),
+    "cauchy": lambda: _from_scipy(scipy.stats.cauchy()),
     "mixture-2d": lambda: _mixture_in_plane([0.45, 0.35, 0.2], [[-2.5, 0], [2.5, -1], [1.5, 3]], 0.9),
     "normal-2d": lambda: _mixture_in_plane([1], [[0, 0]], 1),
 }

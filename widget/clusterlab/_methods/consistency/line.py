@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.consistency.distance import set_distance
@@ -53,7 +53,9 @@ class Line(Population):
             cost, slopes = quadrature.cost_and_slopes(start[:, 0] + moves * self.spread)
             return cost / unit, slopes * self.spread / unit
 
-        moves = minimize(scaled, np.zeros(len(start)), jac=True, method="BFGS", options={"gtol": 1e-8}).x
+        moves = scipy.optimize.minimize(
+            scaled, np.zeros(len(start)), jac=True, method="BFGS", options={"gtol": 1e-8}
+        ).x
         return np.sort(start + moves[:, None] * self.spread, axis=0)
 
 

@@ -7,14 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from clusterlab._methods.loss import Loss
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
 _OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(8)
-_LEVELS = np.union1d(expit(np.linspace(-14, 14, 57)), np.linspace(0, 1, 101)[1:-1])
+_LEVELS = np.union1d(1 / (1 + np.exp(np.linspace(-14, 14, 57))), np.linspace(0, 1, 101)[1:-1])
 _DOUBLINGS = 300
 _FAINTEST_DENSITY = 1e-250  # Below this a density is about to underflow, and a tail's trend is lost.
 

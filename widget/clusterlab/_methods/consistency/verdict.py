@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import numpy as np
-from scipy.spatial.distance import pdist
+import scipy
 
 from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.experiment import ConsistencyResult
@@ -53,7 +53,11 @@ def _describe_near_tie(result: ConsistencyResult) -> str | None:
     best, least = result.population_centers, result.population_cost
     assert best is not None
     distance, excess = np.median(result.hausdorff[:, -1]), np.median(result.excess_cost)
-    if len(best) < 2 or distance <= ENOUGH * pdist(best).min() or excess >= NEAR_TIE * least:
+    if (
+        len(best) < 2
+        or distance <= ENOUGH * scipy.spatial.distance.pdist(best).min()
+        or excess >= NEAR_TIE * least
+    ):
         return None
     return (
         f"A near tie: at n = {result.sizes[-1]:,} the centres are still {distance:.2g} from the optimum, yet "
@@ -82,7 +86,7 @@ def _describe_sufficiency(result: ConsistencyResult, n_rows: int) -> str:
     finding = f"In 9 of 10 resamples of {size:,} rows, every centre stays within {movement:.2g} of yours"
     if len(result.population_centers) < 2:
         return f"{finding}."
-    share = movement / pdist(result.population_centers).min()
+    share = movement / scipy.spatial.distance.pdist(result.population_centers).min()
     finding += f": {share:.0%} of the gap between the two closest."
     needed = size * (share / ENOUGH) ** 2  # Distances shrink as one over the root of n.
     if needed <= n_rows:

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import squareform
 
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
@@ -27,7 +27,7 @@ _NAME = "The distance matrix"
 def as_square_distances(data: Any) -> np.ndarray:
     """``as_distances``, always as a square."""
     distances = as_distances(data)
-    return distances if distances.ndim == 2 else squareform(distances)
+    return distances if distances.ndim == 2 else scipy.spatial.distance.squareform(distances)
 
 
 def as_distances(data: Any) -> np.ndarray:

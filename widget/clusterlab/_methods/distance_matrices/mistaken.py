@@ -4,8 +4,8 @@ import warnings
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import squareform
 
 from clusterlab._methods.distance_matrices.layout import condensed_position, count_pairs, count_rows
 from clusterlab._methods.inputs import Matrix
@@ -76,11 +76,13 @@ def _looks_condensed(values: np.ndarray) -> bool:
         return True
     # Values in a narrow range form triangles in any order. If they are distances, some rows are far from all.
     if _forms_triangles(np.random.default_rng(0).permutation(sample)):
-        return bool(squareform(sample).sum(axis=1).var() >= 2 * len(rows) * sample.var())
+        return bool(
+            scipy.spatial.distance.squareform(sample).sum(axis=1).var() >= 2 * len(rows) * sample.var()
+        )
     return True
 
 
 def _forms_triangles(condensed: np.ndarray) -> bool:
     """The triangle inequality, on roots so that squared and cosine distances meet it too."""
-    roots = np.sqrt(squareform(condensed))
+    roots = np.sqrt(scipy.spatial.distance.squareform(condensed))
     return bool((roots[:, None, :] <= roots[:, :, None] + roots + 1e-3).all())

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.inputs import Matrix, check_memory, check_values
@@ -112,8 +111,8 @@ def _lanczos(
         # ARPACK's test of convergence is absolute for tiny eigenvalues, so the scale brings them near 1.
         return _without(kept, transposed @ (centered @ _without(kept, vector))) / scale
 
-    gram = LinearOperator((len(start), len(start)), apply, dtype=float)
-    squares, vectors = eigsh(gram, count, v0=start, tol=_TOLERANCE)
+    gram = sparse.linalg.LinearOperator((len(start), len(start)), apply, dtype=float)
+    squares, vectors = sparse.linalg.eigsh(gram, count, v0=start, tol=_TOLERANCE)
     return abs(squares), vectors  # Rounding can make a flat axis's negative.
 
 

@@ -3,8 +3,8 @@
 from itertools import combinations
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.special import ndtri
 
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
@@ -64,7 +64,7 @@ def has_groups_in_ranks(sample: Matrix, rng: np.random.Generator) -> bool:
         return False
     rows = sample[rng.permutation(len(sample))[:_MOST_RANKED_ROWS]]
     ranks = np.lexsort((rng.random(rows.shape), rows), axis=0).argsort(axis=0)
-    scores = as_matrix(fit_pca(as_matrix(ndtri((ranks + 0.5) / len(rows))), _COMPONENTS).scores)
+    scores = as_matrix(fit_pca(as_matrix(scipy.special.ndtri((ranks + 0.5) / len(rows))), _COMPONENTS).scores)
     with portion(0, 0):
         bics = (
             fit_mixture(scores, count, MixtureSettings("tied")).bic

@@ -91,7 +91,7 @@ def measure_labels(rows: Rows, labels: np.ndarray) -> tuple[float, float]:
     A row's *margin* is its silhouette with distances to centres in place of mean distances to rows.
     """
     centers = group_means(rows.matrix, labels, labels.max() + 1)
-    own, (nearest, second) = rows.to_own(centers, labels), rows.two_nearest(centers)
+    own, (nearest, second) = np.square(rows.matrix - centers[labels]).sum(axis=1), rows.two_nearest(centers)
     return _log_cost(own.sum(), len(own)), _mean_margin(
         own, np.where(own > nearest * 1.000001, nearest, second)
     )

@@ -11,7 +11,7 @@ def thin_tree(tree: np.ndarray, n_leaves: int) -> tuple[np.ndarray, np.ndarray]:
     The merges must be in order of height. Those that are kept keep their true heights.
     """
     n_all = len(tree) + 1
-    starts = _starts(tree)
+    starts = leaves_before(tree)
     # Each gap between two neighbours in the tree's order is closed by one merge.
     gaps = starts[tree[:, 1].astype(np.intp)] - 1
     merge_of_gap = np.empty(len(tree), np.intp)
@@ -23,7 +23,7 @@ def thin_tree(tree: np.ndarray, n_leaves: int) -> tuple[np.ndarray, np.ndarray]:
     return thinned, np.searchsorted(gaps[joins], starts[:n_all])
 
 
-def _starts(tree: np.ndarray) -> np.ndarray:
+def leaves_before(tree: np.ndarray) -> np.ndarray:
     """How many leaves lie to the left of each node. Each pass doubles how far up a node has summed."""
     n_leaves, (left, right) = len(tree) + 1, tree[:, :2].T.astype(np.intp)
     root = 2 * n_leaves - 2

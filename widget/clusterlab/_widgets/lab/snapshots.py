@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias, TypedDict
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from clusterlab._analysis.lab_data import LabData
 from clusterlab._analysis.maps.base import Axis, LayoutKind
@@ -64,7 +64,9 @@ def _matched(centers: np.ndarray) -> np.ndarray:
     matched = [centers[-1][centers[-1][:, 0].argsort()]]
     for earlier in centers[-2::-1]:
         matched.append(
-            earlier[linear_sum_assignment(np.square(matched[-1][:, None] - earlier).sum(axis=2))[1]]
+            earlier[
+                scipy.optimize.linear_sum_assignment(np.square(matched[-1][:, None] - earlier).sum(axis=2))[1]
+            ]
         )
     return np.array(matched[::-1])
 
