@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_samples
 
 import clusterlab as cl
@@ -11,8 +13,8 @@ from benchmarks.harness import Case, Race
 K = 8
 
 
-def all_plots(X):
-    w = cl.ClusterExplorer(X, K)
+def all_plots(X, k=K):
+    w = cl.ClusterExplorer(X, k)
     w._open(origin="benchmark", panels=[])  # This closes the cards.
     mean = w.wait()._silhouettes["mean"]
     w.close()
@@ -46,6 +48,17 @@ def million_rows_explained():
     return Race(partial(with_tabs, X, "clusters", "heatmap"), partial(all_plots, X), check)
 
 
+def embeddings():
+    X, _ = harness.blobs(20_000, 384, 40)
+    X /= np.linalg.norm(X, axis=1, keepdims=True)
+
+    def check(ours, theirs):
+        assert ours > cl.silhouette_samples(X, theirs.labels_).mean() - 0.005
+
+    return Race(partial(all_plots, X, 40), partial(KMeans(40, random_state=0).fit, X), check)
+
+
 def cases(data):
+    yield Case("All four plots, 2e4 x 384, k 40", "scikit-learn, one k-means fit", embeddings, 1 / 5, 1 / 2)
     yield Case("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1 / 1.2)
     yield Case("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)

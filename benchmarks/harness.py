@@ -90,7 +90,7 @@ HEADER = table_header(
 
 def format_row(case, outcome):
     def target(ratio):
-        return "" if ratio is None else f"{ratio:g}{'' if outcome.meets(ratio) else ' (missed)'}"
+        return "" if ratio is None else f"{ratio:.3g}{'' if outcome.meets(ratio) else ' (missed)'}"
 
     def megabytes(count):
         return "" if count is None else f"{count / 1e6:,.0f}"
@@ -100,7 +100,7 @@ def format_row(case, outcome):
         case.peer,
         f"{outcome.our_seconds * 1e3:,.1f}",
         f"{outcome.their_seconds * 1e3:,.1f}",
-        f"**{outcome.ratio:.1f}**",
+        f"**{outcome.ratio:.{1 if outcome.ratio >= 1 else 2}f}**",
         target(case.must),
         target(case.goal),
         megabytes(outcome.our_bytes),
@@ -112,7 +112,7 @@ def format_row(case, outcome):
 def blobs(n_rows, n_columns, n_clusters, seed=0):
     """Rows and labels of unit Gaussian blobs, which overlap about as much at any number of columns."""
     random = np.random.default_rng(seed)
-    spread = {2: 3.0, 16: 1.0, 128: 0.3}[n_columns]
+    spread = {2: 3.0, 16: 1.0, 128: 0.3, 384: 0.18}[n_columns]
     centers = random.normal(scale=spread, size=(n_clusters, n_columns))
     labels = random.integers(n_clusters, size=n_rows)
     return centers[labels] + random.normal(size=(n_rows, n_columns)), labels

@@ -6,8 +6,12 @@ MAX_CLUSTERS = 250
 DRAWN_ROWS = 1_000_000
 
 EXACT_SILHOUETTE_ROWS = 20_000
+EXACT_SILHOUETTE_COLUMNS = 128
+"""Wider rows get as much work as that many rows of this width."""
 
 EXACT_TREE_ROWS = 20_000
+EXACT_NARROW_TREE_ROWS, EXACT_NARROW_TREE_VALUES, NARROW_COLUMNS = 200_000, 500_000, 8
+"""In few columns a search rules out nearly all pairs. The browser gets every leaf, which bounds the rows."""
 EXACT_WIDE_TREE_ROWS = 5_000
 WIDE_COLUMNS = 32
 """Past this many columns a tree may need a full distance matrix."""
@@ -15,6 +19,8 @@ WIDE_COLUMNS = 32
 MICRO_CLUSTERS = 2_000
 MICRO_CLUSTER_VALUES = 30_000_000
 """Micro-clusters are dense, so very wide data gets fewer of them."""
+SEEDING_WORK = 10 * MICRO_CLUSTERS**2 * WIDE_COLUMNS
+"""Sampled values times centres: about half a second's worth."""
 
 REFINE_ROWS = 50_000
 

@@ -13,7 +13,7 @@ from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._methods.sweep.reach import EVERY_COUNT_UP_TO, affordable_clusters
 
 # The range grows by doubling, so that moving the slider seldom starts another sweep.
-_REACHES = (EVERY_COUNT_UP_TO, 20, 40, 80, 160, 200)
+_REACHES = (EVERY_COUNT_UP_TO, 25, 50, 100, 200)
 
 
 @dataclass(frozen=True, eq=False)
