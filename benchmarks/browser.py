@@ -19,7 +19,10 @@ for n_rows in (1_000, 30_000, 300_000):  # Loading compiled kernels is no part o
     cl.ClusterExplorer(blobs(n_rows, 16, 8)[0], 8).wait().close()"""
 
 COUNT_BYTES = """sent, send = [], w._outbox._send
-w._outbox._send = lambda name: (sent.append(sum(map(len, pack(getattr(w, name)).values()))), send(name))"""
+def count_and_send(names):
+    sent.extend(len(part) for name in names for part in pack(getattr(w, name)).values())
+    send(names)
+w._outbox._send = count_and_send"""
 
 PEER = """import matplotlib.pyplot as plt
 from sklearn.cluster import KMeans

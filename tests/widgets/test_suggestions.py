@@ -23,7 +23,7 @@ def many_groups(count):
 
 
 def warnings_of(w):
-    open_panels(w, "suggestion search")
+    open_panels(w, "on screen")
     return [each for each in w._findings if each["isWarning"]]
 
 
@@ -149,7 +149,7 @@ def test_clean_tables_are_not_nagged(penguins, count):
 def test_nothing_waits_for_the_search_and_a_change_cancels_it(monkeypatch):
     gate = Gate(monkeypatch, shortlist, "search")
     w = cl.ClusterExplorer(RINGS, 2).wait()
-    post(w, "open", origin="test", panels=["suggestion search"])
+    post(w, "open", origin="test", panels=["on screen"])
     gate.wait_for_arrival()
     assert w._sweep["complete"]
     w.n_clusters = 4

@@ -49,7 +49,7 @@ def test_a_selection_shows_while_the_clustering_goes_on(penguins, monkeypatch):
     w = cl.ClusterExplorer(penguins, 3)
     gate.wait_for_arrival()
     shown = threading.Event()
-    monkeypatch.setattr(w._outbox, "_send", lambda name: name == "_selection" and shown.set())
+    monkeypatch.setattr(w._outbox, "_send", lambda names: "_selection" in names and shown.set())
     w.selection = [1, 2]
     assert shown.wait(PATIENCE)
     assert (w._selection["count"], w._trace) == (2, None)
@@ -114,7 +114,7 @@ def test_a_view_that_fails_shows_its_error_and_holds_up_nothing(penguins, monkey
     with pytest.raises(IndexError):
         w.wait()
     assert is_drawn_whole(w)
-    assert (w._status.error, w._sweep["counts"][-1]) == ("list index out of range", 20)
+    assert (w._status.error, w._sweep["counts"][-1]) == ("list index out of range", 25)
 
 
 @pytest.mark.parametrize(("owner", "name"), [(kmeans, "fit_kmeans"), (runs, "measure_silhouettes")])
@@ -180,9 +180,7 @@ def test_closed_widgets_are_freed_and_pickling_points_to_the_results(make):
     with pytest.raises(TypeError, match=r"cannot be pickled. Its results can, such as to_frame\(\)"):
         pickle.dumps(w)
     del w
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.join(PATIENCE)
+    [thread.join(PATIENCE) for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
     gc.collect()
     assert not [reference for reference in references if reference()]
 
@@ -259,11 +257,9 @@ def test_two_threads_of_requests_assignments_stops_and_errors_end_as_a_fresh_wid
         ("_selection", "mask"),
     ]:
         assert getattr(w, trait)[field] == getattr(fresh, trait)[field]
-    assert (w.notices_, w._findings, w._settings["values"]) == (
-        fresh.notices_,
-        fresh._findings,
-        fresh._settings["values"],
-    )
+    assert w.notices_ == fresh.notices_
+    assert w.wait()._findings == fresh.wait()._findings  # Reading the notices may have added one.
+    assert w._settings["values"] == fresh._settings["values"]
     assert w._names["run"] == w._silhouettes["run"] == w._trace["run"]
     assert (w._status.stage, w._status.stopped) == (None, False)
 

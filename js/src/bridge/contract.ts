@@ -7,12 +7,6 @@ export interface Advice {
   isWarning: boolean;
 }
 
-/** They come ahead of the table, so that the user can turn away from a method that is slow to fit. */
-export interface Alternatives {
-  against: string;
-  choices: Array<[string, string]>;
-}
-
 /** ``rows`` is steps x clusters: the drawn row on which each centre is shown, or NaN. */
 export interface Anchors {
   run: string;
@@ -89,6 +83,7 @@ export interface ColumnRow {
 export interface Compared {
   run: string;
   against: string;
+  choices: Array<[string, string]>;
   table: Comparison | null;
   problem: string | null;
   nSetAside: number;
@@ -528,6 +523,7 @@ export interface Stage {
 export interface Status {
   stage: string | null;
   progress: number | null;
+  secondsLeft: number | null;
   compiling: boolean;
   stopped: boolean;
   error: string | null;
@@ -659,7 +655,6 @@ export interface LiveWidgetContract {
 
 export interface ClusterExplorerContract {
   snapshots: {
-    _alternatives: Alternatives;
     _anchors: Anchors | null;
     _code: string;
     _color_choices: Array<string> | null;

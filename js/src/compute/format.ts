@@ -21,6 +21,9 @@ export function formatBrief(value: number): string {
 export const plural = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const formatTimeLeft = (seconds: number): string =>
+  `about ${seconds < 90 ? `${seconds} s` : `${formatCount(Math.round(seconds / 60))} min`} left`;
+
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function shorten(text: string, length: number): string {

@@ -1,4 +1,5 @@
 import type { Bridge } from "../bridge/bridge";
+import { formatTimeLeft } from "../compute/format";
 import { Button } from "./Button";
 
 const LOST = "The kernel has gone. You can still browse; to refit, which needs Python, run the cell again.";
@@ -22,6 +23,7 @@ export function StatusLine({ bridge }: { bridge: Bridge }) {
           <span class="cl-clip">
             {status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}
           </span>
+          {status.secondsLeft ? <span aria-live="off">{formatTimeLeft(status.secondsLeft)}</span> : null}
           <progress aria-label="Progress" value={status.progress ?? undefined} />
           <Button label="Stop" class="cl-quiet" onClick={() => bridge.request("stop", {})} />
         </span>

@@ -219,11 +219,11 @@ class Run:
 
     @property
     def silhouettes(self) -> Silhouettes:
-        return _measure(self.space, self.clustering)
+        return measure(self.space, self.clustering)
 
     @property
     def shown_silhouettes(self) -> Silhouettes:
-        return _measure(self.shown.space, self.shown.clustering)
+        return measure(self.shown.space, self.shown.clustering)
 
     @property
     def tree(self) -> Tree:
@@ -336,8 +336,10 @@ def _settle(space: FittedSpace, chosen: Map) -> Layout:
 
 
 @stage("Measuring silhouettes")
-def _measure(space: FittedSpace, clustering: Clustering) -> Silhouettes:
-    size = SAMPLE_SIZE if space.is_sampled_past(limits.EXACT_SILHOUETTE_ROWS) else None
+def measure(space: FittedSpace, clustering: Clustering) -> Silhouettes:
+    widths = max(1, space.pairwise.size / space.n_rows / limits.EXACT_SILHOUETTE_COLUMNS)
+    most_rows = limits.EXACT_SILHOUETTE_ROWS / (widths if space.measured.given is None else 1) ** 0.5
+    size = SAMPLE_SIZE if space.is_sampled_past(int(most_rows)) else None
     return measure_silhouettes(
         space.pairwise, clustering.labels, metric=space.distance.metric, sample_size=size
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from clusterlab._analysis.clusterers import CLUSTERERS
@@ -61,7 +62,7 @@ class State:
         of_space = {name: getattr(self.space, name) for name in _OF_SPACE}
         return of_space | {name: getattr(self, name) for name in _OWN} | dict(self.options)
 
-    @property
+    @cached_property
     def clusterer(self) -> Clusterer:
         return self.build(CLUSTERERS[self.method])
 

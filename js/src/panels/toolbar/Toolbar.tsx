@@ -33,7 +33,7 @@ export function Toolbar({ explorer }: PanelProps) {
   });
   // A lesson often shows a poor clustering on purpose, and advice would give its answer away.
   const advises = explorer.shows("findings");
-  useEffect(() => (advises ? explorer.open("suggestion search") : undefined), [explorer, advises]);
+  useEffect(() => (advises ? explorer.open("on screen") : undefined), [explorer, advises]);
   // A lesson may leave out the bar under the scatter, and the method's options then stand here.
   const ownPlaces = explorer.shows("steps") ? ["toolbar"] : ["toolbar", "steps"];
   const cutter = options.methods.find(({ isCut }) => isCut);

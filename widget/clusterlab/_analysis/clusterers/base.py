@@ -39,6 +39,8 @@ class Clusterer(ABC):
     """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
     cuts_tree: ClassVar[bool] = False
     """Whether dragging the dendrogram's cut switches to it."""
+    can_be_stopped: ClassVar[bool] = True
+    """Whether its fit has checkpoints, without which it is never fitted before it is asked for."""
     own_tree: ClassVar[Callable[[FittedSpace], Tree] | None] = None
     """The stage that gives the tree it chooses clusters from, which then takes the dendrogram's place."""
 

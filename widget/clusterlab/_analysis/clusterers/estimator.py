@@ -89,7 +89,7 @@ class Estimator(Clusterer):
     n_clusters: Count = "auto"
     random_state: int = 0
 
-    has_keywords = True
+    has_keywords, can_be_stopped = True, False
 
     @property
     def template(self) -> Template:

@@ -16,6 +16,7 @@ from clusterlab._analysis.stages import NotReady, if_ready, listening, peeking
 from clusterlab._analysis.state import State
 from clusterlab._widgets.explorer.publisher import Publisher
 from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.runtime.outbox import Outbox
 from clusterlab._widgets.runtime.status import StatusLine
 from clusterlab._widgets.runtime.worker import Worker, is_worker_thread
 
@@ -29,6 +30,7 @@ class Host(Protocol):
     """All that a session knows of its widget."""
 
     _worker: Worker
+    _outbox: Outbox
     _status_line: StatusLine
 
     def _publish(self, name: str, snapshot: Any) -> None: ...
@@ -187,6 +189,7 @@ class Session:
             self.show_ready()
             self._publisher.begin_stage()
             self._status.begin(news)
+            self._host._outbox.hurry()
             return
         for view in filter(self._is_open, self._views):
             with suppress(NotReady), peeking():

@@ -9,6 +9,9 @@ from clusterlab._widgets.explorer.holdings import Held
 
 Inputs = TypeVarTuple("Inputs")
 
+WATCHED = "on screen"
+"""Stands for a panel that only a browser opens, so that scripts do no work which nobody would see."""
+
 
 @dataclass(frozen=True)
 class View(Generic[*Inputs]):

@@ -30,10 +30,12 @@ from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.embedded import describe_embedded
+from clusterlab._widgets.explorer.foresight import fit_neighboring_counts
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
+from clusterlab._widgets.explorer.view import WATCHED
 from clusterlab._widgets.explorer.views import VIEWS
 from clusterlab._widgets.export.code import find_variable, write_code
 from clusterlab._widgets.runtime.base import LiveWidget
@@ -452,6 +454,11 @@ class ClusterExplorer(LiveWidget):
 
     def _catch_up(self) -> None:
         self._session.show_ready()
+
+    def _rest(self) -> None:
+        super()._rest()
+        if WATCHED in self._open_panels(run := self._session.run):
+            fit_neighboring_counts(run)
 
     def _wait_for_first_result(self) -> None:
         self._result(lambda run: run.silhouettes if "silhouette" in self._open_panels(run) else None)

@@ -65,7 +65,9 @@ class LiveWidget(AnyWidget):
         self._held: dict[int, dict[str, Any]] = {}
         self._outbox = Outbox(self.send_state, may_delay=background)
         self._status_line = StatusLine(partial(self._publish, "_status"))
-        self._worker = Worker(self._compute, self._catch_up, self._status_line, background=background)
+        self._worker = Worker(
+            self._compute, self._catch_up, self._status_line, background=background, idle_task=self._rest
+        )
         self._receipts_lock, self._ends_cell = Lock(), False
         super().__init__()
         self.on_msg(LiveWidget._receive)
@@ -106,6 +108,10 @@ class LiveWidget(AnyWidget):
 
     def _catch_up(self) -> None:
         """The worker's side task: send what is ready, without computing."""
+
+    def _rest(self) -> None:
+        """The worker's idle task."""
+        self._outbox.hurry()
 
     def _assign(self, changes: dict[str, Any]) -> None:
         """Accept all of these traits' values, or raise a ``Refusal`` and change nothing."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from threading import RLock, Thread, current_thread
 from typing import Any
 from weakref import WeakSet
@@ -27,12 +27,20 @@ class Worker:
     """Runs the widget's one job whenever it is due. The thread lives only while there is work.
 
     ``side_task`` is quick work that must not wait for the job, and so runs at its next checkpoint.
+    ``idle_task`` follows a finished job in the background. Nobody waits for it, and anything cancels it.
     """
 
     def __init__(
-        self, job: Callable[[], None], side_task: Callable[[], None], status: StatusLine, *, background: bool
+        self,
+        job: Callable[[], None],
+        side_task: Callable[[], None],
+        status: StatusLine,
+        *,
+        background: bool,
+        idle_task: Callable[[], None] = lambda: None,
     ) -> None:
         self._job, self._side_task, self._status, self._background = job, side_task, status, background
+        self._idle_task, self._is_idle = idle_task, False
         self._lock = RLock()
         self._thread: Thread | None = None
         self._is_due = self._is_side_task_due = self._is_cancelled = self._is_paused = False
@@ -53,7 +61,7 @@ class Worker:
     def request(self, *, cancels: bool = False, resumes: bool = False) -> None:
         """Make the job due, unless it was stopped. Nothing runs before ``start``, so a lock may be held."""
         with self._lock:
-            self._is_side_task_due = True
+            self._is_side_task_due, self._is_idle = True, False
             self._is_cancelled |= cancels
             if cancels or resumes:
                 self._status.update(stopped=False)
@@ -73,6 +81,7 @@ class Worker:
 
     def stop(self) -> None:
         with self._lock:
+            self._is_idle = False
             if not self._end.done():
                 self._is_due, self._is_cancelled = False, True
                 self._status.update(stopped=True)
@@ -132,7 +141,7 @@ class Worker:
 
     def _work(self) -> None:
         try:
-            with on_compile(lambda: self._status.update(compiling=True)):
+            with on_compile(lambda: self._status.update(compiling=not self._is_idle)):
                 while self._take_turn():
                     pass
         except BaseException:  # Such as Ctrl-C, when the job runs on the user's own thread.
@@ -163,7 +172,20 @@ class Worker:
                 if error:
                     self._status.show_error(error)
                 self._settle(error)
+                self._is_idle = self._background
+        self._use_idle_time()
         return True
+
+    def _use_idle_time(self) -> None:
+        def give_way(_: float | None) -> None:
+            if not self._is_idle or self._is_cancelled:
+                raise Cancelled
+
+        # A failure here concerns settings that nobody has chosen, and shows once somebody does.
+        with suppress(Cancelled, Exception), watching(give_way):
+            give_way(None)
+            self._idle_task()
+        self._is_idle = False
 
     def _settle(self, error: Exception | None) -> None:
         self._status.begin(None)

@@ -14,7 +14,7 @@ from clusterlab._analysis.suggestions import changes_to_take, find_better, fit_p
 from clusterlab._methods.agreement import adjusted_rand_index
 from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session
-from clusterlab._widgets.explorer.view import View
+from clusterlab._widgets.explorer.view import WATCHED, View
 from clusterlab._widgets.runtime.requests import Refusal, refusing
 from clusterlab._widgets.runtime.wire import Uint8, Uint32, encode
 
@@ -89,7 +89,8 @@ SEARCH = View(
     "_is_outdone",
     lambda run: (find_better(run) is not None,),
     is_outdone,
-    "suggestion search",
+    WATCHED,
     is_saved="never",
+    gives_way=True,
 )
-"""It makes the finding ready, for the toolbar to show. Only a browser opens it, so scripts do not wait."""
+"""It makes the finding ready, for the toolbar to show."""
