@@ -7,6 +7,12 @@ export interface Advice {
   isWarning: boolean;
 }
 
+/** They come ahead of the table, so that the user can turn away from a method that is slow to fit. */
+export interface Alternatives {
+  against: string;
+  choices: Array<[string, string]>;
+}
+
 /** ``rows`` is steps x clusters: the drawn row on which each centre is shown, or NaN. */
 export interface Anchors {
   run: string;
@@ -83,7 +89,6 @@ export interface ColumnRow {
 export interface Compared {
   run: string;
   against: string;
-  choices: Array<[string, string]>;
   table: Comparison | null;
   problem: string | null;
   nSetAside: number;
@@ -655,6 +660,7 @@ export interface LiveWidgetContract {
 
 export interface ClusterExplorerContract {
   snapshots: {
+    _alternatives: Alternatives;
     _anchors: Anchors | null;
     _code: string;
     _color_choices: Array<string> | null;
