@@ -528,6 +528,7 @@ export interface Stage {
 export interface Status {
   stage: string | null;
   progress: number | null;
+  secondsLeft: number | null;
   compiling: boolean;
   stopped: boolean;
   error: string | null;
