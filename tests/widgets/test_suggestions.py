@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterlab as cl
-from clusterlab._analysis import shortlist
+from clusterlab._analysis import shortlist, sweep
 from tests.widgets.gates import Gate
 from tests.widgets.requests import click, open_panels, post, send
 
@@ -144,6 +144,13 @@ def test_a_finding_offers_the_method_that_finds_a_core_in_a_shell():
 def test_clean_tables_are_not_nagged(penguins, count):
     for table in penguins, load_iris(as_frame=True).data, load_wine(as_frame=True).data:
         assert warnings_of(cl.ClusterExplorer(table, count)) == []
+
+
+def test_no_structure_is_not_claimed_while_something_is_suggested(monkeypatch):
+    monkeypatch.setattr(sweep, "suggested", lambda *_: 1)
+    w = cl.ClusterExplorer(cl.datasets.blobs(n_clusters=2).data)
+    assert w.suggestions_
+    assert [notice.split(",")[0] for notice in w.notices_] == ["k-means finds no clear number of clusters"]
 
 
 def test_nothing_waits_for_the_search_and_a_change_cancels_it(monkeypatch):

@@ -7,6 +7,7 @@ from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.distances.precomputed import PRECOMPUTED
 from clusterlab._analysis.findings import Evidence, find
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.shortlist import find_shortlist
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._analysis.stages import if_ready, stage
 from clusterlab._analysis.suggestions import find_better
@@ -54,6 +55,11 @@ def _of_no_structure(run: Run) -> Iterator[Finding]:
     is_automatic = run.method.count == "auto" and not run.state.edits
     if is_automatic and run.suggested_count == 1 and run.clustering.count > 1:
         text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
+        if if_ready(lambda: find_shortlist(run.space, 0).picks):
+            text = (
+                f"{run.title} finds no clear number of clusters, so 2 are shown as a starting point. "
+                "The Suggestions tab has more to try."
+            )
         yield Finding(text, WORTH_A_LOOK)
 
 
