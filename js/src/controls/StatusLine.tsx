@@ -15,11 +15,11 @@ export function StatusLine({ bridge }: { bridge: Bridge }) {
       class="cl-status"
       role="status"
       data-busy={isBusy ? "" : undefined}
-      data-note={note ? "" : undefined}
+      data-note={note || status?.stopped ? "" : undefined}
     >
       {note}
       {isBusy && status && (
-        <span class="cl-busy">
+        <span class="cl-busy" title={status.stage ?? undefined}>
           <span class="cl-clip">
             {status.compiling ? "Compiling kernels, once only…" : `${status.stage}…`}
           </span>

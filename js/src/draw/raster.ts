@@ -55,7 +55,7 @@ export class Raster {
     const everyRow = new Uint8Array(x.length).fill(1);
     this.#counts = this.#countRows(everyRow);
     this.#owners = this.#claimPixels(everyRow);
-    this.#opacities = opacitiesOf(this.#counts);
+    this.#opacities = opacitiesOf(this.#counts, x.length);
   }
 
   paint(pen: Pen, { labels, colors, selected = null, certainty = null }: PointStyle): void {
@@ -137,10 +137,10 @@ function scrambledRuns(nRows: number): Int32Array {
 }
 
 /** Opacity rises with the logarithm of the count, from a floor at which a lone point still shows. */
-function opacitiesOf(counts: Uint32Array): Uint8Array {
+function opacitiesOf(counts: Uint32Array, nRows: number): Uint8Array {
   let most = 2;
   for (let pixel = 0; pixel < counts.length; pixel++) most = Math.max(most, counts[pixel]);
-  const floor = most > 30 ? 85 : 150;
+  const floor = most > 30 && nRows > 12_000 ? 85 : 150;
   const opacityOf = (count: number) => floor + ((255 - floor) * Math.log(count)) / Math.log(most);
   const common = Uint8Array.from({ length: 256 }, (_, count) => count && opacityOf(count));
   const opacities = new Uint8Array(counts.length);
