@@ -209,7 +209,8 @@ def test_stopped_and_failed_work_is_marked(notebook):
     expect(rows).to_contain_text("Cluster 0")
     notebook.do(
         "import threading; go_on = threading.Event()\n"
-        "w.observe(lambda change: go_on.wait(), 'step')  # Holds the worker once it has the clusters.\n"
+        "from clusterlab._widgets.runtime.worker import is_worker_thread\n"
+        "w.observe(lambda change: is_worker_thread() and go_on.wait(), 'step')  # Once it has the clusters.\n"
         "w.n_clusters = 4"
     )
     expect(widget.locator(".cl-center")).to_have_count(4)
