@@ -11,4 +11,4 @@ ARGUMENTS = ["-m", "jupyterlab", "notebooks/explore.ipynb", *(["--allow-root"] i
 if __name__ == "__main__":
     install("lab")
     with suppress(KeyboardInterrupt):
-        run(PYTHON, *ARGUMENTS, *(each for each in sys.argv[1:] if each != "--allow-root"))
+        run(PYTHON, *ARGUMENTS, *sys.argv[1:])

@@ -12,14 +12,18 @@ from numba.core.dispatcher import Dispatcher
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn import metrics
 
 import clusterlab as cl
 from clusterlab import _kernels
 from clusterlab._kernels.jit import kernel
+from clusterlab._methods.density.selection import assign_noise
+from clusterlab._methods.density.spanning import reachability_edges
+from clusterlab._methods.metrics import distances, prepare_rows
+from clusterlab._methods.neighbor_map.placing import Guides
 
-SHAPES = [(7, 1), (63, 2), (65, 9), (257, 3), (1025, 17), (2100, 2), (130, 129)]
+SHAPES = [(7, 1), (63, 2), (65, 9), (1025, 17), (2561, 2), (257, 128), (130, 129)]
 
 
 @pytest.fixture(params=SHAPES, ids=str)
@@ -47,6 +51,15 @@ def test_kmeans(rows, layout, n_clusters):
     assert_nearest(rows, cl.kmeans(layout(rows), min(n_clusters, len(rows)), tol=0))
 
 
+def test_hartigans_transfers(rows):
+    assert_nearest(rows, cl.kmeans(rows, 5, algorithm="hartigan", tol=0))
+
+
+def test_another_loss(rows):
+    result = cl.kmeans(rows, 3, loss="absolute", max_iter=5)
+    assert result.inertia == pytest.approx(np.linalg.norm(rows - result.centers[result.labels], axis=1).sum())
+
+
 def test_exact_kmeans_on_a_line(rows):
     assert_nearest(rows[:, :1], cl.kmeans(rows[:, :1], 3, algorithm="exact"))
 
@@ -64,9 +77,21 @@ def test_trees(rows, method):
     assert_allclose(cl.linkage(rows, method)[:, 2], hierarchy.linkage(rows, method)[:, 2], rtol=1e-6)
 
 
+def test_a_ward_tree_of_given_distances(rows):
+    given = pdist(rows[:65])
+    assert_allclose(cl.linkage(given, metric="precomputed")[:, 2], hierarchy.ward(given)[:, 2], rtol=1e-6)
+
+
+def test_cosine_distances(rows):
+    unit = prepare_rows(rows, "cosine")
+    assert_allclose(distances(unit[:67], unit, "cosine"), cdist(rows[:67], rows, "cosine"), atol=1e-9)
+
+
 def test_hdbscan(rows):
-    result = cl.hdbscan(rows, 3)
-    assert (np.bincount(result.labels + 1)[1:] >= 3).all()
+    labels = cl.hdbscan(rows, 3).labels
+    assert (np.bincount(labels + 1)[1:] >= 3).all()
+    filled = assign_noise(reachability_edges(rows, 3, "euclidean"), labels)
+    assert set(filled) == (set(labels) - {-1} or {-1})
 
 
 def test_mixtures(rows):
@@ -81,6 +106,12 @@ def test_the_neighbour_map(rows):
     assert np.isfinite(cl.neighbor_map(rows, n_neighbors=5)).all()
 
 
+def test_a_row_with_one_guide_is_placed_on_it(rows):
+    nearest = np.arange(len(rows), dtype=np.int32)[::-1, None].copy()
+    points = rows[:, [0, -1]].copy()
+    assert_allclose(Guides(nearest, np.ones(nearest.shape, np.float32)).place(points), points[::-1])
+
+
 def test_the_tests_above_ran_every_kernel():
     names = [module.name for module in pkgutil.walk_packages(_kernels.__path__, f"{_kernels.__name__}.")]
     unused = {
@@ -89,4 +120,4 @@ def test_the_tests_above_ran_every_kernel():
         for each in vars(importlib.import_module(name)).values()
         if isinstance(each, Dispatcher) and not each.targetoptions.get("forceinline") and not each.signatures
     }
-    assert not unused
+    assert not unused, f"Add a test here that reaches {sorted(unused)}."

@@ -31,3 +31,5 @@ def test_all_three_widgets_answer_clicks(notebook):  # noqa: F811
     assert notebook.ask("ipywidgets.__version__") == PINS["ipywidgets"]
     for cell, use in zip(CELLS, USES, strict=True):
         use(notebook.show(cell))
+    # JupyterLab has no model for the Layout of ipywidgets 7, which Colab's own page has.
+    notebook.errors[:] = [each for each in notebook.errors if "base, version ^1.2.0 is not" not in each]
