@@ -12,7 +12,7 @@ from numba.core.dispatcher import Dispatcher
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 from sklearn import metrics
 
 import clusterlab as cl
@@ -52,7 +52,7 @@ def test_kmeans(rows, layout, n_clusters):
 
 
 def test_hartigans_transfers(rows):
-    assert_nearest(rows, cl.kmeans(rows, 5, algorithm="hartigan", tol=0))
+    assert_nearest(rows, cl.kmeans(rows, 5, algorithm="hartigan-wong", tol=0))
 
 
 def test_another_loss(rows):
@@ -77,9 +77,9 @@ def test_trees(rows, method):
     assert_allclose(cl.linkage(rows, method)[:, 2], hierarchy.linkage(rows, method)[:, 2], rtol=1e-6)
 
 
-def test_a_ward_tree_of_given_distances(rows):
-    given = pdist(rows[:65])
-    assert_allclose(cl.linkage(given, metric="precomputed")[:, 2], hierarchy.ward(given)[:, 2], rtol=1e-6)
+def test_a_ward_tree_of_repeated_rows(rows):
+    repeated = np.vstack([rows[:65], rows[:2]])
+    assert_allclose(cl.linkage(repeated)[:, 2], hierarchy.ward(repeated)[:, 2], rtol=1e-6)
 
 
 def test_cosine_distances(rows):

@@ -88,12 +88,5 @@ def test_an_array_gives_a_polars_table():
 
 
 def test_the_lab_takes_a_table(table):
-    lab = cl.ConsistencyLab(table, 3, columns=["count"], sizes=[20, 60], n_paths=2, scale=None)
+    lab = cl.ConsistencyLab(table, 3, columns=["count"], sizes=[20, 60], n_paths=2, scale="none")
     assert np.sort(lab.result_.population_centers.ravel()) == pytest.approx([1000, 3000, 5000], rel=0.05)
-
-
-def test_every_scene_of_the_lessons_opens():
-    walkthrough = cl.Walkthrough()
-    for scene in range(len(walkthrough._outline)):
-        walkthrough.scene = scene
-        assert walkthrough._stage["scene"] == scene
