@@ -24,6 +24,9 @@ PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
+NO_TIME_LIMIT = "void (AbortSignal.timeout = () => new AbortController().signal)"
+"""anywidget gives up on a widget that takes 2 s to load, so on a busy machine any test could fail."""
+
 _PANEL = "[...jupyterapp.shell.widgets('main')].find((panel) => panel.content?.widgets)"
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _QUIET = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
@@ -116,6 +119,7 @@ class WatchedPage:
     def __init__(self, browser, origin, *, width=1100, height=1100, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(f"window.realTimeLimit = AbortSignal.timeout; {NO_TIME_LIMIT}")
         self.page = self.context.new_page()
         self.errors, self.outside_requests = [], []
         own = (origin, "blob:", "data:")
