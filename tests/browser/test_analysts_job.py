@@ -141,6 +141,10 @@ def test_every_plot_downloads(notebook):
     for plot, label in labels.items():
         assert label in "".join(ElementTree.fromstring(download(widget, plot, "SVG")).itertext())
         assert download(widget, plot, "PNG").startswith(b"\x89PNG")
+    button(widget, "Components").click()
+    assert "Variance" in "".join(ElementTree.fromstring(download(widget, "Variance", "SVG")).itertext())
+    button(widget, "Rows").click()
+    expect(widget.get_by_role("group", name="Save Variance")).to_have_count(0)
 
 
 def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):

@@ -42,6 +42,8 @@ CASES = {
     "hdbscan": (NOISY, {"method": "hdbscan"}),
     "wide hdbscan": (WIDE, {"method": "hdbscan"}),
     "edited": (TABLE, SETTINGS),
+    "edited hdbscan": (NOISY, {"method": "hdbscan"}),
+    "auto": (RINGS.data, {"method": "auto"}),
     "their mixture": (NOISY, {"method": GaussianMixture(4)}),
     "manhattan": (WIDE, TREE | {"metric": "manhattan", "scale": "robust"}),
     "correlation": (WIDE, TREE | {"metric": "correlation"}),
@@ -71,7 +73,7 @@ def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
     tables, expected = {}, {}
     for name, (data, settings) in CASES.items():
         w = cl.ClusterExplorer(data, **{"n_clusters": 3} | settings, background=False)
-        if name == "edited":
+        if name.startswith("edited"):
             w.split(0, 3)
             w.merge(0, 1)
             w.make_cluster(range(10))

@@ -12,7 +12,8 @@ def test_the_cards_are_sent_unasked_and_after_every_plot(penguins, monkeypatch):
         cl.ClusterExplorer, "_publish", lambda w, *news: (sent.append(news[0]), publish(w, *news))
     )
     w = cl.ClusterExplorer(penguins, 3).wait()
-    plots = {view.name for view in VIEWS if view.panel and not view.is_tab} & set(sent)
+    # What gives way, such as a slow map, takes longer than the cards and so comes after them.
+    plots = {view.name for view in VIEWS if view.panel and not (view.is_tab or view.gives_way)} & set(sent)
     assert {"_silhouettes", "_tree", "_sweep"} <= plots <= set(sent[: sent.index("_profiles")])
     assert [card.size for card in w._profiles["clusters"]] == np.bincount(w.labels_ + 1)[1:].tolist()
 
