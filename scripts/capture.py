@@ -25,7 +25,8 @@ class Film:
         self.widget, self.mouse = widget, widget.page.mouse
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
-        # A GIF has one size, so every frame is clipped to the widget as it first appears.
+        # A GIF has one size, so the widget may not shrink, and is clipped if it grows.
+        widget.evaluate("(root) => { root.style.minHeight = `${root.offsetHeight}px` }")
         self.box = widget.bounding_box()
         self.pointer: Point = acts.spot(widget, 0.5, 0.3)
 
@@ -97,7 +98,7 @@ def record(notebook: Notebook) -> Film:
     film.click(suggestions.first)
     show_result("w.method != 'kmeans'", 1200)
 
-    film.click(widget.locator(".cl-drawer").get_by_role("button", name="Clusters", exact=True))
+    film.click(acts.button(widget, "Clusters"))
     expect(cards).to_have_count(notebook.ask("w.n_clusters_"))
     show_result("True", 2000)
 
