@@ -25,8 +25,8 @@ class Film:
         self.widget, self.mouse = widget, widget.page.mouse
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
-        # A GIF has one size, so the widget may not shrink, and is clipped if it grows.
-        widget.evaluate("(root) => { root.style.minHeight = `${root.offsetHeight}px` }")
+        # A GIF has one size, so the widget is held at its first height, with room for a longer card.
+        widget.evaluate("(root) => { root.style.minHeight = `${root.offsetHeight + 16}px` }")
         self.box = widget.bounding_box()
         self.pointer: Point = acts.spot(widget, 0.5, 0.3)
 

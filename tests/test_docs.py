@@ -14,6 +14,7 @@ import clusterlab as cl
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PUBLIC = [getattr(module, name) for module in (cl, cl.datasets) for name in module.__all__]
+LINK = r'(?:\]\(|src=")([^)#:"]*)(?:#([^)]*))?[)"]'
 
 
 def blocks(page):
@@ -65,7 +66,7 @@ def test_a_docstrings_examples(thing):
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(LINK, page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
