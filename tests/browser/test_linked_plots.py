@@ -191,3 +191,35 @@ def test_every_legend_entry_is_in_view_and_many_fold_into_a_list(notebook):
     button(widget, "80 clusters").click()
     widget.locator(".cl-legend-list button").last.click()
     notebook.until("set(w.labels_[w.selection]) == {79}")
+
+
+def test_a_far_row_is_an_arrow_until_it_is_asked_for(notebook):
+    widget = notebook.show("cl.ClusterExplorer(np.vstack([cl.datasets.blobs(60).data, [[900, 0]]]), 4)")
+    expect(widget.locator("[data-panel=dendrogram]")).to_contain_text("out of view")
+    expect(widget.locator(".cl-far")).to_have_count(1)
+    button(widget, "Show 1 far row").press("Enter")
+    expect(widget.locator(".cl-far")).to_have_count(0)
+    expect(widget).not_to_contain_text("out of view")
+
+
+def test_stopped_and_failed_work_is_marked(notebook):
+    widget = notebook.show(PENGUINS)
+    button(widget, "Rows").click()
+    rows = widget.locator(".cl-drawer")
+    expect(rows).to_contain_text("Cluster 0")
+    notebook.do(
+        "import threading; go_on = threading.Event()\n"
+        "w.observe(lambda change: go_on.wait(), 'step')  # Holds the worker once it has the clusters.\n"
+        "w.n_clusters = 4"
+    )
+    expect(widget.locator(".cl-center")).to_have_count(4)
+    button(widget, "Stop").click()
+    expect(rows).to_contain_text("those of earlier settings")
+    expect(rows).to_contain_text("Was 0")
+    expect(widget.locator("[data-panel=silhouette]")).to_contain_text("of earlier clusters")
+    notebook.do("go_on.set()")
+    button(widget, "Resume").click()
+    expect(rows).not_to_contain_text("Was 0")
+
+    notebook.do("w.method = type('Broken', (), {'fit_predict': lambda self, rows: 1 / 0})()")
+    expect(widget.locator(".cl-count strong")).to_have_text("\N{EN DASH}")
