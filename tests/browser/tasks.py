@@ -40,7 +40,7 @@ def in_turn(*tasks):
 
 def drag_a_centre(widget):
     acts.drag(
-        widget.page, spot(button(widget, "Centre 0"), 0.5, 0.5), spot(area(widget, "scatter"), 0.8, 0.5)
+        widget.page, spot(button(widget, "Centre 3"), 0.5, 0.5), spot(area(widget, "scatter"), 0.3, 0.2)
     )
 
 
@@ -50,7 +50,9 @@ def visit_a_row(widget):
 
 
 def open_a_case(widget):
-    widget.get_by_title("Moons, by HDBSCAN").click()
+    framed = widget.locator(".cl-survey [data-recovered]")
+    expect(framed.get_by_title("Moons, by k-means")).to_have_count(0)
+    framed.get_by_title("Moons, by HDBSCAN").click()
     expect(widget.get_by_label("Method", exact=True)).to_have_value("hdbscan")
     button(widget, "Back to the survey").click()
     expect(widget.locator(".cl-survey tbody tr")).to_have_count(8)

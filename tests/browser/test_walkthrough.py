@@ -51,6 +51,7 @@ def test_every_scene_fits_a_projector_and_turns_by_key_after_its_task(notebook, 
         for screen in SCREENS[:: -1 if position % 2 else 1]:
             resize(*screen)
             faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
+        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
         TASKS[scene.title](widget)
         notebook.do("walk.wait()")
         expect(widget.locator("[data-busy], .cl-error")).to_have_count(0)
