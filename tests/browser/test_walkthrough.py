@@ -95,6 +95,7 @@ def test_reset_and_large_type(notebook):
     button(widget, "Large type").click()
     expect(widget.locator(".cl-lesson")).to_have_css("scale", "1.25")
     notebook.until("walk.large_type")
+    acts.expect_clusters(notebook.show("walk.widget"), 4)
 
 
 def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):

@@ -233,3 +233,10 @@ def test_clearing_the_cap_leaves_the_loss(penguins):
     for widget in (lab, cl.ClusterExplorer(penguins, 2, loss="truncated")):
         assert "needs a cap" in click(widget, cap=None)
         assert widget.loss == "truncated"
+
+
+def test_a_scene_has_no_script_of_its_own_until_the_user_holds_it():
+    walk = cl.Walkthrough("failures")
+    assert len(walk.wait()._on_show.get_state("_esm")["_esm"]) < 100
+    assert walk.widget.get_state(["_esm", "_css"]) == walk.get_state(["_esm", "_css"])
+    assert cl.ClusterExplorer([0, 1, 5], 2)._esm == walk._esm

@@ -45,7 +45,8 @@ export function mount(
   page.onDispose(
     isLoaded.subscribe((isReady) => {
       // anywidget stops listening to Python for good if the browser stalls while the widget loads.
-      const waiting = <p class="cl-row cl-tool cl-note">Loading… If this stays, run the cell again.</p>;
+      const remedy = magnification ? "press Reset" : "run the cell again";
+      const waiting = <p class="cl-row cl-tool cl-note">Loading… If this stays, {remedy}.</p>;
       const content = isReady ? app(bridge, page, showScene) : waiting;
       render(<PageContext.Provider value={page}>{content}</PageContext.Provider>, root);
     }),

@@ -1,7 +1,7 @@
 """``Walkthrough``: a caption and navigation around one scene's widget at a time."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import Any, ClassVar, Self, TypedDict
 
 from traitlets import Unicode
@@ -13,7 +13,7 @@ from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.explorer.widget import PANELS, ClusterExplorer, scene_panels
 from clusterlab._widgets.lab.widget import ConsistencyLab
 from clusterlab._widgets.runtime import kernel
-from clusterlab._widgets.runtime.base import LiveWidget
+from clusterlab._widgets.runtime.base import LiveWidget, is_guest
 from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
 from clusterlab._widgets.survey import Survey
@@ -113,7 +113,22 @@ class Walkthrough(LiveWidget):
     def widget(self) -> Any:
         """The explorer or lab of the scene on show, or None for text. It is closed when the scene changes."""
         self._check_open()
+        if self._on_show:
+            self._on_show._send_front_end()
+        return self._on_show
+
+    @property
+    def _on_show(self) -> LiveWidget | None:
         return self._case[1] if self._case else self._shown
+
+    @contextmanager
+    def _hosting(self) -> Iterator[None]:
+        token = is_guest.set(True)
+        try:
+            with self._own_cell():
+                yield
+        finally:
+            is_guest.reset(token)
 
     def reset(self) -> None:
         """Put the scene back as it was written."""
@@ -122,8 +137,9 @@ class Walkthrough(LiveWidget):
 
     def wait(self) -> Self:
         """Block until the scene's plots are current."""
-        if self.widget:
-            self.widget.wait()
+        self._check_open()
+        if self._on_show:
+            self._on_show.wait()
         return self
 
     def __repr__(self) -> str:
@@ -134,7 +150,7 @@ class Walkthrough(LiveWidget):
 
     def _open(self, position: int) -> LiveWidget | None:
         try:
-            with self._own_cell():
+            with self._hosting():
                 return _stage_widget(
                     self._scenes[position], background=self._background, open_case=self._open_case
                 )
@@ -163,7 +179,7 @@ class Walkthrough(LiveWidget):
 
     def _open_case(self, case: Scene) -> None:
         """The survey stays open meanwhile, so that it comes back with the same samples."""
-        with self._own_cell():
+        with self._hosting():
             explorer = _explorer(case, background=self._background)
         self._replace(self._shown, (case.title, explorer))
 
@@ -188,14 +204,14 @@ class Walkthrough(LiveWidget):
             left.close()
 
     def _show_stage(self) -> None:
-        widget = self.widget and self.widget.model_id
+        widget = self._on_show and self._on_show.model_id
         case = self._case[0] if self._case else None
         self._publish("_stage", Stage(scene=self.scene, large_type=self.large_type, widget=widget, case=case))
 
     def _finish_cell(self) -> None:
         self._ends_cell = False
-        if self.comm is not None and self.widget:
-            self.widget._finish_cell()
+        if self.comm is not None and self._on_show:
+            self._on_show._finish_cell()
 
     def _saved_page(self, **changes: Any) -> dict[str, Any]:
         pages: dict[int, Any] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,13 @@ from clusterlab._widgets.runtime.worker import Worker
 _KEPT_RECEIPTS = 16
 _PATIENCE_SECONDS = 3.0
 """How long a cell that has its first result stays open for the rest."""
+
+is_guest: ContextVar[bool] = ContextVar("is_guest", default=False)
+"""Whether a new widget will be drawn by another one's script, as a scene is, and so needs none of its own.
+
+Loading a script takes time, and anywidget stops listening to a model whose script takes over two seconds.
+"""
+_NO_FRONT_END = {"_esm": "export default {}", "_css": ""}
 
 
 class LiveWidget(AnyWidget):
@@ -61,7 +69,7 @@ class LiveWidget(AnyWidget):
         if not isinstance(background, bool):
             raise TypeError(f"background must be True or False, not {background!r}.")
         background = background and kernel.shows_updates_from_threads()
-        self._trait_values.update(values)
+        self._trait_values.update({**values, **(_NO_FRONT_END if is_guest.get() else {})})
         self._held: dict[int, dict[str, Any]] = {}
         self._outbox = Outbox(self.send_state, may_delay=background)
         self._status_line = StatusLine(partial(self._publish, "_status"))
@@ -102,6 +110,12 @@ class LiveWidget(AnyWidget):
             "A widget belongs to its kernel, and cannot be pickled. Its results can, such as to_frame(), "
             "labels_ or result_, and an explorer's to_code() rebuilds it."
         )
+
+    def _send_front_end(self) -> None:
+        """Let a guest be shown on its own too."""
+        if self._esm != SCRIPT:
+            self._trait_values.update(_esm=SCRIPT, _css=STYLES)
+            self.send_state(["_esm", "_css"])
 
     def _compute(self) -> None:
         """The worker's job: bring every snapshot up to date with the settings."""
