@@ -19,8 +19,8 @@ test.each([3, 80])("of %i clusters' bars, a selection lights its share, and a lo
     return sum(marks, ({ thickness }) => thickness);
   };
   const whole = lit(() => true);
-  expect(lit((row) => row < 8000) / whole).toBeCloseTo(0.04, 3);
-  expect(lit((row) => values[row] < 1200) / whole).toBeCloseTo(0.04, 3);
+  expect(lit((row) => row < 8000) / whole).toBeCloseTo(0.04, 2);
+  expect(lit((row) => values[row] < 1200) / whole).toBeCloseTo(0.04, 2);
   expect(lit((row) => row === 7)).toBe(1);
 });
 

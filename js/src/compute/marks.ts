@@ -24,50 +24,60 @@ export function selectedShares(
   return selected.map((count, node) => count && count / all[node]);
 }
 
-/** A mark under each leaf in view, in pixels, that covers its selected share. */
+/** A stretch along an axis, in pixels, of which a share is selected. */
+interface Piece {
+  start: number;
+  length: number;
+  share: number;
+}
+
+/**
+ * Marks that together are as long as the selected shares of some pieces.
+ *
+ * A canvas loses what is much thinner than a pixel, so such parts are saved up until they make a whole one.
+ */
+function marksOn<Each extends Piece>(pieces: Each[], axisLength: number): Each[] {
+  const thinnest = Math.min(1, (WIDENING * axisLength) / pieces.length);
+  let saved = 0;
+  return pieces.flatMap((piece) => {
+    const length = Math.max(thinnest, piece.share * piece.length);
+    if (length >= 0.5) return { ...piece, length };
+    const lacking = 0.5 - saved;
+    saved += length;
+    if (length < lacking) return [];
+    saved -= 1;
+    return { ...piece, start: Math.floor(piece.start + (lacking / length) * piece.length), length: 1 };
+  });
+}
+
+/** The marks under the selected leaves in view. */
 export function leafMarks(
   { order, starts, sizes }: TreeLayout,
   shares: ArrayLike<number>,
   x: (rows: number) => number,
   width: number,
-): { leaf: number; left: number; length: number }[] {
-  const marks = [];
+): { leaf: number; start: number; length: number }[] {
+  const pieces = [];
   for (const leaf of order) {
     if (!shares[leaf]) continue;
-    const [left, right] = [x(starts[leaf]), x(starts[leaf] + sizes[leaf])];
-    if (right > 0 && left < width) marks.push({ leaf, left, length: shares[leaf] * (right - left) });
+    const [start, end] = [x(starts[leaf]), x(starts[leaf] + sizes[leaf])];
+    if (end > 0 && start < width) pieces.push({ leaf, start, length: end - start, share: shares[leaf] });
   }
-  const thinnest = Math.min(1, (WIDENING * width) / marks.length);
-  for (const mark of marks) mark.length = Math.max(thinnest, mark.length);
-  return marks;
+  return marksOn(pieces, width);
 }
 
-/**
- * The bars to light, which together are as thick as the selected rows' own would be.
- *
- * The selected parts of partly selected slices are saved up until they make a line of one pixel.
- */
+/** The bars to light, given how many rows of each slice are selected. */
 export function barMarks(slices: Slice[], nSelected: ArrayLike<number>, height: number): Slice[] {
-  const [marks, leftovers]: Slice[][] = [[], []];
-  let [saved, isMarked, latest]: [number, boolean, Slice | null] = [0, false, null];
-  slices.forEach((slice, at) => {
-    if (nSelected[at] === slice.nRows) {
-      marks.push(slice);
-      isMarked = true;
-    } else if (nSelected[at]) {
-      saved += (slice.thickness * nSelected[at]) / slice.nRows;
-      latest = { ...slice, top: Math.floor(slice.top), thickness: 1 };
-      if (saved >= 1) {
-        marks.push(latest);
-        [saved, isMarked] = [saved - 1, true];
-      }
-    }
-    if (slices[at + 1]?.cluster === slice.cluster) return;
-    if (latest && saved) (isMarked ? marks : leftovers).push({ ...latest, thickness: saved });
-    [saved, isMarked, latest] = [0, false, null];
-  });
-  const thinnest = Math.min(1, (WIDENING * height) / leftovers.length);
-  return [...marks, ...leftovers.map((mark) => ({ ...mark, thickness: Math.max(thinnest, mark.thickness) }))];
+  const pieces = slices.flatMap((slice, at) =>
+    nSelected[at]
+      ? { slice, start: slice.top, length: slice.thickness, share: nSelected[at] / slice.nRows }
+      : [],
+  );
+  return marksOn(pieces, height).map(({ slice, start, length }) => ({
+    ...slice,
+    top: start,
+    thickness: length,
+  }));
 }
 
 /** Whether an item is in an evenly scattered share of all items. A larger share holds the smaller ones. */

@@ -86,14 +86,14 @@ export function paintLeafStrip(
   for (let first = 0, next = 1; first < order.length; first = next++) {
     while (next < order.length && labels[order[next]] === labels[order[first]]) next++;
     const [left, right] = [x(starts[order[first]]), x(starts[order[next - 1]] + sizes[order[next - 1]])];
-    if (right >= 0 && left <= width) runs.push({ leaf: order[first], left, length: right - left });
+    if (right >= 0 && left <= width) runs.push({ leaf: order[first], start: left, length: right - left });
   }
   const fill = (marks: ReturnType<typeof leafMarks>, opacity: number) => {
     pen.globalAlpha = opacity;
     for (const [label, batch] of group(marks, ({ leaf }) => labels[leaf])) {
       pen.fillStyle = colors[label];
       pen.beginPath();
-      for (const { left, length } of batch) pen.rect(left, y(0) + 2, length, STRIP_HEIGHT - 2);
+      for (const { start, length } of batch) pen.rect(start, y(0) + 2, length, STRIP_HEIGHT - 2);
       pen.fill();
     }
   };
