@@ -32,7 +32,7 @@ def test_a_click_under_the_idle_cut_selects_the_branch(notebook):
 def test_a_cut_above_the_zoom_is_not_drawn_lower_and_the_slider_shrinks_back(notebook):
     widget = notebook.show(PENGUINS)
     cut = slider(widget, "Cut")
-    for _ in range(6):
+    for _ in range(7):
         button(widget, "Zoom into the tree").click()
     expect(cut.locator("line")).to_have_count(0)
     across, down = spot(cut, 0.5, 0.5)
