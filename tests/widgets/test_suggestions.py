@@ -146,6 +146,14 @@ def test_clean_tables_are_not_nagged(penguins, count):
         assert warnings_of(cl.ClusterExplorer(table, count)) == []
 
 
+def test_a_fault_of_the_table_comes_before_a_better_method():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(600, 2)), columns=["x", "y"])
+    table[["a", "b", "c"]] = rng.integers(2, size=(600, 3))
+    w = cl.ClusterExplorer(table, 5)
+    assert [each["remedy"] for each in warnings_of(w)] == ["Leave them out", "Show them"]
+
+
 def test_no_structure_is_not_claimed_while_something_is_suggested(monkeypatch):
     monkeypatch.setattr(sweep, "suggested", lambda *_: 1)
     w = cl.ClusterExplorer(cl.datasets.blobs(n_clusters=2).data)

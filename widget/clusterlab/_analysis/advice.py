@@ -1,6 +1,7 @@
 """Everything that a run has to warn of, as findings: of the table, of the distance and of the result."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from clusterlab._analysis.clustering import Clustering
@@ -25,7 +26,11 @@ def advise(run: Run) -> list[Finding]:
         return []
     better = if_ready(lambda: find_better(run))  # It takes long, and the others do not wait for it.
     findings = [*_of_table(run.space, run.clustering), *run.clustering.findings, *_of_count(run)]
-    findings += [better] if better else _of_no_structure(run)
+    if better:  # It comes after other remedies, since a search also finds the groups that a fault makes.
+        warnings = (each.gravity for each in findings if each.remedy and each.gravity > NOTE)
+        findings.append(replace(better, gravity=min([better.gravity, *warnings])))
+    else:
+        findings += _of_no_structure(run)
     if run.state.space.set_aside:
         findings.append(
             Finding(
