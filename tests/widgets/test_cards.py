@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import clusterlab as cl
@@ -58,3 +59,15 @@ def test_given_distances_are_not_taken_for_columns():
     points = np.repeat([0.0, 10], 6) + np.arange(12) / 10
     w = cl.ClusterExplorer(abs(points - points[:, None]), 2, metric="precomputed").wait()
     assert (len(w.markers()), w._profiles["columns"], len(w._profiles["clusters"])) == (0, [], 2)
+
+
+def test_the_buttons_keep_an_outcome_out_of_the_distance_and_on_the_cards():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(300, 2)), columns=["x", "y"])
+    table[["a", "b", "c"]] = rng.integers(2, size=(300, 3))
+    table[["plan", "town"]] = rng.choice(["one", "two", "three"], (300, 2))
+    table["left"] = rng.choice(["Yes", "No"], 300)
+    w = cl.ClusterExplorer(table, 2, columns=["x", "y"], categories=["a", "b", "c"]).wait()
+    (finding,) = (each for each in w._findings if each["remedy"] == 'Include all but "left"')
+    assert send(w, "remedy", text=finding["text"]) is None
+    assert (w.columns, w._profiles["pins"]) == (["x", "y", "plan", "town"], ["left"])

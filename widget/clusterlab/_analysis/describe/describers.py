@@ -24,6 +24,8 @@ Kind = Literal["amount", "flag", "category", "text"]
 JUDGED_ROWS = 10_000
 SKEWED = 1.0
 """Past this skewness a mean is not typical of its rows."""
+MOST_OUTCOMES = 2
+"""So few yes-or-no columns among other kinds are likely to be outcomes, such as whether a customer left."""
 FEWEST_WORDS = 3
 """Text with fewer words to a cell is names or codes."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.describe.describers import (
+    MOST_OUTCOMES,
     Describer,
     describer_of,
     find_describers,
@@ -26,7 +27,7 @@ from clusterlab._analysis.stages import stage
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._tables.wording import shorten
 
-MOST_MARKERS, MOST_TYPICAL, MOST_PINNED_LEVELS, MOST_OUTCOMES = 30, 3, 3, 2
+MOST_MARKERS, MOST_TYPICAL, MOST_PINNED_LEVELS = 30, 3, 3
 TYPICAL_CANDIDATES = 20
 LONGEST_TEXT = 20_000
 """Several pages. It keeps a column of whole books from closing the browser's socket."""
@@ -110,6 +111,9 @@ def choose_pins(space: FittedSpace, color_by: object, clicks: Mapping[str, bool]
     outcomes = [
         each for each in find_describers(space) if not each.is_clustered and _is_yes_or_no(space, each)
     ]
+    if len(outcomes) > MOST_OUTCOMES:  # Flags that the user took out of the distance do not hide the others.
+        marked = {space.source.column(key).position for key in space.chosen.categories or ()}
+        outcomes = [each for each in outcomes if each.column.position not in marked]
     wanted = {each.label: True for each in outcomes if len(outcomes) <= MOST_OUTCOMES}
     wanted |= {} if color_by is None else {space.source.column(color_by).label: True}
     found = (space.source.header.find(label) for label, is_on in (wanted | dict(clicks)).items() if is_on)

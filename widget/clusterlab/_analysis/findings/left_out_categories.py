@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from clusterlab._analysis.describe.describers import MOST_OUTCOMES, yes_level
 from clusterlab._analysis.findings.evidence import Evidence
 from clusterlab._analysis.findings.remedies import marked_keys, them
 from clusterlab._analysis.findings.sample import Sample
@@ -33,9 +34,14 @@ def find_left_out_categories(evidence: Evidence, sample: Sample) -> Iterator[Fin
     else:
         what = "is a category, and is" if len(left_out) == 1 else "are categories, and are"
         text = f"{quoted_listing([column.label for column in left_out])} {what} left out of the distance."
-    changes = {"columns": [*used, *(column.key for column in left_out)]}
+    answers = [each for each in left_out if yes_level(source.values(each.position).groups[1]) is not None]
+    outcomes = answers if len(answers) <= MOST_OUTCOMES and len(answers) < len(left_out) else []
+    changes = {"columns": [*used, *(column.key for column in left_out if column not in outcomes)]}
+    remedy = f"Include {them(len(left_out))}"
+    if outcomes:
+        remedy = f"Include all but {quoted_listing([column.label for column in outcomes])}"
     gravity = WORTH_A_LOOK if is_most and not has_chosen else NOTE
-    yield Finding(text, gravity, f"Include {them(len(left_out))}", changes)
+    yield Finding(text, gravity, remedy, changes)
 
 
 def _can_enter(column: Column, evidence: Evidence) -> bool:
