@@ -51,6 +51,7 @@ def test_every_scene_fits_a_projector_and_turns_by_key_after_its_task(notebook, 
         for screen in SCREENS[:: -1 if position % 2 else 1]:
             resize(*screen)
             faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
+        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
         TASKS[scene.title](widget)
         notebook.do("walk.wait()")
         expect(widget.locator("[data-busy], .cl-error")).to_have_count(0)
@@ -94,6 +95,7 @@ def test_reset_and_large_type(notebook):
     button(widget, "Large type").click()
     expect(widget.locator(".cl-lesson")).to_have_css("scale", "1.25")
     notebook.until("walk.large_type")
+    acts.expect_clusters(notebook.show("walk.widget"), 4)
 
 
 def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):
