@@ -202,23 +202,27 @@ def test_a_far_row_is_an_arrow_until_it_is_asked_for(notebook):
     expect(widget).not_to_contain_text("out of view")
 
 
+HELD_BEFORE_THE_BARS = """import threading
+from clusterlab._widgets.explorer.views import silhouettes as bars
+go_on, encode = threading.Event(), bars.encode
+bars.encode = lambda *arguments: go_on.wait() and encode(*arguments)
+w.n_clusters = 4"""
+
+
 def test_stopped_and_failed_work_is_marked(notebook):
     widget = notebook.show(PENGUINS)
     button(widget, "Rows").click()
     rows = widget.locator(".cl-drawer")
     expect(rows).to_contain_text("Cluster 0")
-    notebook.do(
-        "import threading; go_on = threading.Event()\n"
-        "from clusterlab._widgets.runtime.worker import is_worker_thread\n"
-        "w.observe(lambda change: is_worker_thread() and go_on.wait(), 'step')  # Once it has the clusters.\n"
-        "w.n_clusters = 4"
-    )
-    expect(widget.locator(".cl-center")).to_have_count(4)
-    button(widget, "Stop").click()
-    expect(rows).to_contain_text("those of earlier settings")
-    expect(rows).to_contain_text("Was 0")
-    expect(widget.locator("[data-panel=silhouette]")).to_contain_text("of earlier clusters")
-    notebook.do("go_on.set()")
+    notebook.do(HELD_BEFORE_THE_BARS)
+    try:
+        expect(widget.locator(".cl-center")).to_have_count(4)
+        button(widget, "Stop").click()
+        expect(rows).to_contain_text("those of earlier settings")
+        expect(rows).to_contain_text("Was 0")
+        expect(widget.locator("[data-panel=silhouette]")).to_contain_text("of earlier clusters")
+    finally:
+        notebook.do("bars.encode = encode; go_on.set()")
     button(widget, "Resume").click()
     expect(rows).not_to_contain_text("Was 0")
 
