@@ -1,10 +1,9 @@
 """A child inherits its parent's locks, but not the threads that would release them."""
 
-import functools
-import inspect
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -65,12 +64,8 @@ def test_a_child_computes_whatever_another_thread_was_doing(activity):
     assert done.returncode == 0, done.stderr
 
 
-def test_no_method_has_a_cached_property():
+def test_no_class_has_pythons_own_cached_property():
     """In Python 3.11 each has one lock for all instances, which a fork can leave held."""
-    modules = [
-        module for name, module in sys.modules.items() if name.startswith(f"{clusterlab.__name__}._methods")
-    ]
-    classes = {cls for module in modules for _, cls in inspect.getmembers(module, inspect.isclass)}
-    ours = [cls for cls in classes if cls.__module__.startswith("clusterlab")]
-    assert ours
-    assert not [v for cls in ours for v in vars(cls).values() if isinstance(v, functools.cached_property)]
+    sources = [path for path in Path(clusterlab.__file__).parent.rglob("*.py") if path.name != "_cached.py"]
+    assert sources
+    assert not [path.name for path in sources if "cached_property" in path.read_text("utf-8")]

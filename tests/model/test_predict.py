@@ -148,7 +148,7 @@ def test_an_edit_changes_only_its_own_clusters_and_a_split_needs_no_rows():
 
 
 def test_a_tree_on_micro_clusters_needs_no_rows(monkeypatch):
-    monkeypatch.setattr(limits, "EXACT_TREE_ROWS", 100)
+    monkeypatch.setattr(limits, "EXACT_NARROW_TREE_ROWS", 100)
     monkeypatch.setattr(limits, "MICRO_CLUSTERS", 50)
     rows = np.random.default_rng(0).normal(size=(3000, 5))
     w = cl.ClusterExplorer(rows, 6, method="tree")

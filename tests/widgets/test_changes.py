@@ -81,6 +81,8 @@ def test_malformed_messages_change_nothing(penguins, kind):
     handler = cl.ClusterExplorer._requests.get(kind)
     names = list(fields_of(handler)) if handler else ["x"]
     real = {"space": w._projection["space"], "run": w._trace["run"]}
+    if real.keys() >= {*names}:  # Or the request would be a sound one.
+        real = {}
     for junk in JUNK:
         w._handle_custom_msg(junk, [])
         w.set_state({"_trace": junk, "n_clusters": junk})

@@ -100,6 +100,7 @@ def test_rows_come_in_scipys_order_with_the_chosen_names_and_the_trees_heights()
 def test_many_rows_are_averaged_in_bands_that_select_all_their_rows(monkeypatch):
     for owner, name, value in [
         (limits, "EXACT_TREE_ROWS", 500),
+        (limits, "EXACT_NARROW_TREE_ROWS", 500),
         (limits, "MICRO_CLUSTERS", 90),
         (bands, "MOST_BANDS", 20),
     ]:

@@ -16,6 +16,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
 from clusterlab._analysis.distances import DISTANCES, precomputed
+from clusterlab._methods.kmeans import refine
+from clusterlab._methods.sweep import survey
 from clusterlab._widgets.explorer.settings import TRAITS
 from tests.widgets.requests import array_of, click, open_panels, send
 
@@ -52,7 +54,10 @@ def is_refused(kind, metric, transform):
 
 
 @pytest.mark.parametrize(("kind", "metric"), list(itertools.product(KINDS, DISTANCES)))
-def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_path):
+def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_path, monkeypatch):
+    # These two make the searches thorough on tiny tables, at ten times the cost and by the same code.
+    monkeypatch.setattr(refine, "_MOST_GUESSES", 1)
+    monkeypatch.setattr(survey, "_RESAMPLES", 1)
     data, settings = KINDS[kind]
     for transform, (name, method) in itertools.product([None, "log", "rank"], METHODS.items()):
         chosen = settings | method | {"metric": metric, "transform": transform}
@@ -76,7 +81,7 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             tree = hierarchy.linkage(squareform(distances, checks=False), "average")
             np.testing.assert_allclose(w.linkage_matrix_[-5:, 2], tree[-5:, 2], rtol=1e-6)
         if metric == "manhattan":
-            assert ("not Manhattan" in " ".join(w.notices_)) == (name != "average")
+            assert ("not Manhattan" in str(w.wait()._findings)) == (name != "average")
         if name == "mixture":
             w.map = "neighbors"
             assert np.isfinite(array_of(w.wait()._slow_map["projection"]["x"])).sum() == is_kept.sum()

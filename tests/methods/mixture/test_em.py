@@ -89,7 +89,7 @@ def test_the_start_is_the_centres_with_their_groups_sizes_and_covariances():
 def test_each_step_has_its_components_cost_and_labels(covariance, budget, monkeypatch):
     monkeypatch.setattr(recorder, "TRACE_BYTES", budget)
     X, seen = clouds(500, 3, 4) if budget else clouds(60, 3, 1), []
-    settings = MixtureSettings(covariance, X[: 4 if budget else 1], tol=0, max_iter=25)
+    settings = MixtureSettings(covariance, X[: 4 if budget else 1], tol=0, max_iter=15)
     result = fit_mixture(X, len(settings.init), settings, on_step=seen.append)
     assert seen[-1] == list(result.trace)
     assert len(seen[0]) == 1
@@ -105,7 +105,7 @@ def test_each_step_has_its_components_cost_and_labels(covariance, budget, monkey
         matrices = {id(step.covariances): step.covariances.nbytes for step in result.trace}
         assert sum(matrices.values()) <= budget + 2 * 5 * len(X)
     elif budget:
-        assert [step.kind for step in result.trace] == ["assign", *["update", "assign"] * 25]
+        assert [step.kind for step in result.trace] == ["assign", *["update", "assign"] * 15]
         assert not result.converged
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.identity import RowSet
 from clusterlab._analysis.space import FittedSpace
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.wording import count, listing
 
 

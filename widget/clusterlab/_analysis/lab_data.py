@@ -1,7 +1,7 @@
 """What the consistency lab studies: a distribution or a table, and the plane in which it is drawn."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from clusterlab._analysis.data import Data
 from clusterlab._analysis.maps.base import Axis, Layout
 from clusterlab._analysis.maps.linear import LinearMap, project
 from clusterlab._analysis.space import FittedSpace, Space
+from clusterlab._cached import cached
 from clusterlab._methods.consistency import as_population
 from clusterlab._methods.consistency.population import Population
 from clusterlab._tables import read_source
@@ -31,7 +32,7 @@ class LabData:
         largest = max(n_clusters, min(self.table.n_rows, _LARGEST_DEFAULT_SIZE))
         return np.geomspace(max(n_clusters, min(10, largest / 4)), largest, _TABLE_SIZES)
 
-    @cached_property
+    @cached
     def plane(self) -> Layout:
         """A table's usual axes, or a distribution's first two coordinates."""
         if self.table is not None:

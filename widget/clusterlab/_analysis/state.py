@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 from clusterlab._analysis.clusterers import CLUSTERERS
@@ -15,6 +14,7 @@ from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
 from clusterlab._analysis.space import Space
 from clusterlab._analysis.stages import key_of
+from clusterlab._cached import cached
 
 Owner = TypeVar("Owner")
 
@@ -62,7 +62,7 @@ class State:
         of_space = {name: getattr(self.space, name) for name in _OF_SPACE}
         return of_space | {name: getattr(self, name) for name in _OWN} | dict(self.options)
 
-    @cached_property
+    @cached
     def clusterer(self) -> Clusterer:
         return self.build(CLUSTERERS[self.method])
 

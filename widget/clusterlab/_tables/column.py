@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.wording import cell_text, quote, quoted_listing
 
 Role = Literal[

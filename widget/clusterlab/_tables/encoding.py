@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import as_slice, row_spans
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.column import Column
 from clusterlab._tables.levels import Levels, fit_levels
 from clusterlab._tables.size_checks import check_size

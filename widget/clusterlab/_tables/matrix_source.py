@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import as_slice, row_spans
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.column import Column, Header, LazyList
 from clusterlab._tables.roles import MEASUREMENT, Verdict, judge_emptiness
 from clusterlab._tables.source import Source

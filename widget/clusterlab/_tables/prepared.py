@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._cached import cached
 from clusterlab._tables import dask_input, notices
-from clusterlab._tables.cached import cached
 from clusterlab._tables.choose_columns import choose_columns, choose_transforms, marked_categories
 from clusterlab._tables.column import Column, LazyList
 from clusterlab._tables.encoding import Feature, fit_encoding

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._arrays import as_slice, row_spans
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.column import Column, Header
 from clusterlab._tables.frames import Frame
 from clusterlab._tables.roles import EMPTY, Verdict, judge_table

@@ -12,7 +12,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from clusterlab._arrays import row_spans
-from clusterlab._tables.cached import cached
+from clusterlab._cached import cached
 from clusterlab._tables.number_text import PLAIN, NumberText, judge_numbers, looks_numeric
 from clusterlab._tables.vectors import Vectors, holds_vectors, stack_vectors, vector_text
 from clusterlab._tables.wording import cell_text

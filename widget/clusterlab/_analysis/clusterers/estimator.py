@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from threading import Semaphore, Thread
 from typing import Any
 
@@ -18,6 +18,7 @@ from clusterlab._analysis.clustering import Clustering, from_labels
 from clusterlab._analysis.controls import Control, Plain
 from clusterlab._analysis.limits import MAX_CLUSTERS
 from clusterlab._analysis.space import FittedSpace
+from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._tables.finding import MISLEADING, Finding
 
@@ -45,13 +46,13 @@ class Template:
         except Exception as error:
             raise TypeError(f"method is copied before use, but this one cannot be: {error}") from error
 
-    @cached_property
+    @cached
     def key(self) -> tuple[object, str]:
         own = parameters_of(self.original)
         changed = [(name, value) for name, value in self.changes.items() if value != own[name]]
         return self.serial, repr(sorted(changed))
 
-    @cached_property
+    @cached
     def parameters(self) -> dict[str, Any]:
         """The simple ones, in the order of the constructor's signature."""
         order = list(inspect.signature(type(self.original).__init__).parameters)

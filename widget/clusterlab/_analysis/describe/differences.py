@@ -7,7 +7,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from clusterlab._analysis.describe.groups import Groups, sums_of_others
 from clusterlab._analysis.describe.markers import GAPS, MIDDLE
 from clusterlab._analysis.space import FittedSpace
 from clusterlab._arrays import group_sums, row_spans
+from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._tables import Column
 from clusterlab._tables.levels import MISSING
@@ -147,7 +147,7 @@ class NumberTally:
             return None, "median", self.medians(group)
         return None, "rate" if question.describer.kind == "flag" else "mean", self.means[group]
 
-    @cached_property
+    @cached
     def _values(self) -> np.ndarray:
         return np.ascontiguousarray(self._stored, np.float64)
 
@@ -171,7 +171,7 @@ class NumberTally:
         span = " to ".join(dict.fromkeys(map(number_text, (low, high))))
         return span, "rate", rates(inside, self._known)[group]
 
-    @cached_property
+    @cached
     def _sorted(self) -> np.ndarray:
         return np.sort(self._values[np.isfinite(self._values)] if self._has_gaps else self._values)
 

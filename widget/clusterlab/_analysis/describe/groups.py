@@ -1,12 +1,12 @@
 """Sizes, means and central rows of groups of prepared rows, in a few passes with small temporaries."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import group_means, group_sums, row_spans
+from clusterlab._cached import cached
 from clusterlab._methods.inputs import Matrix
 from clusterlab._tables import Prepared
 
@@ -42,7 +42,7 @@ class Groups:
             :-1, 0
         ]
 
-    @cached_property
+    @cached
     def original_means(self) -> np.ndarray:
         return self._original_sums[:-1] / np.where(self.sizes, self.sizes, np.nan)[:, None]
 
@@ -59,14 +59,14 @@ class Groups:
         places = (np.flatnonzero(codes == group) for group in range(self.n_groups))
         return [rows[own[_smallest(distances[own], limit)]] for own in places]
 
-    @cached_property
+    @cached
     def members(self) -> list[np.ndarray]:
         """The sorted rows of each group, and last those of no group."""
         # Stable sorts of 16-bit integers are radix sorts.
         by_group = np.argsort(self.codes.astype(np.min_scalar_type(self.n_groups)), kind="stable")
         return np.split(by_group, np.cumsum(self.sizes))
 
-    @cached_property
+    @cached
     def sample(self) -> Sample:
         """All rows if they are few. Otherwise as many from each group, so that small groups are heard."""
         is_whole, random = len(self.codes) <= SAMPLE_ROWS, np.random.default_rng(0)
@@ -82,7 +82,7 @@ class Groups:
         counts = np.bincount(self.codes * shape[1] + (codes + 1), minlength=shape[0] * shape[1])
         return np.roll(counts.reshape(shape), -1, axis=1)
 
-    @cached_property
+    @cached
     def _original_sums(self) -> np.ndarray:
         # Undoing the scaling of a mean would leave rounding error where a column is exactly 0 in a group.
         n_rows, width = self.prepared.matrix.shape
@@ -92,7 +92,7 @@ class Groups:
         rows_of = self.prepared.original_rows
         return np.asarray(sum(group_sums(rows_of(at), self.codes[at], self.n_groups + 1) for at in spans))
 
-    @cached_property
+    @cached
     def _original_total(self) -> np.ndarray:
         return self._original_sums.sum(axis=0)
 

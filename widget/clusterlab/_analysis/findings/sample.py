@@ -1,12 +1,12 @@
 """The statistics that several findings share, taken once from a seeded sample of rows."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from clusterlab._analysis.findings.evidence import Evidence
+from clusterlab._cached import cached
 from clusterlab._tables import Column
 
 MOST_ROWS = 20_000
@@ -67,7 +67,7 @@ class Sample:
     def column(self, feature: int) -> Column:
         return self.features[feature].column
 
-    @cached_property
+    @cached
     def originals(self) -> np.ndarray:
         """The sampled rows in the user's units, with gaps filled."""
         return self._prepared.original_rows(self.rows)
@@ -78,20 +78,20 @@ class Sample:
         values = values[~np.isnan(values)]
         return values if (values == np.floor(values)).all() else None
 
-    @cached_property
+    @cached
     def unit(self) -> float:
         return float(unit_of(self._prepared.matrix[self.rows]))
 
-    @cached_property
+    @cached
     def matrix(self) -> np.ndarray:
         """The sampled rows of the clustered matrix, in multiples of ``unit``."""
         return self._prepared.matrix[self.rows] / self.unit
 
-    @cached_property
+    @cached
     def variances(self) -> np.ndarray:
         return self.matrix.var(axis=0)
 
-    @cached_property
+    @cached
     def explained(self) -> np.ndarray:
         """The share of each feature's variance that lies between the clusters."""
         return explained_by(self.labels, self.matrix)
@@ -100,12 +100,12 @@ class Sample:
         """These features' share of all the variance, or of that between the clusters if it is larger."""
         return float(self._shares[:, features].sum(axis=1).max())
 
-    @cached_property
+    @cached
     def weighty(self) -> np.ndarray:
         """Whether each feature has enough weight to move the result."""
         return self._shares.max(axis=0) >= LEAST_WEIGHT
 
-    @cached_property
+    @cached
     def levels(self) -> dict[int, np.ndarray]:
         """The distinct sampled values of each weighty measurement, in the user's units."""
         features = self.measured[self.weighty[self.measured]].tolist() if len(self.measured) else []
@@ -116,7 +116,7 @@ class Sample:
             levels[feature] = np.unique(cells[np.isfinite(cells)]).astype(np.float64)
         return levels
 
-    @cached_property
+    @cached
     def whole(self) -> dict[int, np.ndarray]:
         """Those ``levels`` that are exact whole numbers, in columns whose role the user has not overruled."""
         return {
@@ -128,7 +128,7 @@ class Sample:
             and (levels == np.floor(levels)).all()
         }
 
-    @cached_property
+    @cached
     def _shares(self) -> np.ndarray:
         parts = np.array([self.variances, self.variances * self.explained])
         return ratio(parts, parts.sum(axis=1, keepdims=True))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._methods.distance_matrices import principal_coordinates
 from clusterlab._methods.inputs import Matrix, as_matrix
@@ -144,7 +144,7 @@ class Survey:
             return False
         return bool(np.mean(self._landscape.relief(labels).peaks >= 1) < _PEAKED_SHARE)
 
-    @cached_property
+    @cached
     def _landscape(self) -> Landscape | None:
         with portion(1, 1):
             return survey_landscape(undo_rounding(self.coordinates))

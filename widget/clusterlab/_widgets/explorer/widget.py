@@ -371,6 +371,8 @@ class ClusterExplorer(LiveWidget):
     def _result(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
         self._check_open()
         self._has_been_seen = True
+        if self._is_displayed:  # A read may start work, whose status a saved notebook would keep.
+            self._finish_if_unattended()
         return self._session.read(read, needs_success=needs_success)
 
     def _edit(self, make: Callable[..., Run], *arguments: Any) -> None:

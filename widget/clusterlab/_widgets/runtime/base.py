@@ -57,6 +57,8 @@ class LiveWidget(AnyWidget):
     _never_held: ClassVar[set[str]] = set()
     """Traits that depend on no other, and so take effect at once."""
 
+    _is_displayed = False
+
     def _stop(self) -> None:
         self._worker.stop()
 
@@ -242,6 +244,7 @@ class LiveWidget(AnyWidget):
             self.send_state([name for name in sync_data if name in self.keys])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        self._is_displayed = True
         self._finish_with_cell()
         return super()._repr_mimebundle_(**kwargs)
 
@@ -261,12 +264,12 @@ class LiveWidget(AnyWidget):
 
     def _finish_cell(self) -> None:
         """A notebook that is executed and saved keeps only the state that was sent while cells ran."""
-        self._ends_cell = False
         with suppress(Exception, KeyboardInterrupt):  # The widget shows its own errors.
             patience = float("inf") if kernel.is_unattended() else _PATIENCE_SECONDS
             if not self._status_line.now.stopped:
                 self._wait_for_first_result()
                 self._worker.result_of(self._worker.finish(), patience)
+        self._ends_cell = False
         self._outbox.flush()
 
 
