@@ -147,8 +147,11 @@ def _play(
 ) -> Trace:
     # A centre that the run dropped at its end has a number, but no colour and no place.
     centers = np.full((len(steps), len(numbers), 2), np.nan)
+    places = np.empty((0, 2))
     for each, placed in zip(steps, centers, strict=True):
-        placed[numbers[: len(each.centers)]] = layout.project(each.centers)
+        kept = places if each.kind == "seed" else places[:0]  # A pick moves none of the centres before it.
+        places = np.vstack([kept, layout.project(each.centers[len(kept) :])])
+        placed[numbers[: len(places)]] = places
     soft, shapes = soft_steps(steps), None
     if soft and layout.directions is not None:
         covariances = np.array([each.components.projected(layout.directions) for each in soft])
