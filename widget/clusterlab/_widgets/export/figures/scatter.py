@@ -17,6 +17,7 @@ from clusterlab._widgets.export.figures.palette import FADED
 from clusterlab._widgets.export.figures.text import plain
 
 _MOST_TICKS = 9
+_MOST_RINGS = 12  # More would hide the points, so then a centre is just a small number.
 _PALEST = 0.2  # As in js/src/draw/points.ts.
 
 
@@ -49,7 +50,8 @@ def draw(figure: Figure, content: Content) -> None:
     axes.scatter(across.offset + across.factor * x, up.offset + up.factor * y, c=faces, **style)
     for cluster, center in enumerate(centers * [across.factor, up.factor] + [across.offset, up.offset]):
         ring = {"boxstyle": "circle", "fc": "white", "ec": content.colors[cluster], "lw": 2}
-        axes.text(center[0], center[1], str(cluster), ha="center", va="center", fontsize=8, bbox=ring)
+        mark = {"fontsize": 8, "bbox": ring} if len(centers) <= _MOST_RINGS else {"fontsize": 5}
+        axes.text(center[0], center[1], str(cluster), ha="center", va="center", **mark)
     axes.set(title=run.space.summary, xlabel=plain(across.label), ylabel=plain(up.label))
     for axis, drawn in ((across, axes.xaxis), (up, axes.yaxis)):
         if axis.ticks == []:
