@@ -156,7 +156,7 @@ def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
         f"Noise({notebook.ask('(w.labels_ < 0).sum() - 2')})"
     )
     expect(button(widget, "Undo")).to_be_disabled()
-    first = picture(widget, "scatter")
+    first, first_advice = picture(widget, "scatter"), widget.locator(".cl-alert").text_content()
     for eps, message in [("0.01", "DBSCAN found no clusters"), ("-1", "DBSCAN failed")]:
         widget.get_by_label("eps").fill(eps)
         notebook.page.keyboard.press("Enter")
@@ -174,7 +174,8 @@ def test_an_estimators_parameter_is_typed_and_every_choice_is_undone(notebook):
     expect(button(widget, "Undo")).to_be_disabled()
     expect(widget.get_by_label("eps")).to_have_value("0.6")
     acts.expect_clusters(widget, 2)
-    expect(widget.locator(".cl-selected, .cl-alert")).to_have_count(0)
+    expect(widget.locator(".cl-selected")).to_have_count(0)
+    expect(widget.locator(".cl-alert")).to_have_text(first_advice)
     assert picture(widget, "scatter") == first
 
 
@@ -213,6 +214,6 @@ def test_20_000_columns_are_searched_chosen_and_coloured_by(notebook):
     button(widget, "All").click()
     notebook.until("len(w.columns) == 11")
     widget.get_by_label("Colour").fill("Column 777")
-    expect(widget.locator("datalist option")).to_have_count(11)
+    expect(widget.locator(".cl-toolbar datalist option")).to_have_count(11)
     notebook.page.keyboard.press("Enter")
     expect(widget.locator(".cl-legend-title")).to_have_text("Column 777")

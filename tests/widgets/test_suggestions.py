@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
+from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
@@ -144,6 +145,11 @@ def test_a_finding_offers_the_method_that_finds_a_core_in_a_shell():
 def test_clean_tables_are_not_nagged(penguins, count):
     for table in penguins, load_iris(as_frame=True).data, load_wine(as_frame=True).data:
         assert warnings_of(cl.ClusterExplorer(table, count)) == []
+
+
+def test_noise_is_not_called_a_cut_through_groups(penguins):
+    (warning,) = warnings_of(cl.ClusterExplorer(penguins, method=DBSCAN(0.6)))
+    assert warning["text"] == "Gaussian mixture finds 3 clusters that are clearer than these."
 
 
 def test_a_fault_of_the_table_comes_before_a_better_method():

@@ -1,6 +1,6 @@
 """Suggestions. Their labels come from the explorer's own methods, so their settings reproduce them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -104,7 +104,8 @@ def find_better(run: Run) -> Finding | None:
         return None
     pick = find_shortlist(run.space, 0).picks[0]
     title, count = clusterer_of(pick).title, len(np.unique(pick.labels))
-    if shown.has_clear_peaks:
+    # Noise comes first among the peaks. It has none, but it is no cut either.
+    if not run.clustering.count or replace(shown, peaks=shown.peaks[-run.clustering.count :]).has_clear_peaks:
         text, gravity = f"{title} finds {count} clusters that are clearer than these.", WORTH_A_LOOK
     else:
         text, gravity = f"{run.outcome.title} cuts through clear groups. {title} finds {count}.", MISLEADING
