@@ -270,3 +270,12 @@ test("a name stays while the kernel is busy, and then follows Python", async () 
   publish("_names", { run: "first", names: [null, null] });
   expect(names()).toEqual([null, null]);
 });
+
+test("the silhouettes know when the scatter shows an earlier step than theirs", () => {
+  const { explorer, bars } = explore();
+  const aheadAt = (step) => {
+    explorer.playback.jumpTo(step);
+    return bars.isAheadOfPlayhead.value;
+  };
+  expect([0, 1, 2, Number.POSITIVE_INFINITY].map(aheadAt)).toEqual([true, true, false, false]);
+});

@@ -30,7 +30,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 3, method='mixture')\nw")
     scatter, caption = widget.locator("[data-panel=scatter]"), widget.locator(".cl-caption")
     expect(scatter.locator("ellipse")).to_have_count(3)
-    expect(scatter).to_contain_text("Paler rows are less certain")
+    expect(scatter).to_contain_text("Fainter rows are less certain")
     likelihood = notebook.ask("cl.mixture(w._session.run.space.matrix, 3).log_likelihood")
     expect(caption).to_contain_text(f"converged. Mean log-likelihood {likelihood:.3f}".replace("-", "\u2212"))
     n_ellipses, n_pictures = film(widget, "Play")

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import clusterlab as cl
 from clusterlab._lessons import LESSONS
 from tests.browser import acts
 from tests.browser.acts import button
@@ -131,5 +132,21 @@ def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):
     before, scatter = acts.picture(widget, "scatter"), acts.area(widget, "scatter")
     acts.drag(saved.page, acts.spot(scatter, 0.3, 0.3), acts.spot(scatter, 0.4, 0.3), releases=False)
     assert acts.picture(widget, "scatter") == before
+    assert not saved.errors + saved.outside_requests
+    saved.close()
+
+
+def test_the_saved_survey_opens_and_space_does_not_end_its_presentation(browser, tmp_path):
+    path = tmp_path / "survey.html"
+    cl.Walkthrough("survey").save_html(path)
+    saved = WatchedPage(browser, path.as_uri(), offline=True, width=1280, height=720)
+    saved.page.goto(path.as_uri())
+    widget = saved.page.locator(".clusterlab").first
+    expect(widget.locator(".cl-survey tbody tr")).to_have_count(8)
+    expect(widget.locator(".cl-script")).to_contain_text("needs Python")
+    button(widget, "Present").click()
+    expect(widget.locator(".cl-lesson")).to_be_focused()
+    saved.page.keyboard.press("Space")
+    expect(button(widget, "Leave")).to_be_visible()
     assert not saved.errors + saved.outside_requests
     saved.close()

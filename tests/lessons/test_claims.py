@@ -195,6 +195,7 @@ def _(w, _):
     }
     assert len(methods) == 9
     assert scores["Nested"]["Mixture"] > 0.9 > scores["Nested"]["HDBSCAN"]
+    assert scores["Sizes"]["Mixture"] < 0.5  # As "Each cluster has its own size" warns.
     no_groups = scores.pop("No groups")
     assert all(max(row.values()) >= 0.9 for row in scores.values())
     assert all(min(row[method] for row in scores.values()) < 0.9 for method in methods)

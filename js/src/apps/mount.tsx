@@ -15,11 +15,11 @@ type Anything = any;
 /** Builds a widget's state from its bridge, and returns what draws that state. */
 type App = (bridge: Bridge<Anything>, page: Page, showScene: ShowScene) => ComponentChild;
 
-/** Each app, and the snapshot without which it has nothing to draw. */
-const APPS: Record<string, [App, string]> = {
+/** Each app, and the snapshots of which it needs one to draw. A saved page has no status. */
+const APPS: Record<string, [App, ...string[]]> = {
   explorer: [explorerApp, "_settings"],
   lab: [labApp, "_settings"],
-  survey: [surveyApp, "_status"],
+  survey: [surveyApp, "_status", "_grid"],
   walkthrough: [walkthroughApp, "_stage"],
 };
 
@@ -40,8 +40,8 @@ export function mount(
   const bridge = new Bridge<Anything>(model, page, isLost);
   const showScene: ShowScene = async (scene, stage, magnified) =>
     mount(await sceneModel(model, scene), stage, isLost, magnified);
-  const [app, first] = APPS[model.get("_app") as string];
-  const isLoaded = computed(() => bridge.watch(first).value !== null);
+  const [app, ...firsts] = APPS[model.get("_app") as string];
+  const isLoaded = computed(() => firsts.some((name) => bridge.watch(name).value !== null));
   page.onDispose(
     isLoaded.subscribe((isReady) => {
       // anywidget stops listening to Python for good if the browser stalls while the widget loads.

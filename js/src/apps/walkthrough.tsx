@@ -26,6 +26,7 @@ class Walkthrough {
   /** What changes without Python: everything in a saved page, and the type size once the kernel has gone. */
   readonly #local = signal<Partial<WalkthroughValues>>({});
   readonly values = computed(() => ({ ...this.#settings.values.value, ...this.#local.value }));
+  readonly isSaved = computed(() => this.bridge.watch("_embedded_in_scenes").value !== null);
   readonly resets = signal(0);
   readonly blockedBy = computed(() => this.bridge.isLost.value && this.bridge.offlineReason.value);
   readonly size = signal({ width: 0, height: 0 });
@@ -86,10 +87,16 @@ interface WalkProps {
 function Lesson({ walk }: WalkProps) {
   const text = walk.scenes.value[walk.values.value.scene];
   const turnPage = onKeys({ ArrowLeft: () => walk.turn(-1), ArrowRight: () => walk.turn(1) });
+  const [lesson, isPresenting] = [useRef<HTMLElement>(null), walk.isPresenting.value];
+  // Present becomes Leave. If it kept the focus, Space would end the presentation.
+  useLayoutEffect(() => {
+    if (isPresenting) lesson.current?.focus({ preventScroll: true });
+  }, [isPresenting]);
   return (
     <div class="cl-frame" ref={useMeasured(walk.size)} style={{ "--cl-magnified": walk.magnification.value }}>
       {text && (
         <section
+          ref={lesson}
           class="cl-lesson"
           aria-label="Lesson"
           tabIndex={-1}
@@ -210,6 +217,7 @@ function Task({ walk, task }: WalkProps & { task: string }) {
   return task ? (
     <p class="cl-note">
       <strong>Try:</strong> {task}
+      {walk.isSaved.value && <em> Changing a setting needs Python.</em>}
     </p>
   ) : null;
 }
@@ -238,7 +246,7 @@ function SavedPageNote({ walk }: WalkProps) {
 
 function Stage({ walk }: WalkProps) {
   const element = useRef<HTMLDivElement>(null);
-  const isSaved = walk.bridge.watch("_embedded_in_scenes").value !== null;
+  const isSaved = walk.isSaved.value;
   const scene = isSaved ? walk.values.value.scene : walk.bridge.watch("_stage").value?.widget;
   useLayoutEffect(() => {
     if (scene == null) return; // Python is still on a scene of text.

@@ -7,7 +7,7 @@ export interface PointStyle {
   colors: ColorTable;
   /** Rows with 0 here fade. */
   selected?: Uint8Array | null;
-  /** In 255ths. Less certain rows are paler, unless a selection is what fades rows. */
+  /** In 255ths. Less certain rows are fainter, unless a selection is what fades rows. */
   certainty?: Uint8Array | null;
 }
 

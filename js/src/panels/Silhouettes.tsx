@@ -31,6 +31,12 @@ export class BarScene {
     return silhouettes?.mean === null ? null : silhouettes;
   });
 
+  /** The bars are of the result, whichever step the scatter shows. */
+  readonly isAheadOfPlayhead = computed(() => {
+    const { step, last } = this.explorer.playback;
+    return step.value < last.value;
+  });
+
   readonly bars = computed(() => {
     const measured = this.measured.value;
     return measured && sortBars(measured.values, measured.labels, measured.colors.length);
@@ -114,7 +120,8 @@ export function Silhouettes({ explorer }: PanelProps) {
   const error = measured?.error ? ` ± ${measured.error.toPrecision(1)}, estimated` : "";
   const hasNoise = bars && bars.groups.at(-1)?.stop !== measured?.values.length;
   const mean = measured?.mean ?? 0;
-  const note = `mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}${hasNoise ? ", without noise" : ""}`;
+  const when = scene.isAheadOfPlayhead.value ? "of the last step, " : "";
+  const note = `${when}mean ${Math.abs(mean) < 0.1 ? mean.toFixed(3) : formatScore(mean)}${error}${hasNoise ? ", without noise" : ""}`;
   const isStranded = silhouettes && explorer.isOutdated(silhouettes.run) && explorer.isHalted.value;
   return (
     <Plot

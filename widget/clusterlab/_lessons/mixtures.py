@@ -19,7 +19,7 @@ MIXTURES = Lesson(
         Scene(
             "Membership by degrees",
             "A mixture describes each cluster as a Gaussian, and gives each row a probability of coming from "
-            "each. Far from the border that is nearly 1. On it, it is a half, and the row is drawn paler.",
+            "each. Far from the border that is nearly 1. On it, it is a half, and the row is fainter.",
             "Point at a row on the border, and then at one on the far side.",
             clouds.overlapping,
             _mixture(2),
@@ -36,9 +36,9 @@ MIXTURES = Lesson(
         ),
         Scene(
             "Each cluster has its own size",
-            "k-means puts borders midway, so it gives the edges of the wide group to the tight ones. Each "
-            "Gaussian has its own spread and share of the rows, so a border can curve round a tight group.",
-            "Choose k-means, and compare the borders.",
+            "k-means gives the wide group's edges to the tight ones. These groups are Gaussian, and a "
+            "mixture finds each one's spread. It can still cut up a flat disc, like Sizes in the survey.",
+            "Choose k-means. Which rows change colour?",
             clouds.wide_and_tight,
             _mixture(3),
             _STEERED,

@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { FunctionComponent } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { capitalise, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import type { PanelProps } from "../../state/explorer";
+
+const LEAST_SEEN = 100;
 
 interface DrawerProps extends PanelProps {
   tabs: Record<string, FunctionComponent<PanelProps>>;
@@ -26,6 +28,15 @@ function Tabs({ explorer, tabs }: DrawerProps) {
   const open = useSignal<string | null>("clusters");
   useEffect(() => (open.value ? explorer.open(open.value) : undefined), [explorer, open.value]);
   const nSelected = explorer.selection.count.value;
+  const drawer = useRef<HTMLDivElement>(null);
+  // On the full screen the plots push the drawer below the fold. A tab then shows it, and does not close it unseen.
+  const choose = (tab: string) => {
+    const isFullScreen = explorer.page.root.matches(":fullscreen");
+    const top = drawer.current?.getBoundingClientRect().top ?? 0;
+    const isUnseen = isFullScreen && top > window.innerHeight - LEAST_SEEN;
+    open.value = open.value === tab && !isUnseen ? null : tab;
+    if (isFullScreen) requestAnimationFrame(() => drawer.current?.scrollIntoView({ block: "nearest" }));
+  };
 
   const Content = open.value && tabs[open.value];
   return (
@@ -37,9 +48,7 @@ function Tabs({ explorer, tabs }: DrawerProps) {
             label={capitalise(tab)}
             class="cl-tab"
             expanded={open.value === tab}
-            onClick={() => {
-              open.value = open.value === tab ? null : tab;
-            }}
+            onClick={() => choose(tab)}
           />
         ))}
         {nSelected > 0 && (
@@ -50,7 +59,7 @@ function Tabs({ explorer, tabs }: DrawerProps) {
         )}
       </div>
       {Content && (
-        <div class="cl-drawer" data-tab={open.value}>
+        <div class="cl-drawer" data-tab={open.value} ref={drawer}>
           <Content explorer={explorer} />
         </div>
       )}

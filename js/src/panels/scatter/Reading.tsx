@@ -24,7 +24,7 @@ export function noteOf({ explorer, maps, view, bulk, showsFarRows }: ScatterScen
   return notes.join(" · ");
 }
 
-/** At the plot's edges: how far to trust the map, and what pale points mean. */
+/** At the plot's edges: how far to trust the map, and what faint points mean. */
 export function Reading({ scene, showsRun }: { scene: ScatterScene; showsRun: boolean }) {
   const { maps, explorer } = scene;
   const [{ width, height }, nNeighbors] = [scene.size.value, maps.faithfulness.value?.nNeighbors];
@@ -38,7 +38,7 @@ export function Reading({ scene, showsRun }: { scene: ScatterScene; showsRun: bo
       )}
       {showsRun && scene.certainty.value && !explorer.selection.mask.value && (
         <text x={width - 4} y={height - 5}>
-          Paler rows are less certain
+          Fainter rows are less certain
         </text>
       )}
     </g>

@@ -43,7 +43,7 @@ def draw(figure: Figure, content: Content) -> None:
     faces[:, 3] = np.where(content.is_selected[run.space.drawn], 0.8, FADED)
     if soft and run.state.color_by is None and not run.state.selection:
         faces[:, 3] *= _PALEST + (1 - _PALEST) * certainty_at(run.space, soft[-1]) ** 3
-        axes.set_title("Paler rows are less certain", loc="right", fontsize=8, y=0)
+        axes.set_title("Fainter rows are less certain", loc="right", fontsize=8, y=0)
     if soft and plane.directions is not None:
         _add_ellipses(axes, plane, centers, soft[-1].components.projected(plane.directions), content.colors)
     style = {"s": np.clip(320 / len(x) ** 0.45, 0.3, 30), "lw": 0, "rasterized": len(x) > MOST_VECTOR_MARKS}
