@@ -86,6 +86,8 @@ def obeying(table, text):
                 if cells.dtype == bool
                 else float(bound.replace(",", ""))
             )
+        else:
+            (bound,) = re.fullmatch(r'"(.+)"', bound).groups()
         mask &= {"above": cells.gt, "below": cells.lt, "is": cells.eq, "is not": cells.ne}[relation](
             bound
         ).to_numpy()
@@ -267,6 +269,20 @@ def test_a_name_says_nothing_twice():
     markers = cards(*fitted(table, labels))[0].distinctions
     assert {each.column for each in markers} == {"size", "phone", "plan"}
     assert sorted(name_parts([], markers, False).texts) == ["No phone", "low size"]
+
+
+def test_a_name_gives_a_no_as_an_answer_which_suits_nouns_and_adjectives_alike():
+    labels = np.repeat([0, 1], 40)
+    table = pd.DataFrame({"female": labels, "partner": labels})
+    offers = [card.offer for card in cards(*fitted(table, labels))]
+    assert offers == ["female: no, partner: no", "female, partner"]
+
+
+def test_a_rule_quotes_its_level():
+    labels = np.repeat([0, 1], 40)
+    security = np.where(labels, np.resize(["Yes", "No"], 80), "No internet service")
+    table = pd.DataFrame({"x": np.arange(80) % 40 / 3, "security": security})
+    assert cards(*fitted(table, labels))[1].rule.text == 'security is not "No internet service"'
 
 
 def test_the_likely_outcome_and_the_colouring_column_are_pinned_until_unpinned():

@@ -38,6 +38,9 @@ def test_every_card_shows_the_outcome_and_a_saved_one_goes_stale_after_a_cut(not
     slider(page, "Cut").press("ArrowDown")
     expect(page.locator(".cl-drawer")).to_contain_text("the 3 clusters from before the cut was moved")
     expect(button(page.locator(".cl-card").first, "Select")).to_be_disabled()
+    button(page, "Back to the earlier clusters").click()
+    expect(page.locator("[data-outdated]")).to_have_count(0)
+    expect(page.locator(".cl-pinned .cl-marker")).to_have_text(["region: north", "region: south"] * 3)
     assert not saved.errors
     saved.close()
 

@@ -239,3 +239,25 @@ def test_ranks_of_many_rows_are_held_in_few_values():
     assert len(compact.values[0]) <= 2 * rank.COMPACT_STEPS
     errors = compact.forward(cells[:, 0], 0) - stats.rankdata(cells) / len(cells)
     assert abs(errors).max() <= 1 / rank.COMPACT_STEPS
+
+
+@pytest.mark.parametrize("columns", [None, ["body_mass_g"], ["bill_length_mm", "island"], ["vector"]])
+def test_one_row_may_be_a_dict_or_a_series(columns):
+    table = cl.datasets.penguins().iloc[::3].assign(vector=list(WIDE[:115]))
+    table = table if columns else table.drop(columns="vector")
+    w = cl.ClusterExplorer(table, 3, columns=columns)
+    model = w.to_model()
+    for at in (0, 1, 60, 114):  # The second has gaps.
+        row, label = table.iloc[at], w.labels_[at]
+        assert w.predict(row).tolist() == w.predict(row.to_dict()).tolist() == [label]
+        assert model.predict_names(row.to_dict()).tolist() == [None if label < 0 else str(label)]
+    if columns and len(columns) == 1:
+        assert_array_equal(model.predict(table[columns[0]]), w.labels_)
+
+
+def test_a_row_that_lacks_a_column_or_mixes_lists_and_values_is_refused():
+    model = cl.ClusterExplorer({"a": [0.0, 1, 5, 6], "b": [0.0, 1, 5, 7]}, 2).to_model()
+    with pytest.raises(ValueError, match='lacks "b"'):
+        model.predict({"a": 1})
+    with pytest.raises(ValueError, match="'b' must be a flat list"):
+        model.predict({"a": [1, 2], "b": 1})

@@ -1,3 +1,6 @@
+import json
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -71,3 +74,63 @@ def test_the_buttons_keep_an_outcome_out_of_the_distance_and_on_the_cards():
     (finding,) = (each for each in w._findings if each["remedy"] == 'Include all but "left"')
     assert send(w, "remedy", text=finding["text"]) is None
     assert (w.columns, w._profiles["pins"]) == (["x", "y", "plan", "town"], ["left"])
+
+
+def test_pinned_columns_are_kept_by_the_session_file_saved_pages_and_undo(penguins, tmp_path):
+    w = cl.ClusterExplorer(penguins, 3, color_by="sex", session=tmp_path / "work.json")
+    for label, shown in [("island", True), ("body_mass_g", True), ("sex", False)]:
+        send(w, "show_on_cards", label=label, shown=shown)
+    again = cl.ClusterExplorer(penguins, 3, color_by="sex", session=tmp_path / "work.json").wait()
+    assert again._profiles["pins"] == ["island", "body_mass_g"]
+    w.save_html(tmp_path / "page.html")
+    page = re.search(r'id="page">(.*?)</script>', (tmp_path / "page.html").read_text("utf-8"))[1]
+    assert json.loads(json.loads(page)["state"]["_profiles"]["json"])["pins"] == ["island", "body_mass_g"]
+    send(w, "undo")
+    assert w._profiles["pins"] == ["sex", "island", "body_mass_g"]
+
+
+@pytest.mark.parametrize(
+    ("middle", "level"),
+    [
+        (np.float32([-0.18, 0, 0.1, 0.2, 0.28]), "-0.18 to 0.28"),
+        (np.array([-1, 0, 0.1, 0.2, 2]) / 3, "-0.335 to 0.67"),
+    ],
+)
+def test_ranges_and_tooltips_have_few_digits(middle, level):
+    x = np.concatenate([np.linspace(-3, -1, 20), np.repeat(middle, 2)[1:], np.linspace(1, 3, 20)])
+    w = cl.ClusterExplorer({"x": x}, labels=np.repeat([0, 1, 2], [20, 9, 20])).wait()
+    (marker,) = w._profiles["clusters"][1].distinctions
+    assert (marker.level, marker.value, marker.rest) == (level, 1, 0)
+    ((_, cells),) = w._row_values["columns"]
+    assert max(map(len, cells)) <= 7
+    assert list(map(float, cells)) == pytest.approx(x, abs=0.01)
+
+
+@pytest.mark.parametrize("names", [{0: "Low"}, {0: "Low", 1: "Middle"}])
+def test_giving_a_merged_cluster_its_name_again_clears_its_note(names):
+    w = cl.ClusterExplorer({"x": [0.0, 1, 2, 10, 11, 12, 50, 51, 52]}, 3)
+    w.names = names
+    w.n_clusters = 2
+    name, flag = w.names[0], w.wait()._names["flags"][0]
+    assert flag.startswith("Merged")
+    assert send(w, "rename", run=w._names["run"], cluster=0, name=name) is None
+    assert (w.names, w._names["flags"]) == ({0: name}, [None, None])
+    send(w, "undo")
+    assert w._names["flags"] == [flag, None]
+
+
+def test_the_profile_has_the_coordinates_of_vectors_last():
+    texts = [f"please {verb} my card number {at}" for verb in ("block", "send") for at in range(10)]
+    vectors = np.repeat(np.eye(3)[:2], 10, axis=0) + np.random.default_rng(0).normal(0, 0.1, (20, 3))
+    profile = cl.ClusterExplorer(pd.DataFrame({"text": texts, "vector": list(vectors)}), 2).profile()
+    assert list(profile)[4:] == ["text (keywords)", "vector[0]", "vector[1]", "vector[2]"]
+
+
+def test_one_large_cluster_beside_a_tiny_one_is_the_first_warning():
+    x = np.append(np.linspace(0, 1, 200), [1.1, 1.11])
+    w = cl.ClusterExplorer({"x": x}, 2, method="tree", linkage="single").wait()
+    first = w._findings[0]
+    assert first["isWarning"]
+    assert first["text"].startswith("One cluster has 200 rows, and the other is tiny, with 2 rows.")
+    w.linkage = "ward"
+    assert not any("tiny" in each["text"] for each in w.wait()._findings)

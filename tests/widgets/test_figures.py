@@ -125,3 +125,8 @@ def test_a_font_is_found_for_other_scripts_or_its_lack_is_said(tmp_path, monkeyp
     with warnings.catch_warnings(action="error"):
         w.save_figure(tmp_path / "plot.pdf")
     assert b"Triangle" in (tmp_path / "plot.pdf").read_bytes()
+
+
+def test_the_sweep_leaves_out_a_measure_that_has_no_values(texts):
+    w = cl.ClusterExplorer(X, 3, method="tree", linkage="average", metric="manhattan")
+    assert {"Cost", "Silhouette"} & {*texts(w, "sweep")} == {"Silhouette"}

@@ -66,6 +66,7 @@ def test_a_stored_file_of_version_1_is_still_read(penguins, path):
     assert (w.n_clusters, w.n_clusters_, w.set_aside) == (3, 4, [0, 1])
     assert set(frame.species[frame.cluster_name == "Gentoo"]) == {"Gentoo"}
     assert w._trace["colors"] == json.loads(STORED.read_text())["coloring"]["colors"]
+    assert w._profiles["pins"] == ["sex", "island"]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ export function Transport({ playback, caption, curve, blockedBy, children }: Tra
           playback.speed.value = Number(speed);
         }}
       />
-      <span class="cl-caption" title={caption} aria-live={isPlaying ? "off" : "polite"}>
+      <span class="cl-caption" aria-live={isPlaying ? "off" : "polite"}>
         {caption}
       </span>
     </div>

@@ -92,6 +92,8 @@ interface TextFieldProps extends FieldProps<string> {
   /** Offered under the field. Picking one takes effect at once. */
   suggestions?: string[];
   onType?: (text: string) => void;
+  /** Whether typing the same text again counts as a change. */
+  takesSame?: boolean;
 }
 
 /** Text that takes effect on Enter or on leaving the field. Updates from Python never interrupt typing. */
@@ -100,7 +102,7 @@ export function TextField(props: TextFieldProps) {
   const list = useRef(`cl-list-${Math.random()}`).current;
   const commit = () => {
     const text = draft.peek();
-    if (text !== null && text !== props.value) props.onChange(text);
+    if (text !== null && (props.takesSame || text !== props.value)) props.onChange(text);
     draft.value = null;
   };
   return (

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { captionOf, scoreOf } from "../compute/caption";
 import { plural } from "../compute/format";
+import { Button } from "../controls/Button";
 import { Described } from "../controls/Described";
 import { Transport } from "../controls/Transport";
 import type { PanelProps } from "../state/explorer";
@@ -21,6 +22,9 @@ export function Steps({ explorer }: PanelProps) {
     <div class="cl-transport">
       {options}
       <span class="cl-caption">{caption}</span>
+      {cutCaption && explorer.bridge.offlineReason.value && (
+        <Button label="Back to the earlier clusters" onClick={() => cut.drop()} />
+      )}
     </div>
   ) : (
     <Transport

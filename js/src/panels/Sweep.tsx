@@ -4,44 +4,18 @@ import { scaleLinear } from "d3-scale";
 import type { Sweep as SweepSnapshot } from "../bridge/contract";
 import { type Column, columnsOf, countScale, labelled } from "../compute/columns";
 import { formatBrief, formatCount, formatNumber, formatScore, plural } from "../compute/format";
+import { type Measure, measuresOf } from "../compute/measures";
 import type { Size } from "../compute/viewport";
 import { onKeys } from "../draw/gestures";
 import { Plot } from "../draw/Plot";
 import type { PanelProps } from "../state/explorer";
-
-interface Measure {
-  name: string;
-  hint: string;
-  values: (number | null)[];
-  /** A score has no unit, and lies near the range from 0 to 1. */
-  isScore: boolean;
-}
 
 const NARROWEST_RANGE = 0.3;
 const MARGIN = { top: 2, right: 36, bottom: 28, left: 62 };
 const [BAND_PADDING, DIGIT_WIDTH, NARROWEST_MARK] = [7, 6.2, 8];
 const ROUND_COUNTS = [1, 10, 100, 50, 20, 5, 150, 200, 30, 40, 75, 15];
 
-function measuresOf({ criterion, inertia, silhouette, gap, stability }: SweepSnapshot): Measure[] {
-  const [name, values] = criterion ?? ["Cost", inertia];
-  const hint = criterion
-    ? "The method's own measure, which charges for each further cluster. Lower is better."
-    : "Summed squared distance to the centres. Look for an elbow.";
-  const score = (name: string, values: Measure["values"], hint: string) => ({
-    name,
-    values,
-    hint,
-    isScore: true,
-  });
-  return [
-    { name, values, hint, isScore: false },
-    score("Silhouette", silhouette, "How much nearer rows are to their own cluster. Higher is better."),
-    score("Gap", gap, "How far the cost is below that of noise. Look for where it stops rising."),
-    score("Stability", stability, "Agreement between clusterings of resampled rows. Higher is better."),
-  ];
-}
-
-/** Four measures over one axis of k, so that a column reads as the case for that k. */
+/** The measures over one axis of k, so that a column reads as the case for that k. */
 export function Sweep({ explorer }: PanelProps) {
   const size = useSignal({ width: 0, height: 0 });
   const sweep = explorer.sweep.value;

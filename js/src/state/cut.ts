@@ -56,6 +56,11 @@ export class Cut {
     this.pending.value = Math.max(1, Math.min(this.maxCount.peek(), count));
   }
 
+  /** Show Python's clustering again. */
+  drop(): void {
+    this.pending.value = null;
+  }
+
   release(): void {
     const count = this.pending.peek();
     const method = this.explorer.options.peek().methods.find(({ isCut }) => isCut);

@@ -7,6 +7,7 @@ from typing import Any
 from clusterlab._analysis.clustering import Clustering
 from clusterlab._analysis.distances.precomputed import PRECOMPUTED
 from clusterlab._analysis.findings import Evidence, find
+from clusterlab._analysis.findings.tiny_clusters import are_tiny
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.shortlist import find_shortlist
 from clusterlab._analysis.space import FittedSpace
@@ -26,6 +27,8 @@ def advise(run: Run) -> list[Finding]:
         return []
     better = if_ready(lambda: find_better(run))  # It takes long, and the others do not wait for it.
     findings = [*_of_table(run.space, run.clustering), *run.clustering.findings, *_of_count(run)]
+    if not any(each.gravity >= MISLEADING and each.remedy for each in findings):  # That names the cause.
+        findings += _of_one_large_cluster(run)
     if better:  # It comes after other remedies, since a search also finds the groups that a fault makes.
         warnings = (each.gravity for each in findings if each.remedy and each.gravity > NOTE)
         findings.append(replace(better, gravity=min([better.gravity, *warnings])))
@@ -66,6 +69,20 @@ def _of_no_structure(run: Run) -> Iterator[Finding]:
                 "The Suggestions tab has more to try."
             )
         yield Finding(text, WORTH_A_LOOK)
+
+
+def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
+    """Rows that are not remote are not worth setting aside, since the next few would take their place."""
+    sizes = run.clustering.sizes
+    is_tiny = are_tiny(sizes, run.space.n_rows)
+    if run.state.edits or run.clusterer.keeps_numbers or not is_tiny.any() or (~is_tiny).sum() != 1:
+        return
+    others = "the other is" if len(sizes) == 2 else f"the other {len(sizes) - 1} are"
+    yield Finding(
+        f"One cluster has {sizes.max():,} rows, and {others} tiny, with {count(sizes[is_tiny].sum(), 'row')}"
+        f"{' in all' * (len(sizes) > 2)}. Try more clusters or another method.",
+        MISLEADING,
+    )
 
 
 def _of_count(run: Run) -> Iterator[Finding]:

@@ -80,13 +80,20 @@ class Naming:
 
 
 def rename(
-    names: Sequence[Name], texts: Mapping[int, str], labels: np.ndarray, n_clusters: int
+    names: Sequence[Name],
+    texts: Mapping[int, str],
+    labels: np.ndarray,
+    n_clusters: int,
+    renewed: int | None = None,
 ) -> tuple[Name, ...]:
-    """Names that give these clusters these texts. Those that no cluster carries now are kept for later."""
+    """Names that give these clusters these texts. Those that no cluster carries now are kept for later.
+
+    A name that stays the same stays tied to its first rows, except on the ``renewed`` cluster.
+    """
     naming = place_names(names, labels, n_clusters)
     shown = naming.names
     fresh = {cluster: Name(text, RowSet(labels == cluster)) for cluster, text in texts.items()}
-    kept = {cluster: name for cluster, name in shown.items() if texts.get(cluster) == name.text}
+    kept = {at: name for at, name in shown.items() if texts.get(at) == name.text and at != renewed}
     ended = [name for cluster, name in shown.items() if cluster not in naming.loose or cluster not in texts]
     dormant = [name for name in names if name not in ended and name.text not in texts.values()]
     waiting = [replace(name, needs_whole=True) for name in dormant]

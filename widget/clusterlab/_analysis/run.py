@@ -84,11 +84,11 @@ class Run:
     def selecting_kept(self, mask: np.ndarray, origin: str | None = None) -> "Run":
         return self.selecting(RowSet(self.space.for_input_rows(mask, False)), origin)
 
-    def renaming(self, texts: Mapping[int, str]) -> "Run":
+    def renaming(self, texts: Mapping[int, str], renewed: int | None = None) -> "Run":
         """Name the clusters that the user sees."""
-        if texts == self.naming.texts and texts:
+        if texts == self.naming.texts and texts and renewed not in texts:
             return self
-        names = rename(self.state.names, texts, self.shown.labels, self.shown.clustering.count)
+        names = rename(self.state.names, texts, self.shown.labels, self.shown.clustering.count, renewed)
         return self if names == self.state.names else self.having(names=names)
 
     def recoloring(self, colors: list[int]) -> "Run":

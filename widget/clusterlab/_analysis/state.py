@@ -56,6 +56,8 @@ class State:
     pinned: Labelling | None = None
     compared_with: str | None = None
     heatmap: HeatmapChoices = field(default_factory=HeatmapChoices)
+    on_cards: Mapping[str, bool] = field(default_factory=dict)
+    """By label, the columns that the user put on every card or took off. One that has gone is ignored."""
 
     @property
     def settings(self) -> dict[str, Any]:

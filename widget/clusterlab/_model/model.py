@@ -32,8 +32,9 @@ class Model:
     def predict(self, new: Any) -> Any:
         """The cluster of each row, with -1 for noise and for rows that have gaps which are not filled.
 
-        ``new`` is a table, an array or a sparse matrix. Columns are matched by name if both sides have names,
-        and otherwise by position. A Dask collection gives a lazy Dask array.
+        ``new`` is a table, an array, a sparse matrix, or one row as a dict or a pandas Series. Columns are
+        matched by name if both sides have names, and otherwise by position. A Dask collection gives a lazy
+        Dask array.
         """
         return self._recipe.map_rows(new, self._predictor)
 

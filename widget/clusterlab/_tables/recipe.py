@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from narwhals.dependencies import is_pandas_series
 from scipy import sparse
 
 from clusterlab._tables import dask_input
@@ -15,7 +16,7 @@ from clusterlab._tables.read import read_source
 from clusterlab._tables.source import Source
 from clusterlab._tables.steps import Steps
 from clusterlab._tables.values import Values
-from clusterlab._tables.wording import count, quote, quoted_listing
+from clusterlab._tables.wording import cell_text, count, quote, quoted_listing
 
 
 def choose_rows(source: Source, needed: np.ndarray, skipped: Any = ()) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +72,7 @@ class Recipe(NamedTuple):
 
     def read(self, new: Any) -> tuple[Source, np.ndarray]:
         """A checked snapshot of new data, and where the clustered columns are in it."""
-        source = read_source(new)
+        source = read_source(self._as_rows(new))
         if len(self.positions) == len(self.encoding.vectors) == 1 and not source.is_table:
             bare = source.gather(np.arange(source.header.width), np.arange(source.n_rows))
             label = self.labels[0] if self.labels else "vectors"
@@ -84,6 +85,18 @@ class Recipe(NamedTuple):
                 label = quote(source.header.label(position))
                 raise ValueError(f"Column {label} of the new data cannot be read: {fault}.")
         return source, positions
+
+    def _as_rows(self, new: Any) -> Any:
+        """A dict of single values, or a pandas Series that is no column, becomes a table of one row."""
+        if is_pandas_series(new) and new.index.is_unique:
+            names_its_column = new.index.dtype.kind not in "iu" and (self.labels or [None])[0] in new.index
+            if len(self.positions) > 1 or names_its_column:
+                return {key: [cell] for key, cell in new.items()}
+        if not isinstance(new, Mapping) or sparse.issparse(new):
+            return new
+        lists = {cell_text(key) for key, cell in new.items() if _is_list(cell)}
+        flat = {label for at, label in enumerate(self.labels or ()) if at not in self.encoding.vectors}
+        return new if len(lists) == len(new) or lists & flat else {key: [cell] for key, cell in new.items()}
 
     def _match_columns(self, source: Source) -> np.ndarray:
         """By name if both sides have names, else by position."""
@@ -115,3 +128,7 @@ class Recipe(NamedTuple):
             return "it is not numeric. Convert it to numbers"
         reading = values.reading
         return f"it has {reading.cause}. {reading.remedy}" if reading and not reading.is_certain else ""
+
+
+def _is_list(cell: Any) -> bool:
+    return np.iterable(cell) and not isinstance(cell, str | bytes)

@@ -106,6 +106,7 @@ function Card({
   const { bridge } = explorer;
   const { profiles, names } = deck;
   const [profile, color, name] = [profiles.clusters[cluster], deck.colors[cluster], names.names[cluster]];
+  const flag = names.flags[cluster];
   const outdated = isStale && "This card describes earlier clusters.";
   const rename = (text: string) => explorer.rename(names.run, cluster, text);
   const offer = !(name || bridge.offlineReason.value || names.names.includes(profile.offer)) && profile.offer;
@@ -120,6 +121,7 @@ function Card({
           placeholder="Name this cluster"
           value={name ?? ""}
           blockedBy={bridge.offlineReason.value || outdated}
+          takesSame={Boolean(name && flag)}
           onChange={rename}
         />
         <Button
@@ -138,7 +140,20 @@ function Card({
         />
       )}
       <p>{summarise(profile)}</p>
-      {names.flags[cluster] && <p class="cl-alert">{names.flags[cluster]}</p>}
+      {flag && (
+        <p class="cl-alert">
+          {flag}
+          {name && !bridge.offlineReason.value && (
+            <Button
+              label="Keep the name for these rows"
+              icon="close"
+              class="cl-quiet"
+              blockedBy={outdated}
+              onClick={() => rename(name)}
+            />
+          )}
+        </p>
+      )}
       <ProfileView profile={profile} color={color} pinned={profiles.pinned[cluster]} />
     </div>
   );

@@ -24,7 +24,7 @@ export function Pins({ explorer: { bridge }, profiles }: PanelProps & { profiles
       ) : (
         <TextField
           label={LABEL}
-          placeholder="Column…"
+          placeholder="Type a column"
           value=""
           suggestions={bridge.watch("_color_choices").value ?? []}
           onType={(search) => bridge.request("find_colors", { search }, { series: "colors", isQuiet: true })}

@@ -38,7 +38,7 @@ export function Toolbar({ explorer }: PanelProps) {
   const ownPlaces = explorer.shows("steps") ? ["toolbar"] : ["toolbar", "steps"];
   const cutter = options.methods.find(({ isCut }) => isCut);
   const chooseMethod = (method: string) => {
-    explorer.cut.pending.value = null;
+    explorer.cut.drop();
     void settings.set({ method });
   };
 

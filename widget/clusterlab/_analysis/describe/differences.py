@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from clusterlab._analysis.describe.describers import Describer, read_levels, whole_columns
-from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest
+from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest, short_end
 from clusterlab._analysis.describe.groups import Groups, sums_of_others
 from clusterlab._analysis.describe.markers import GAPS, MIDDLE
 from clusterlab._analysis.space import FittedSpace
@@ -168,7 +168,10 @@ class NumberTally:
         tail = len(own) // 10
         low, high = roundest(own[tail // 2], own[tail]), roundest(own[-1 - tail], own[-1 - tail // 2])
         inside = self._count((self._stored >= low) & (self._stored <= high))
-        span = " to ".join(dict.fromkeys(map(number_text, (low, high))))
+        below = self._sorted[: self._sorted.searchsorted(low)].max(initial=-np.inf)
+        above = self._sorted[self._sorted.searchsorted(high, "right") :].min(initial=np.inf)
+        ends = short_end(low, float(below)), short_end(high, float(above))
+        span = " to ".join(dict.fromkeys(map(number_text, ends)))
         return span, "rate", rates(inside, self._known)[group]
 
     @cached

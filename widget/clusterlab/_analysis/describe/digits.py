@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 FEWEST_DIGITS, MOST_DIGITS = 3, 15
 NO_FIGURE = "none"
 
@@ -52,6 +54,20 @@ def roundest(low: float, high: float) -> float:
             if low <= (number := float(f"{number:.{MOST_DIGITS}g}")) <= high:
                 return number
     return low
+
+
+def short_end(end: float, limit: float) -> float:
+    """A range's end in few digits. If it must move, it moves a little towards ``limit``, the next row out."""
+    if end.is_integer():
+        return end
+    with np.errstate(over="ignore"):
+        single = np.float32(end)
+    # What was once stored in 32 bits, such as 0.28, has since become 0.2800000011920929.
+    written = float(str(single)) if float(single) == end else end
+    if float(f"{written:.{2 * FEWEST_DIGITS}g}") == written:
+        return written
+    room = math.copysign(min(abs(limit - end) / 2, abs(end) / 100), limit - end)
+    return roundest(*sorted((end, end + room)))
 
 
 def _exponent(size: float) -> int:

@@ -61,7 +61,7 @@ def _phrases(markers: Sequence[Marker]) -> list[str]:
     """Several columns may say the same, as when each has the level "No internet service"."""
     phrases: dict[str, str] = {}
     for phrase in map(_phrase, markers):
-        phrases.setdefault(phrase.casefold(), phrase)
+        phrases.setdefault(re.sub(r"(.*): no$", r"no \1", phrase.casefold()), phrase)
     return [*phrases.values()]
 
 
@@ -74,10 +74,10 @@ def _phrase(marker: Marker) -> str:
         is_usual = (marker.value or 0) > 0.5
         if is_higher != is_usual:
             return f"{'more' if is_higher else 'less'} {column}"
-        return column if is_higher else f"no {column}"
+        return column if is_higher else f"{column}: no"  # "No" suits only nouns, and "not" only adjectives.
     if level == MISSING:
         return f"{column} missing"
-    subject = _plain(level) if _speaks_for_itself(marker) else f"{column} {level}"
+    subject = _plain(level) if _speaks_for_itself(marker) else f"{column}: {level}"
     return subject if is_higher else f"seldom {subject}"
 
 

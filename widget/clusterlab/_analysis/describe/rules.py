@@ -228,5 +228,5 @@ def _clause(space: FittedSpace, condition: Condition, values: np.ndarray) -> str
         is_set = relation == "above"
         return f"is {is_set if values.dtype == bool else int(is_set)}"
     if describer.kind == "category":
-        return f"{relation} {read_levels(space, describer.column)[1][int(bound)]}"
+        return f'{relation} "{read_levels(space, describer.column)[1][int(bound)]}"'
     return f"{relation} {number_text(bound)}"

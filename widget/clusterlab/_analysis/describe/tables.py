@@ -48,12 +48,14 @@ def profile_table(
         "size": groups.sizes,
         "silhouette": groups.mean_of(silhouettes),
     }
+    coordinates: list[tuple[str, Any]] = []  # They come last, since there are many and they say little.
     if is_wide_sparse(groups.prepared):
         clustered: Any = [("top_terms", [_top_terms(groups, group) for group in range(groups.n_groups)])]
     else:
-        labels = [feature.label for feature in groups.prepared.features]
-        clustered = list(zip(labels, groups.original_means.T, strict=True))
-    for columns in (clustered, _describing_columns(space, clustering)):
+        clustered = []
+        for feature, means in zip(groups.prepared.features, groups.original_means.T, strict=True):
+            (coordinates if feature.kind == "coordinate" else clustered).append((feature.label, means))
+    for columns in (clustered, _describing_columns(space, clustering), coordinates):
         used = {label for label, _ in columns}
         for label, cells in columns:
             free = label

@@ -23,9 +23,7 @@ MOST_CLUSTERS = 20
 def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     labels, matrix = np.asarray(evidence.labels, np.intp), evidence.prepared.matrix
     clusters, sizes = np.unique(labels[labels >= 0], return_counts=True)
-    if len(clusters) < 2 or len(labels) < FEWEST_ROWS:
-        return
-    is_tiny = sizes <= min(a_few(len(labels)), max(1, TINY * sizes.mean()))
+    is_tiny = are_tiny(sizes, len(labels))
     is_ordinary = np.isin(sample.labels, clusters[~is_tiny])
     if not is_tiny.any() or 2 * is_ordinary.sum() < len(sample.rows):
         return
@@ -58,6 +56,12 @@ def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     # With one cluster left, the result says nothing about the other rows.
     gravity = MISLEADING if len(clusters) - len(remote) == 1 else WORTH_A_LOOK
     yield Finding(text, gravity, remedy, set_aside(evidence, rows.tolist()))
+
+
+def are_tiny(sizes: np.ndarray, n_rows: int) -> np.ndarray:
+    if len(sizes) < 2 or n_rows < FEWEST_ROWS:
+        return np.zeros(len(sizes), bool)
+    return sizes <= min(a_few(n_rows), max(1, TINY * sizes.mean()))
 
 
 def _mean(rows: Any) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The clusters' names and cards."""
 
+from collections.abc import Mapping
 from typing import TypedDict
 
 from clusterlab._analysis.describe.describers import find_describers, has_terms
@@ -59,13 +60,14 @@ def names(shown: Outcome, naming: Naming) -> ClusterNames:
 def rename(session: Session, *, run: str, cluster: int, name: str) -> None:
     def edit(now: Run) -> Run:
         with refusing():
-            return now.renaming(read_names(now.naming.texts | {cluster: name}, now.shown.clustering.count))
+            texts = read_names(now.naming.texts | {cluster: name}, now.shown.clustering.count)
+        return now.renaming(texts, renewed=cluster if cluster in now.naming.flags else None)
 
     session.change(lambda now: edit(now.showing(run)))
 
 
 def profiles(
-    outcome: Outcome, silhouettes: Silhouettes, color_by: object, clicks: dict[str, bool]
+    outcome: Outcome, silhouettes: Silhouettes, color_by: object, clicks: Mapping[str, bool]
 ) -> Profiles:
     space = outcome.space
     clusters = profile_clusters(space, outcome.clustering, silhouettes)
@@ -94,11 +96,7 @@ def show_on_cards(session: Session, *, label: str, shown: bool) -> None:
         column = space.source.column(label)
     if shown and not can_pin(space, column.position):
         raise Refusal(f"A card has no figure for {quote(column.label)}. Choose an amount or a category.")
-    session.change(lambda run: run.querying("_profiles", _clicks(run) | {column.label: shown}))
-
-
-def _clicks(run: Run) -> dict[str, bool]:
-    return run.queries.get("_profiles", {})
+    session.change(lambda run: run.having(on_cards={**run.state.on_cards, column.label: shown}))
 
 
 def _held(run: Run, cards: Profiles) -> Held:
@@ -109,7 +107,7 @@ def _held(run: Run, cards: Profiles) -> Held:
 NAMES = View("_names", lambda run: (run.shown, run.naming), names, requests=[rename])
 CARDS = View(
     "_profiles",
-    lambda run: (run.outcome, run.silhouettes, run.state.color_by, _clicks(run)),
+    lambda run: (run.outcome, run.silhouettes, run.state.color_by, run.state.on_cards),
     profiles,
     "clusters",
     requests=[show_on_cards],

@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from clusterlab._analysis.describe.color_by import color_by_column
+from clusterlab._analysis.describe.rows import read_columns
 from clusterlab._analysis.maps.base import Axis, Layout, LayoutKind
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.space import FittedSpace
@@ -81,7 +82,12 @@ def row_values(space: FittedSpace, hovered: tuple[str, int] | None) -> RowValues
     columns = (
         [] if source.is_sparse or space.measured.given is not None else space.prepared.columns[:HOVER_COLUMNS]
     )
-    cells = [(column.label, source.cells(column, positions)) for column in columns]
+    places = np.array([column.position for column in columns], np.intp)
+    cells = (
+        [(each.label, list(each.cells)) for each in read_columns(source, places, positions)]
+        if columns
+        else []
+    )
     return RowValues(space=space.id, first=first, names=source.row_names(positions), columns=cells)
 
 

@@ -13,7 +13,8 @@ def draw(figure: Figure, content: Content) -> None:
     sweep = content.run.sweep
     measures = dict([sweep.first_measure]) | {"Silhouette": sweep.silhouette}
     measures |= {"Gap": sweep.gap, "Stability": sweep.stability}
-    bands = figure.subplots(len(measures), sharex=True)
+    measures = {name: values for name, values in measures.items() if not np.isnan(values).all()} or measures
+    bands = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
     is_candidate = np.isin(sweep.n_clusters, candidates(sweep))
     for axes, (name, values) in zip(bands, measures.items(), strict=True):
         shown = axes.axvline(len(content.names), color=PALETTE[0], alpha=FADED, lw=12)
