@@ -89,7 +89,9 @@ class Recipe(NamedTuple):
     def _as_rows(self, new: Any) -> Any:
         """A dict of single values, or a pandas Series that is no column, becomes a table of one row."""
         if is_pandas_series(new) and new.index.is_unique:
-            names_its_column = new.index.dtype.kind not in "iu" and (self.labels or [None])[0] in new.index
+            names_its_column = (
+                self.labels and new.index.dtype.kind not in "iu" and self.labels[0] in new.index
+            )
             if len(self.positions) > 1 or names_its_column:
                 return {key: [cell] for key, cell in new.items()}
         if not isinstance(new, Mapping) or sparse.issparse(new):
