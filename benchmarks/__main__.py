@@ -51,11 +51,13 @@ def main():
             if not outcome.meets(case.must):
                 missed.append(case.work)
         if reports:
-            print(f"\n{module.report(arguments.data)}", flush=True)
+            report = module.report(arguments.data)
+            print(f"\n{report}", flush=True)
+            missed += [line for line in report.splitlines() if harness.MISSED in line]
     if not matched:
         sys.exit(f"No row has all of these words: {' '.join(arguments.words)}")
     if missed:
-        sys.exit(f"\nBelow the required ratio: {'; '.join(missed)}")
+        sys.exit(f"\nBelow what is required: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":

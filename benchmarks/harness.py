@@ -12,6 +12,8 @@ from benchmarks import machine
 
 # OpenMP and BLAS threads spin for a while after their work, and would take cores from the other side.
 SETTLING_SECONDS = 0.12
+MISSED = " (missed)"
+"""Follows a figure that is below its target. In a report, it makes the command fail."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ HEADER = table_header(
 
 def format_row(case, outcome):
     def target(ratio):
-        return "" if ratio is None else f"{ratio:.3g}{'' if outcome.meets(ratio) else ' (missed)'}"
+        return "" if ratio is None else f"{ratio:.3g}{'' if outcome.meets(ratio) else MISSED}"
 
     def megabytes(count):
         return "" if count is None else f"{count / 1e6:,.0f}"

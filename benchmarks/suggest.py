@@ -62,7 +62,7 @@ def named_sets(data):
 def report(data):
     def row(name, values, first_must=None, best_must=None):
         musts = zip(values, (None, first_must, best_must), strict=True)
-        cells = (f"{value:.3f}{' (missed)' if must and value < must else ''}" for value, must in musts)
+        cells = (f"{value:.3f}{harness.MISSED if must and value < must else ''}" for value, must in musts)
         return harness.table_row(
             name, *cells, "; ".join(str(must) for must in (first_must, best_must) if must)
         )

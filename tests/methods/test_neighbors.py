@@ -118,7 +118,8 @@ def test_threads_change_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-def test_progress_is_reported(metric):
+def test_progress_is_reported(metric, monkeypatch):
+    monkeypatch.setattr(pool, "THREADS", 1)  # A helper could do every span before the caller reports.
     fractions = []
     with watching(fractions.append):
         find_neighbors(normal(3000, 2), 3, metric=metric)

@@ -89,7 +89,9 @@ def test_the_start_is_the_centres_with_their_groups_sizes_and_covariances():
 def test_each_step_has_its_components_cost_and_labels(covariance, budget, monkeypatch):
     monkeypatch.setattr(recorder, "TRACE_BYTES", budget)
     X, seen = clouds(500, 3, 4) if budget else clouds(60, 3, 1), []
-    settings = MixtureSettings(covariance, X[: 4 if budget else 1], tol=0, max_iter=15)
+    # Enough steps to outgrow the small budget, and with the large one too few to converge by rounding.
+    max_iter = 25 if budget == 2000 else 15
+    settings = MixtureSettings(covariance, X[: 4 if budget else 1], tol=0, max_iter=max_iter)
     result = fit_mixture(X, len(settings.init), settings, on_step=seen.append)
     assert seen[-1] == list(result.trace)
     assert len(seen[0]) == 1
