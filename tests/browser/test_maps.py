@@ -32,7 +32,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     expect(scatter.locator("ellipse")).to_have_count(3)
     expect(scatter).to_contain_text("Fainter rows are less certain")
     likelihood = notebook.ask("cl.mixture(w._session.run.space.matrix, 3).log_likelihood")
-    expect(caption).to_contain_text(f"converged. Mean log-likelihood {likelihood:.3f}".replace("-", "\u2212"))
+    expect(caption).to_contain_text(f"converged. Mean log-likelihood \u2212{-likelihood:.3f}")
     n_ellipses, n_pictures = film(widget, "Play")
     assert n_ellipses > 3
     assert n_pictures > 1
