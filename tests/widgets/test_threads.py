@@ -4,11 +4,14 @@ import gc
 import multiprocessing
 import pickle
 import random
+import subprocess
+import sys
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -150,6 +153,21 @@ def test_a_child_forked_mid_run_gets_answers(penguins, monkeypatch, owner, name)
     child.kill()
     gate.open()
     assert (child.exitcode, w.n_clusters_) == (0, 3)
+
+
+def test_a_script_that_ends_mid_run_leaves_no_worker_behind():
+    script = """
+import atexit, threading
+atexit.register(lambda: print([thread.name for thread in threading.enumerate()]))  # It runs last.
+import clusterlab as cl
+w = cl.ClusterExplorer(range(50), 2).wait()
+w.n_init = 100_000
+"""
+    source = Path(cl.__file__).parents[1]
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=source)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "MainThread" in done.stdout
+    assert "clusterlab-worker" not in done.stdout
 
 
 def test_our_own_bug_is_told_apart_from_a_malformed_message(penguins, monkeypatch):

@@ -1,5 +1,6 @@
 """One background thread for a widget, on which the latest request wins."""
 
+import atexit
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -15,6 +16,7 @@ from clusterlab._widgets.runtime.status import StatusLine
 
 STOPPED = "The work was stopped before this result was ready. Ask for it again to resume."
 _FORK_PATIENCE_SECONDS = 60
+_EXIT_PATIENCE_SECONDS = 10
 
 WORKERS: "WeakSet[Worker]" = WeakSet()
 
@@ -235,6 +237,15 @@ def _for_each_worker(method: Callable[[Worker], None]) -> Callable[[], None]:
                 method(worker)
 
     return call
+
+
+@atexit.register
+def _end_workers() -> None:
+    """Python ends a thread that outlives it wherever it is, and inside C++ code that aborts the process."""
+    for worker in (workers := list(WORKERS)):
+        worker.stop()
+    for worker in workers:
+        worker.join(_EXIT_PATIENCE_SECONDS)
 
 
 if hasattr(os, "register_at_fork"):
