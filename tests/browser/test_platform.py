@@ -119,7 +119,7 @@ def test_an_executed_notebook_draws_without_its_kernel_and_says_what_needs_pytho
     expect(widget.locator(".cl-count strong")).to_have_text("5")
     expect(widget.locator(".cl-card")).to_have_count(5)
     button(widget, "Rows").click()
-    expect(widget.locator(".cl-drawer")).to_contain_text("This needs Python")
+    expect(widget.locator(".cl-drawer")).to_contain_text("The table of rows comes from Python")
     button(widget, "First step").click()
     expect(widget.locator(".cl-center")).to_have_count(1)
     notebook.close()

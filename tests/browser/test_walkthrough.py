@@ -128,6 +128,7 @@ def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):
     expect(widget.locator(".cl-tool")).to_contain_text("Painting needs Python")
     expect(widget.locator(".cl-saved-note")).to_contain_text("has no Python")
     expect(widget.locator(".cl-alert")).to_have_count(0)
+    acts.expect_clusters(widget, 2)
     assert find_faults(widget, smallest_type=11) == []
     before, scatter = acts.picture(widget, "scatter"), acts.area(widget, "scatter")
     acts.drag(saved.page, acts.spot(scatter, 0.3, 0.3), acts.spot(scatter, 0.4, 0.3), releases=False)
