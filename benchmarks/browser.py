@@ -119,8 +119,7 @@ def change_k(notebook, widget, k):
     milliseconds = widget.evaluate(
         """(root, k) => stopwatch.until(
             () => stopwatch.choose(root.querySelector("[aria-label=Clusters]"), k),
-            () => root.querySelectorAll(".cl-legend button").length === k
-                && !root.querySelector("[data-stale]"))""",
+            () => root.querySelectorAll(".cl-center").length === k && !root.querySelector("[data-stale]"))""",
         k,
     )
     rest(notebook, widget)

@@ -4,8 +4,10 @@ window.stopwatch = {
   async until(act, isDone) {
     const start = performance.now();
     act();
-    do await new Promise(requestAnimationFrame);
-    while (!isDone());
+    do {
+      if (performance.now() - start > 120_000) throw new Error(`Never became true: ${isDone}`);
+      await new Promise(requestAnimationFrame);
+    } while (!isDone());
     return performance.now() - start;
   },
 
