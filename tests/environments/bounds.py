@@ -102,6 +102,14 @@ def test_pca(rows):
     assert_allclose(cl.pca(rows, 1).explained_variance, np.linalg.eigvalsh(np.atleast_2d(np.cov(rows.T)))[-1])
 
 
+@pytest.mark.parametrize("shape", [(16_385, 2), (3641, 9), (1929, 17), (257, 128)], ids=str)
+def test_pca_beside_a_huge_outlier(shape):
+    rows = np.random.default_rng(0).normal(size=shape)
+    rows[5] = 1e9
+    lengths = np.linalg.svd(rows - rows.mean(axis=0), compute_uv=False)
+    assert_allclose(cl.pca(rows).explained_variance, lengths[:2] ** 2 / (len(rows) - 1), rtol=1e-4)
+
+
 def test_the_neighbour_map(rows):
     assert np.isfinite(cl.neighbor_map(rows, n_neighbors=5)).all()
 

@@ -57,6 +57,11 @@ def test_kernels_equal_matrix_products(n_rows, n_columns):
     assert_allclose(sums, (X - origin).sum(axis=0), atol=1e-8)
     for axes in random.normal(size=(2, n_columns)), random.normal(size=(3, n_columns)):
         assert_allclose(moments.project(X, origin, axes), (X - origin) @ axes.T, atol=1e-12)
+        center = random.normal(size=len(axes))
+        scatter, sums = moments.scatter_along(X, origin, axes, center)
+        scores = (X - origin) @ axes.T - center
+        assert_allclose(scatter, scores.T @ scores, atol=1e-8)
+        assert_allclose(sums, scores.sum(axis=0), atol=1e-8)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -26,7 +26,29 @@ def scatter_about(rows: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.
         _accumulate(start, stop, rows, origins, _zeros(_BUFFER_ROWS + 1, width), moments)
         return moments
 
-    moments = np.sum(map_spans(accumulate, n_rows, span=_SPAN_VALUES // n_columns), axis=0)
+    return _totals(map_spans(accumulate, n_rows, span=_SPAN_VALUES // n_columns), n_columns)
+
+
+def scatter_along(
+    rows: np.ndarray, origin: np.ndarray, axes: np.ndarray, center: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """``scatter_about(project(rows, origin, axes), center)``, without storing the projection."""
+    n_rows, n_columns = rows.shape
+    width, origins = _padded(len(axes)), np.tile(origin, _BUFFER_ROWS)
+    turn = _zeros(n_columns + 1, width)
+    turn[:, : len(axes)] = np.vstack([axes.T, -center])
+
+    def accumulate(start: int, stop: int) -> np.ndarray:
+        buffer, turned = _zeros(_BUFFER_ROWS, n_columns), _zeros(_BUFFER_ROWS + 1, width)
+        moments = _zeros(width + 1, width)
+        _accumulate_turned(start, stop, rows, origins, buffer, turn, turned, moments)
+        return moments
+
+    return _totals(map_spans(accumulate, n_rows, span=_SPAN_VALUES // n_columns), len(axes))
+
+
+def _totals(moments_by_span: list[np.ndarray], n_columns: int) -> tuple[np.ndarray, np.ndarray]:
+    moments = np.sum(moments_by_span, axis=0)
     upper = np.triu(moments[:n_columns, :n_columns])
     return upper + np.triu(upper, 1).T, moments[-1, :n_columns]
 
@@ -71,27 +93,64 @@ def _fill_buffer(rows: np.ndarray, first: int, count: int, origins: np.ndarray, 
 def _accumulate(
     start: int, stop: int, rows: np.ndarray, origins: np.ndarray, buffer: np.ndarray, moments: np.ndarray
 ) -> None:
-    """Add to the upper triangle of ``moments``, four lines at a time, and to the sums in its last line."""
-    n_columns, width, lanes = rows.shape[1], moments.shape[1], simd.lanes(rows)
     for first in range(start, stop, _BUFFER_ROWS):
         count = min(_BUFFER_ROWS, stop - first)
         _fill_buffer(rows, first, count, origins, buffer)
-        for line in range(0, n_columns, 4):
-            for column in range(line - line % lanes, n_columns, lanes):
-                a = b = c = d = total = simd.splat(rows, 0)
-                for row in range(count):
-                    values, at = simd.load(buffer, row * n_columns + column), row * n_columns + line
-                    a = simd.multiply_add(values, simd.broadcast(buffer, at), a)
-                    b = simd.multiply_add(values, simd.broadcast(buffer, at + 1), b)
-                    c = simd.multiply_add(values, simd.broadcast(buffer, at + 2), c)
-                    d = simd.multiply_add(values, simd.broadcast(buffer, at + 3), d)
-                    total += values
-                _add(moments, line * width + column, a)
-                _add(moments, (line + 1) * width + column, b)
-                _add(moments, (line + 2) * width + column, c)
-                _add(moments, (line + 3) * width + column, d)
-                if line == 0:
-                    _add(moments, width * width + column, total)
+        _add_moments(buffer, count, rows.shape[1], moments)
+
+
+@kernel
+def _accumulate_turned(
+    start: int,
+    stop: int,
+    rows: np.ndarray,
+    origins: np.ndarray,
+    buffer: np.ndarray,
+    turn: np.ndarray,
+    turned: np.ndarray,
+    moments: np.ndarray,
+) -> None:
+    """``turn`` has a line of weights for each column, and then a line that every turned row starts from."""
+    n_columns, width = rows.shape[1], turn.shape[1]
+    for first in range(start, stop, _BUFFER_ROWS):
+        count = min(_BUFFER_ROWS, stop - first)
+        _fill_buffer(rows, first, count, origins, buffer)
+        for row in range(0, count, 4):  # Four sums side by side, or each step would wait for the last.
+            for axis in range(0, width, simd.lanes(rows)):
+                a = b = c = d = simd.load(turn, n_columns * width + axis)
+                for column in range(n_columns):
+                    weights, at = simd.load(turn, column * width + axis), row * n_columns + column
+                    a = simd.multiply_add(weights, simd.broadcast(buffer, at), a)
+                    b = simd.multiply_add(weights, simd.broadcast(buffer, at + n_columns), b)
+                    c = simd.multiply_add(weights, simd.broadcast(buffer, at + 2 * n_columns), c)
+                    d = simd.multiply_add(weights, simd.broadcast(buffer, at + 3 * n_columns), d)
+                simd.store(turned, row * width + axis, a)
+                simd.store(turned, (row + 1) * width + axis, b)
+                simd.store(turned, (row + 2) * width + axis, c)
+                simd.store(turned, (row + 3) * width + axis, d)
+        _add_moments(turned, count, width, moments)
+
+
+@helper
+def _add_moments(buffer: np.ndarray, count: int, n_columns: int, moments: np.ndarray) -> None:
+    """Add to the upper triangle of ``moments``, four lines at a time, and to the sums in its last line."""
+    width, lanes = moments.shape[1], simd.lanes(buffer)
+    for line in range(0, n_columns, 4):
+        for column in range(line - line % lanes, n_columns, lanes):
+            a = b = c = d = total = simd.splat(buffer, 0)
+            for row in range(count):
+                values, at = simd.load(buffer, row * n_columns + column), row * n_columns + line
+                a = simd.multiply_add(values, simd.broadcast(buffer, at), a)
+                b = simd.multiply_add(values, simd.broadcast(buffer, at + 1), b)
+                c = simd.multiply_add(values, simd.broadcast(buffer, at + 2), c)
+                d = simd.multiply_add(values, simd.broadcast(buffer, at + 3), d)
+                total += values
+            _add(moments, line * width + column, a)
+            _add(moments, (line + 1) * width + column, b)
+            _add(moments, (line + 2) * width + column, c)
+            _add(moments, (line + 3) * width + column, d)
+            if line == 0:
+                _add(moments, width * width + column, total)
 
 
 @helper

@@ -25,9 +25,13 @@ class Decomposition(NamedTuple):
     """Gives the centred rows' coordinates along some axes."""
 
 
+def spread_rows(rows: np.ndarray) -> np.ndarray:
+    return rows[:: max(1, len(rows) // 15)]
+
+
 def typical_row(rows: np.ndarray) -> np.ndarray:
     """A point amid the rows, to subtract before summing. A constant column then becomes exactly 0."""
-    sample = np.sort(rows[:: max(1, len(rows) // 15)], axis=0)
+    sample = np.sort(spread_rows(rows), axis=0)
     return sample[len(sample) // 2]
 
 

@@ -6,13 +6,20 @@ import numpy as np
 
 from clusterlab._kernels import moments
 from clusterlab._methods.inputs import LARGEST_SPREAD, SMALLEST_SPREAD, check_values
-from clusterlab._methods.pca.decomposition import Decomposition, chunks, principal_axes, typical_row
+from clusterlab._methods.pca.decomposition import (
+    Decomposition,
+    chunks,
+    principal_axes,
+    spread_rows,
+    typical_row,
+)
 
 
 def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomposition:
     # BLAS is as fast as the kernels on many columns, and on little data.
     is_compiled = rows.size >= (2**15 if may_compile else 2**22) and rows.shape[1] <= 128
     scatter_about = moments.scatter_about if is_compiled else _scatter_about
+    scatter_along = moments.scatter_along if is_compiled else _scatter_along
     project = moments.project if is_compiled else _project
     origin = typical_row(rows)
     with np.errstate(all="ignore"):
@@ -25,8 +32,8 @@ def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomp
         check_values(rows)
 
     def products_along(axes: np.ndarray) -> np.ndarray:
-        scores = project(rows, origin, axes)
-        products, sums = scatter_about(scores, typical_row(scores))
+        center = typical_row((spread_rows(rows) - origin) @ axes.T)
+        products, sums = scatter_along(rows, origin, axes, center)
         return products - np.outer(sums, sums / len(rows))
 
     squares, axes = principal_axes(scatter, count, products_along)
@@ -40,6 +47,12 @@ def _scatter_about(rows: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np
         scatter += shifted.T @ shifted
         sums += np.ones(len(shifted)) @ shifted
     return scatter, sums
+
+
+def _scatter_along(
+    rows: np.ndarray, origin: np.ndarray, axes: np.ndarray, center: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    return _scatter_about(_project(rows, origin, axes), center)
 
 
 def _project(rows: np.ndarray, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
