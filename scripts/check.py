@@ -69,16 +69,16 @@ def bounds() -> None:
 
 def tests() -> None:
     """Idle threads of OpenBLAS and OpenMP spin, and would take the core that the other process needs."""
-    one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadgroup", "--quiet", **one_thread)
+    options = "--numprocesses=2", "--dist=loadgroup", "--quiet"
+    run(PYTHON, "-m", "pytest", *options, OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 
 def colab() -> None:
     """Colab's packages come first on the paths of Python and Jupyter, and so hide the newer ones."""
     files = "tests/environments/colab.py", "tests/widgets/test_threads.py"
     old_warnings = "-Wignore::DeprecationWarning"  # These libraries warn about one another.
-    paths = {"PYTHONPATH": str(COLAB), "JUPYTER_PATH": str(COLAB / "share/jupyter")}
-    pytest(*files, old_warnings, "--numprocesses=2", "--dist=loadfile", **paths)
+    options = old_warnings, "--numprocesses=2", "--dist=loadfile"
+    pytest(*files, *options, PYTHONPATH=str(COLAB), JUPYTER_PATH=str(COLAB / "share/jupyter"))
 
 
 def polars() -> None:
