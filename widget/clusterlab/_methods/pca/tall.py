@@ -32,7 +32,7 @@ def decompose_tall(rows: np.ndarray, count: int, *, may_compile: bool) -> Decomp
         check_values(rows)
 
     def products_along(axes: np.ndarray) -> np.ndarray:
-        center = typical_row((spread_rows(rows) - origin) @ axes.T)
+        center = typical_row(_project(spread_rows(rows), origin, axes))
         products, sums = scatter_along(rows, origin, axes, center)
         return products - np.outer(sums, sums / len(rows))
 
