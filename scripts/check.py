@@ -68,9 +68,7 @@ def bounds() -> None:
 
 
 def tests() -> None:
-    """Idle threads of OpenBLAS and OpenMP spin, and would take the core that the other process needs."""
-    options = "--numprocesses=2", "--dist=loadgroup", "--quiet"
-    run(PYTHON, "-m", "pytest", *options, OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadgroup", "--quiet")
 
 
 def colab() -> None:
