@@ -1,0 +1,66 @@
+"""What users stored with each release still gives the same labels, names, colours and predictions."""
+
+import json
+
+import pytest
+from ipywidgets import Widget
+
+import clusterlab as cl
+from tests.stored.cases import CASES, FOLDER, SINCE_SESSIONS, as_text, new_rows, picture
+
+STORED = {
+    (file.stem, case): stored
+    for file in sorted(FOLDER.glob("*.json"))
+    for case, stored in json.loads(file.read_text()).items()
+}
+EVERY_CASE = CASES | SINCE_SESSIONS
+
+
+def having(part):
+    return pytest.mark.parametrize(("release", "case"), [key for key in STORED if part in STORED[key]])
+
+
+@pytest.fixture(autouse=True)
+def _close_widgets():
+    yield
+    Widget.close_all()
+
+
+def test_each_release_has_its_cases():
+    assert {*STORED} == {("b3b4432", case) for case in CASES} | {("0208ca7", case) for case in EVERY_CASE}
+
+
+@having("code")
+def test_code(release, case):
+    stored, variables = STORED[release, case], {"data": EVERY_CASE[case][0]()}
+    exec("\n".join(stored["code"]), variables)
+    found, wanted = picture(variables["w"]), stored["picture"]
+    if release == "b3b4432":  # Its code did not keep the colours.
+        wanted = wanted | {"colors": as_text(range(variables["w"].n_clusters_))}
+    assert found == wanted
+
+
+@having("session")
+def test_a_session_and_the_file_that_replaces_it(release, case, tmp_path):
+    stored, path = STORED[release, case], tmp_path / "session.json"
+    make_table, arguments, _ = EVERY_CASE[case]
+    path.write_text(json.dumps(stored["session"]))
+    for _ in range(2):
+        w = cl.ClusterExplorer(make_table(), **arguments, session=path)
+        assert picture(w) == stored["picture"]
+        assert (w.selection.tolist(), w._edits["remarks"]) == (stored["selection"], [])
+    assert as_text(w.predict(new_rows(make_table()))) == stored["predictions"]
+
+
+@having("model")
+def test_a_model_and_its_copy(release, case, tmp_path):
+    stored, path = STORED[release, case], tmp_path / "model.json"
+    path.write_text(json.dumps(stored["model"]))
+    rows, names = new_rows(EVERY_CASE[case][0]()), stored["picture"]["names"]
+    for _ in range(2):
+        model = cl.Model.load(path)
+        assert as_text(model.predict(rows)) == stored["predictions"]
+        assert model.predict_names(rows).tolist() == [
+            None if label == "-1" else names.get(label, label) for label in stored["predictions"].split()
+        ]
+        model.save(path)
