@@ -12,13 +12,13 @@ from sklearn.metrics import adjusted_rand_score
 from clusterlab import datasets
 from clusterlab._analysis.clusterers.given import read_labels
 from clusterlab._analysis.describe.compare import compare
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 
 FIVE = read_source(pd.DataFrame({"a": [0, 2, 4, 20, 26], "kind": list("ppqqq")}, index=list("vwxyz")))
 
 
 def test_kmeans_and_ward_dispute_thirty_penguins():
-    matrix = prepare(read_source(datasets.penguins())).matrix
+    matrix = Prepared(read_source(datasets.penguins())).matrix
     means = KMeans(3, n_init=20, random_state=0).fit_predict(matrix)
     ward = AgglomerativeClustering(3).fit_predict(matrix)
     comparison = compare(means, ward, ["0", "1", "2"])

@@ -9,8 +9,8 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab._analysis.findings import Evidence, find
-from clusterlab._tables import prepare, read_source
+from clusterlab._analysis.advice.findings import Evidence, find
+from clusterlab._tables import Prepared, read_source
 from clusterlab._tables.finding import MISLEADING, NOTE, WORTH_A_LOOK
 
 DEFAULTS = {
@@ -49,7 +49,7 @@ class Look:
 
 def look_at(source, k, labels=None, **settings):
     settings = DEFAULTS | settings
-    prepared = prepare(source, **settings)
+    prepared = Prepared(source, **settings)
     settings["columns"] = list(dict.fromkeys(feature.column.key for feature in prepared.features))
     labels = cl.kmeans(prepared.matrix, k).labels if labels is None else labels
     return Look(Evidence(source, prepared, settings, labels), k)
@@ -438,11 +438,11 @@ def test_every_button_is_accepted_on_awkward_tables_under_any_labels(rng, scale,
         chosen = ["typo", *rng.choice(list(columns), 3, replace=False).tolist()][rng.integers(2) :]
         source = read_source(pd.DataFrame({name: columns[name] for name in chosen}))
         settings = DEFAULTS | {"scale": scale, "missing": str(rng.choice(["drop", "median"]))}
-        n_rows = prepare(source, **settings).n_rows
+        n_rows = Prepared(source, **settings).n_rows
         for labels in (np.full(n_rows, -1), np.zeros(n_rows, int), rng.integers(-1, 3, n_rows)):
             now = look_at(source, 2, labels, **settings)
             for finding in now.findings:
-                assert prepare(source, **(now.settings | finding.changes)).n_rows
+                assert Prepared(source, **(now.settings | finding.changes)).n_rows
 
 
 def test_a_level_that_several_categories_share_is_named(rng):

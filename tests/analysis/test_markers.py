@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 
-from clusterlab._analysis.clustering import from_labels
-from clusterlab._analysis.data import read_data
+from clusterlab._analysis.core.clustering import from_labels
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.describe.describers import find_describers
 from clusterlab._analysis.describe.markers import GAPS, MIDDLE, rank_columns
-from clusterlab._analysis.space import Space
 
 
 def ranked(data, labels, **settings):

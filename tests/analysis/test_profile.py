@@ -9,8 +9,9 @@ import pytest
 from scipy import sparse
 
 from clusterlab import datasets
-from clusterlab._analysis.clustering import from_labels
-from clusterlab._analysis.data import read_data
+from clusterlab._analysis.core.clustering import from_labels
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest
 from clusterlab._analysis.describe.naming import name_parts
 from clusterlab._analysis.describe.profile import (
@@ -20,7 +21,6 @@ from clusterlab._analysis.describe.profile import (
     profile_selection,
 )
 from clusterlab._analysis.describe.tables import marker_table, profile_table
-from clusterlab._analysis.space import Space
 from clusterlab._methods.silhouette import measure_silhouettes
 
 AMOUNTS = ("spend", "visits", "age")

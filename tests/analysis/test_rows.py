@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from clusterlab._analysis.data import read_data
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.describe.groupings import grouping_columns
 from clusterlab._analysis.describe.rows import (
     order_columns,
@@ -15,7 +16,6 @@ from clusterlab._analysis.describe.rows import (
     why_set_aside,
 )
 from clusterlab._analysis.describe.search import search
-from clusterlab._analysis.space import Space
 from clusterlab._tables import read_source
 
 TABLE = {"name": ["Ann", "Bo", "<i>Cy</i>", "Di", "Ed"], "height": [1.7, None, 1.5, 1.9, 1.6]}

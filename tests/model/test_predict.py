@@ -22,9 +22,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 import clusterlab as cl
-from clusterlab._analysis import limits
+from clusterlab._analysis.core import limits
 from clusterlab._model.sampling import follow_shapes
-from clusterlab._tables.transforms import rank
+from clusterlab._tables.prepare.transforms import rank
 from tests.model.tables import SETTINGS, customers
 
 RINGS, NOISY = cl.datasets.rings(), cl.datasets.outliers(300).data

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn import preprocessing
 
-from clusterlab._tables import can_enter, default_columns, prepare, read_source
+from clusterlab._tables import Prepared, can_enter, default_columns, read_source
 
 RNG = np.random.default_rng(0)
 N = 300
@@ -24,7 +24,7 @@ def keys(columns):
 
 
 def test_a_category_gives_one_feature_for_each_level(make_table):
-    prepared = prepare(read_source(make_table(TABLE)), ["Region", "mass", "plan"], categories=["Region"])
+    prepared = Prepared(read_source(make_table(TABLE)), ["Region", "mass", "plan"], categories=["Region"])
     expected = np.column_stack(
         [pd.get_dummies(TABLE["Region"]), TABLE["mass"], pd.get_dummies(TABLE["plan"])]
     )
@@ -47,51 +47,51 @@ def test_a_category_gives_one_feature_for_each_level(make_table):
 @pytest.mark.parametrize("scale", ["standard", "robust", "none"])
 def test_a_category_has_the_variance_of_the_median_measurement(scale, transform):
     source = read_source(TABLE)
-    prepared = prepare(source, list(TABLE), scale, transform=transform, categories="Region")
+    prepared = Prepared(source, list(TABLE), scale, transform=transform, categories="Region")
     by_column = (
         pd.Series(prepared.matrix.var(axis=0)).groupby([f.column.key for f in prepared.features]).sum()
     )
-    alone = prepare(source, ["mass", "length", "depth"], scale, transform=transform).matrix
+    alone = Prepared(source, ["mass", "length", "depth"], scale, transform=transform).matrix
     assert_allclose(by_column[["mass", "length", "depth"]], alone.var(axis=0))
     assert_allclose(by_column[["Region", "plan"]], np.median(alone.var(axis=0)))
 
 
 def test_unit_rows_are_taken_after_the_weighting():
     unscaled, unit = (
-        prepare(read_source(TABLE), list(TABLE), scale).matrix for scale in ("none", "unit-rows")
+        Prepared(read_source(TABLE), list(TABLE), scale).matrix for scale in ("none", "unit-rows")
     )
     assert_allclose(unit, preprocessing.normalize(unscaled))
 
 
 def test_two_levels_are_as_far_apart_as_a_standardised_flag():
     flag = preprocessing.scale(np.equal(TABLE["plan"], "plus")[:, None] * 1.0)
-    assert_allclose(pdist(prepare(read_source(TABLE), "plan").matrix), pdist(flag))
+    assert_allclose(pdist(Prepared(read_source(TABLE), "plan").matrix), pdist(flag))
 
 
 def test_one_odd_row_is_not_thrown_far_from_the_others():
-    matrix = prepare(read_source({"k": ["usual"] * 999 + ["odd"]})).matrix
+    matrix = Prepared(read_source({"k": ["usual"] * 999 + ["odd"]})).matrix
     assert_allclose(pdist(matrix[-2:]), pdist(preprocessing.scale([[0.0]] * 19 + [[1.0]])[-2:]))
 
 
 def test_marked_codes_leave_the_defaults_and_categories_enter_when_nothing_else_does(make_table):
     source = read_source(make_table(TABLE))
     assert keys(default_columns(source, ["Region"])) == ["mass", "length", "depth"]
-    assert '"Region" and "plan" (a category)' in prepare(source, categories=["Region"]).notices[0]
+    assert '"Region" and "plan" (a category)' in Prepared(source, categories=["Region"]).notices[0]
     source = read_source(make_table({"id": range(N), "plan": TABLE["plan"], "Region": TABLE["Region"]}))
     assert keys(default_columns(source, None)) == ["Region"]
     assert keys(default_columns(source, ["Region"])) == ["plan", "Region"]
-    assert prepare(source, categories=["Region"]).matrix.shape == (N, 5)
+    assert Prepared(source, categories=["Region"]).matrix.shape == (N, 5)
 
 
 def test_numbers_and_flags_stay_one_measurement_unless_they_are_marked():
     source = read_source({"target": TABLE["Region"], "smoker": TABLE["mass"] > 4000, "x": TABLE["mass"]})
-    assert prepare(source, ["target", "smoker"]).matrix.shape == (N, 2)
-    assert prepare(source, ["target", "smoker"], categories=["target", "smoker"]).matrix.shape == (N, 5)
+    assert Prepared(source, ["target", "smoker"]).matrix.shape == (N, 2)
+    assert Prepared(source, ["target", "smoker"], categories=["target", "smoker"]).matrix.shape == (N, 5)
 
 
 def test_an_array_s_column_can_be_a_category():
     cells = np.column_stack([TABLE["Region"], TABLE["mass"]])
-    prepared = prepare(read_source(cells), [0, 1], categories=[0])
+    prepared = Prepared(read_source(cells), [0, 1], categories=[0])
     assert [each.label for each in prepared.features][2:] == ["Column 0: 3", "Column 1"]
     assert_array_equal(prepared.transform(sparse.csr_array(cells))[0], prepared.matrix)
 
@@ -99,21 +99,21 @@ def test_an_array_s_column_can_be_a_category():
 @pytest.mark.parametrize("missing", ["drop", "median"])
 def test_gaps_are_a_level_of_their_own(make_table, missing):
     table = make_table({"k": ["a", None, "b", " ", "a"], "x": [1.0, 2, 3, 4, 6]})
-    prepared = prepare(read_source(table), ["k"], missing=missing, categories="k")
+    prepared = Prepared(read_source(table), ["k"], missing=missing, categories="k")
     assert [each.label for each in prepared.features] == ["k: a", "k: b", "k: (missing)"]
     assert prepared.original_column(2).tolist() == [0, 1, 0, 1, 0]
     assert 'Gaps in "k" count as a level of their own.' in prepared.notices
 
 
 def test_rare_levels_are_pooled_and_unseen_ones_join_them():
-    prepared = prepare(read_source({"k": ["a", "b"] * 1000 + ["x", "y", "y"]}))
+    prepared = Prepared(read_source({"k": ["a", "b"] * 1000 + ["x", "y", "y"]}))
     assert [each.label for each in prepared.features] == ["k: a", "k: b", "k: (rare)"]
     assert any("count as one" in notice for notice in prepared.notices)
     assert_array_equal(prepared.transform({"k": ["new", "x"]})[0], prepared.matrix[-2:])
 
 
 def test_an_unseen_level_is_equally_far_from_every_level():
-    prepared = prepare(read_source({"k": list("aaaaabbbcc")}))
+    prepared = Prepared(read_source({"k": list("aaaaabbbcc")}))
     distances = np.linalg.norm(prepared.transform({"k": ["z", None]})[0][:, None] - prepared.matrix, axis=2)
     assert_allclose(distances, distances[0, 0])
 
@@ -132,7 +132,7 @@ def test_an_unseen_level_is_equally_far_from_every_level():
     ],
 )
 def test_levels_of_new_rows_match_however_they_are_typed(make_table, fitted, new):
-    prepared = prepare(read_source(make_table({"k": fitted * 5})), categories=["k"])
+    prepared = Prepared(read_source(make_table({"k": fitted * 5})), categories=["k"])
     assert prepared.matrix.shape == (10, 2)
     for table in (make_table({"k": new}), pd.DataFrame({"k": pd.Categorical(new)})):
         assert_array_equal(prepared.transform(table)[0], prepared.matrix[:2])
@@ -141,7 +141,7 @@ def test_levels_of_new_rows_match_however_they_are_typed(make_table, fitted, new
 def test_text_with_many_levels_that_repeat_can_enter_but_names_cannot():
     source = read_source({"topic": [f"t{i % 80}" for i in range(N)], "name": [f"n{i}" for i in range(N)]})
     assert [can_enter(source, column) for column in source.columns] == [True, False]
-    assert prepare(source, ["topic"]).matrix.shape == (N, 80)
+    assert Prepared(source, ["topic"]).matrix.shape == (N, 80)
 
 
 @pytest.mark.parametrize(
@@ -156,4 +156,4 @@ def test_text_with_many_levels_that_repeat_can_enter_but_names_cannot():
 )
 def test_what_cannot_be_a_category_is_refused_with_its_cause(data, settings, message):
     with pytest.raises(ValueError, match=message):
-        prepare(read_source(data), **settings)
+        Prepared(read_source(data), **settings)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 from clusterlab.datasets import penguins
 
 TABLE = penguins().iloc[::15, [0, 2, 3, 5]].reset_index(drop=True)
@@ -18,7 +18,7 @@ HEADER, BODY = CSV.split("\n", 1)
 
 
 def prepared_from(text, **options):
-    return prepare(read_source(pd.read_csv(io.StringIO(text), **options)), scale="none")
+    return Prepared(read_source(pd.read_csv(io.StringIO(text), **options)), scale="none")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_harmless_extras_give_the_clean_result(text):
 
 def test_empty_rows_are_not_filled_with_medians():
     source = read_source(pd.read_csv(io.StringIO(CSV + ",,,\n" * 3)))
-    assert prepare(source, missing="median").n_rows == len(TABLE)
+    assert Prepared(source, missing="median").n_rows == len(TABLE)
 
 
 @pytest.mark.parametrize(
@@ -141,16 +141,16 @@ def test_names_that_are_numbers_are_not_taken_for_data():
 )
 def test_numbers_stored_as_text_are_named_and_read_only_when_asked_and_certain(cells, cause, numbers):
     source = read_source(pd.DataFrame({"a": cells, "b": np.arange(len(cells)) / 3}))
-    (finding,) = prepare(source).findings
+    (finding,) = Prepared(source).findings
     assert finding.text.startswith('"a" holds numbers as text')
     assert cause in finding.text
     if numbers is None:
         assert (finding.remedy, finding.changes) == (None, {})
         with pytest.raises(ValueError, match=cause):
-            prepare(source, ["a"])
+            Prepared(source, ["a"])
     else:
         assert finding.changes == {"columns": ["b", "a"]}
-        asked = prepare(source, scale="none", **finding.changes)
+        asked = Prepared(source, scale="none", **finding.changes)
         assert asked.matrix[:, 1].tolist() == numbers
         assert asked.findings == []
         assert 'Numbers were read from the text in "a".' in asked.notices
@@ -160,19 +160,19 @@ def test_one_stray_cell_in_a_long_column_is_found(make_table):
     cells = [str(i % 97) for i in range(70_000)]
     cells[68_001] = "oops"
     with pytest.raises(ValueError, match='"oops"'):
-        prepare(read_source(make_table({"a": cells})))
+        Prepared(read_source(make_table({"a": cells})))
 
 
 def test_an_unnamed_nested_index_is_not_taken_for_a_title():
     table = pd.DataFrame({"a": [1.5]}, index=pd.MultiIndex.from_tuples([("x", 1)]))
-    assert prepare(read_source(table)).findings == []
+    assert Prepared(read_source(table)).findings == []
 
 
 @pytest.mark.parametrize("n_rows", [20, 7000])
 def test_a_cell_of_one_space_is_only_a_gap(make_table, n_rows):
     numbers = np.random.default_rng(0).normal(size=n_rows).round(2)
     cells = [" " if row == 5 else str(number) for row, number in enumerate(numbers)]
-    prepared = prepare(read_source(make_table({"total": cells, "x": numbers})), scale="none")
+    prepared = Prepared(read_source(make_table({"total": cells, "x": numbers})), scale="none")
     assert_array_equal(prepared.matrix[:, 0], np.delete(numbers, 5))
     assert (prepared.findings, prepared.notices) == (
         [],
@@ -186,36 +186,36 @@ def test_each_column_is_given_its_own_unit_and_one_button_reads_them_all():
         "term": ["36 months", "60 months", "6 months"],
         "x": [1.5, 2, 4],
     }
-    (finding,) = prepare(read_source(table)).findings
+    (finding,) = Prepared(read_source(table)).findings
     assert '"rate" (with the unit "%") and "term" (with the unit "months")' in finding.text
-    prepared = prepare(read_source(table), scale="none", **finding.changes)
+    prepared = Prepared(read_source(table), scale="none", **finding.changes)
     assert (prepared.matrix[0].tolist(), prepared.findings) == ([1.5, 12.1, 36], [])
 
 
 def test_a_table_of_number_text_is_refused_with_columns_that_work():
     source = read_source({"price": ["$30,000", "$4,500"], "kind": ["p", "p"]})
     with pytest.raises(ValueError, match=re.escape("pass columns=['price']")):
-        prepare(source)
-    assert prepare(source, ["price"], "none").matrix.ravel().tolist() == [30000, 4500]
+        Prepared(source)
+    assert Prepared(source, ["price"], "none").matrix.ravel().tolist() == [30000, 4500]
 
 
 def test_lettered_numbers_are_a_category():
     source = read_source({"segment": ["1a", "1b", "2a", "3"] * 5, "x": np.arange(20) / 3})
-    assert (source.column("segment").role, prepare(source).findings) == ("category", [])
+    assert (source.column("segment").role, Prepared(source).findings) == ("category", [])
 
 
 def test_a_doubt_that_only_the_whole_column_raises_is_refused():
     cells = [f"{row} kg" for row in range(5000)]
     cells[2501] = "3 lb"
     with pytest.raises(ValueError, match="mixed units"):
-        prepare(read_source({"a": cells}), ["a"])
+        Prepared(read_source({"a": cells}), ["a"])
 
 
 def test_the_button_for_a_coded_gap_sets_its_rows_aside():
     source = read_source(TABLE.replace({39.1: -999}))
-    (finding,) = prepare(source, set_aside=[4]).findings
+    (finding,) = Prepared(source, set_aside=[4]).findings
     assert finding.changes == {"set_aside": [0, 4]}
-    assert prepare(source, **finding.changes).findings == []
+    assert Prepared(source, **finding.changes).findings == []
 
 
 @pytest.mark.parametrize(

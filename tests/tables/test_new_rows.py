@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from clusterlab._tables import MISSING, ROW_FORMS, SCALINGS, TRANSFORMS, prepare, read_source
+from clusterlab._tables import MISSING, ROW_FORMS, SCALINGS, TRANSFORMS, Prepared, read_source
 
 N = 40
 RNG = np.random.default_rng(0)
@@ -33,7 +33,7 @@ each_setting = pytest.mark.parametrize("settings", SETTINGS, ids=lambda each: st
 
 @each_setting
 def test_any_subset_of_the_rows_is_prepared_exactly_alike(settings):
-    prepared = prepare(read_source(TABLE), **settings)
+    prepared = Prepared(read_source(TABLE), **settings)
     recipe = pickle.loads(pickle.dumps(prepared.recipe))
     assert np.isfinite(prepared.matrix).all()
     assert prepared.matrix.shape == (prepared.n_rows, len(prepared.features))
@@ -56,8 +56,8 @@ def test_any_subset_of_the_rows_is_prepared_exactly_alike(settings):
 def test_rows_that_are_set_aside_take_no_part_in_any_statistic(settings):
     table = TABLE.copy()
     table.loc[[5, 20], ["amount", "change", "code"]] = [[1e9, -1000, 7], [1e-9, 1000, 8]]
-    prepared = prepare(read_source(table), set_aside=[20, 5], **settings)
-    without = prepare(read_source(table.drop([5, 20])), **settings)
+    prepared = Prepared(read_source(table), set_aside=[20, 5], **settings)
+    without = Prepared(read_source(table.drop([5, 20])), **settings)
     assert_array_equal(prepared.matrix, without.matrix)
     assert_array_equal(prepared.original_spreads, without.original_spreads)
     assert_array_equal(prepared.rows, np.delete(np.arange(N), [5, 20])[without.rows])
@@ -78,7 +78,7 @@ def test_rows_that_are_set_aside_take_no_part_in_any_statistic(settings):
 )
 def test_rows_that_cannot_be_set_aside_are_refused(settings, error, message):
     with pytest.raises(error, match=message):
-        prepare(read_source({"a": [1, 2, None, None], "b": [1, 5, 2, 9]}), **settings)
+        Prepared(read_source({"a": [1, 2, None, None], "b": [1, 5, 2, 9]}), **settings)
 
 
 @pytest.mark.parametrize(
@@ -86,10 +86,10 @@ def test_rows_that_cannot_be_set_aside_are_refused(settings, error, message):
 )
 def test_new_text_in_another_format_is_refused(fitted, new):
     with pytest.raises(ValueError, match=f'"{new}" has another decimal mark or unit'):
-        prepare(read_source({"a": fitted}), ["a"]).transform({"a": [new]})
+        Prepared(read_source({"a": fitted}), ["a"]).transform({"a": [new]})
 
 
 def test_the_fitted_reading_settles_what_new_text_alone_would_not():
-    prepared = prepare(read_source({"a": ["3.038", "301,6"]}), ["a"], "none")
+    prepared = Prepared(read_source({"a": ["3.038", "301,6"]}), ["a"], "none")
     assert prepared.transform({"a": ["3.038", "1,234"]})[0].ravel().tolist() == [3038, 1.234]
     assert prepared.transform({"a": [3.5]})[0].tolist() == [[3.5]]

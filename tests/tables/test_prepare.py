@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import preprocessing
 
-from clusterlab._tables import MISSING, SCALES, SCALINGS, prepare, read_source
+from clusterlab._tables import MISSING, SCALES, SCALINGS, Prepared, read_source
 from clusterlab.datasets import penguins
 
 SIX = np.array([0.0, 1, 2, 10, 11, 12])
@@ -39,7 +39,7 @@ def test_the_matrix_matches_scikit_learn_and_new_rows_are_prepared_alike(make, m
     original = np.where(np.isfinite(cells), cells, np.nanmedian(gaps, axis=0))[is_kept]
 
     source = read_source(make(cells))
-    prepared = prepare(source, scale=scale, missing=missing)
+    prepared = Prepared(source, scale=scale, missing=missing)
     matrix = dense(prepared.matrix)
     assert_array_equal(prepared.rows, np.flatnonzero(is_kept))
     assert_allclose(matrix, ORACLES[scale](original, not source.is_sparse), atol=1e-10)
@@ -57,7 +57,7 @@ def test_the_matrix_matches_scikit_learn_and_new_rows_are_prepared_alike(make, m
 
 
 def test_the_penguins_default_to_their_four_body_measurements():
-    prepared = prepare(read_source(penguins()))
+    prepared = Prepared(read_source(penguins()))
     assert prepared.summary == "342 of 344 rows · 4 columns · standardised"
     assert prepared.findings == []
     assert prepared.notices[0].startswith("2 rows set aside for missing values")
@@ -65,11 +65,11 @@ def test_the_penguins_default_to_their_four_body_measurements():
     assert prepared.notices[1] == (
         'Left out of the distance: "species", "island" and "sex" (a category); "year" (a year).'
     )
-    assert prepare(read_source(penguins()), missing="median").n_rows == 344
+    assert Prepared(read_source(penguins()), missing="median").n_rows == 344
 
 
 def test_only_tables_are_standardised_by_default():
-    scales = [prepare(read_source(make(SIX))).scale for make in (pd.Series, np.array, sparse.coo_array)]
+    scales = [Prepared(read_source(make(SIX))).scale for make in (pd.Series, np.array, sparse.coo_array)]
     assert scales == ["standard", "none", "none"]
 
 
@@ -78,7 +78,7 @@ def test_only_tables_are_standardised_by_default():
 )
 @pytest.mark.parametrize("make", [np.array, pd.Series, sparse.coo_array])
 def test_extreme_scales_and_offsets_standardise_like_any_other(make, cells):
-    matrix = dense(prepare(read_source(make(cells)), scale="standard").matrix).ravel()
+    matrix = dense(Prepared(read_source(make(cells)), scale="standard").matrix).ravel()
     assert_allclose(matrix - matrix.mean(), SIX_STANDARDISED, atol=1e-7)
 
 
@@ -86,40 +86,40 @@ def test_extreme_scales_and_offsets_standardise_like_any_other(make, cells):
 @pytest.mark.parametrize("make", [np.array, sparse.csr_array])
 def test_extreme_rows_get_unit_length(make, size):
     assert_allclose(
-        dense(prepare(read_source(make([[3 * size, 4 * size]])), scale="unit-rows").matrix), [[0.6, 0.8]]
+        dense(Prepared(read_source(make([[3 * size, 4 * size]])), scale="unit-rows").matrix), [[0.6, 0.8]]
     )
 
 
 @pytest.mark.parametrize("scale", ["standard", "robust"])
 @pytest.mark.parametrize("make", [np.array, sparse.csr_array])
 def test_rounding_error_is_not_blown_up(make, scale):
-    prepared = prepare(read_source(make(np.column_stack([[0.3, 0.1 + 0.2] * 3, SIX * 1e-15]))), scale=scale)
+    prepared = Prepared(read_source(make(np.column_stack([[0.3, 0.1 + 0.2] * 3, SIX * 1e-15]))), scale=scale)
     assert not dense(prepared.matrix)[:, 0].any()
     assert np.ptp(dense(prepared.matrix)[:, 1]) > 1
 
 
 def test_a_column_without_a_quartile_range_is_robustly_scaled_by_its_deviation():
     cells = np.array([0.0] * 9 + [10])
-    assert_allclose(prepare(read_source(cells), scale="robust").matrix.ravel(), cells / 3)
+    assert_allclose(Prepared(read_source(cells), scale="robust").matrix.ravel(), cells / 3)
 
 
 @pytest.mark.parametrize("n_rows", [1, 5])
 @pytest.mark.parametrize("scale", SCALES)
 def test_identical_rows_are_one_point(make_table, n_rows, scale):
     table = make_table({"a": [3.0] * n_rows, "b": [4] * n_rows, "c": ["x"] * n_rows})
-    prepared = prepare(read_source(table), scale=scale)
+    prepared = Prepared(read_source(table), scale=scale)
     expected = [0.6, 0.8] if scale == "unit-rows" else [3, 4]
     assert_allclose(prepared.to_original(prepared.matrix), [expected] * n_rows)
 
 
 def test_more_columns_than_rows_are_all_used():
     cells = np.random.default_rng(0).normal(size=(3, 200))
-    assert_allclose(prepare(read_source(pd.DataFrame(cells))).matrix, preprocessing.scale(cells))
+    assert_allclose(Prepared(read_source(pd.DataFrame(cells))).matrix, preprocessing.scale(cells))
 
 
 @pytest.mark.parametrize("make", [np.array, sparse.csr_array])
 def test_a_zero_row_is_named_and_set_aside_under_unit_rows(make):
-    prepared = prepare(read_source(make([[3, 4], [0, 0], [0, 2]])), scale="unit-rows")
+    prepared = Prepared(read_source(make([[3, 4], [0, 0], [0, 2]])), scale="unit-rows")
     assert_allclose(dense(prepared.matrix), [[0.6, 0.8], [0, 1]])
     assert "all zeros" in prepared.notices[0]
     assert "(row 1)" in prepared.notices[0]
@@ -141,12 +141,12 @@ def test_a_zero_row_is_named_and_set_aside_under_unit_rows(make):
 )
 def test_what_cannot_be_prepared_is_refused_with_its_cause(data, settings, message):
     with pytest.raises(ValueError, match=message):
-        prepare(read_source(data), **settings)
+        Prepared(read_source(data), **settings)
 
 
 def test_new_rows_are_matched_by_name_and_filled_with_the_old_medians(make_table):
     source = read_source(make_table({"id": [1, 2, 3], "a": [1.0, 2, 9], "b": [10.0, 20, 90]}))
-    prepared = prepare(source, scale="none", missing="median")
+    prepared = Prepared(source, scale="none", missing="median")
     assert prepared.transform(make_table({"b": [None], "z": ["x"], "a": [5]}))[0].tolist() == [[5, 20]]
     assert prepared.transform([[5, 6]])[0].tolist() == prepared.transform([[0, 5, 6]])[0].tolist() == [[5, 6]]
     with pytest.raises(ValueError, match='lacks "b"'):
@@ -158,7 +158,7 @@ def test_new_rows_are_matched_by_name_and_filled_with_the_old_medians(make_table
 
 
 def test_rows_that_are_set_aside_are_labelled_minus_one():
-    prepared = prepare(read_source(SIX), scale="standard")
+    prepared = Prepared(read_source(SIX), scale="standard")
     assert prepared.recipe.map_rows([1, np.nan, 9], lambda matrix: matrix[:, 0] > 0).tolist() == [0, -1, 1]
     assert prepared.recipe.map_rows([np.nan], lambda matrix: matrix[0]).tolist() == [-1]
 
@@ -168,21 +168,21 @@ def test_memory_holds_one_snapshot_and_at_most_one_matrix(make, scale, copies):
     cells = np.random.default_rng(0).normal(size=(200_000, 16))
     data = make(cells)
     tracemalloc.start()
-    matrix = prepare(read_source(data), scale=scale).matrix
+    matrix = Prepared(read_source(data), scale=scale).matrix
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < (copies + 0.3) * matrix.nbytes
 
 
 def test_only_unit_rows_cannot_be_undone():
-    reversible = {name: prepare(read_source(SIX + 1), scale=name).is_reversible for name in SCALINGS}
+    reversible = {name: Prepared(read_source(SIX + 1), scale=name).is_reversible for name in SCALINGS}
     assert reversible == {"standard": True, "robust": True, "unit-rows": False, "none": True}
 
 
 def test_a_stalled_build_holds_up_nobody_and_all_get_one_matrix(monkeypatch):
     """A forked child sees its parent's worker as a thread that has stalled for good."""
     source = read_source(SIX)
-    prepared, gather = prepare(source, scale="standard"), source.gather
+    prepared, gather = Prepared(source, scale="standard"), source.gather
     has_begun, may_finish = threading.Event(), threading.Event()
 
     def stall_once(*arguments):

@@ -16,13 +16,14 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import clusterlab
-from clusterlab._tables import number_text, prepare, read_source
+from clusterlab._tables import Prepared, read_source
+from clusterlab._tables.kinds import number_text
 
 GRID = np.array([[0, 1], [1, 0], [2, 0], [10, 1], [11, 7], [12, 0]])
 
 
 def unscaled(data, **settings):
-    matrix = prepare(read_source(data), scale="none", **settings).matrix
+    matrix = Prepared(read_source(data), scale="none", **settings).matrix
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
@@ -68,8 +69,8 @@ def test_every_layout_gives_the_same_matrix_and_is_left_unchanged(layout):
     data = LAYOUTS[layout](GRID)
     before = pickle.dumps(data)
     source = read_source(data)
-    matrix = prepare(source, scale="none").matrix
-    prepare(source, scale="standard").matrix  # noqa: B018
+    matrix = Prepared(source, scale="none").matrix
+    Prepared(source, scale="standard").matrix  # noqa: B018
     assert matrix.dtype == np.float64
     if source.is_sparse:
         assert matrix.has_canonical_format
@@ -124,8 +125,8 @@ def test_later_edits_in_place_change_nothing(make):
 )
 def test_every_kind_of_gap_sets_its_row_aside(data):
     source = read_source(data)
-    assert_array_equal(prepare(source).rows, [0, 1, 3, 4])
-    assert "(row 2)" in prepare(source).notices[0]
+    assert_array_equal(Prepared(source).rows, [0, 1, 3, 4])
+    assert "(row 2)" in Prepared(source).notices[0]
     assert_array_equal(unscaled(data).ravel(), [0, 2, 20, 22])
     assert source.cells(source.columns[0], [2, 3]) == ["", "20"]
 
@@ -174,7 +175,7 @@ def test_every_kind_of_gap_sets_its_row_aside(data):
 )
 def test_columns_of_any_type_are_left_out_but_can_be_shown_sorted_and_grouped(data):
     source = read_source(data)
-    assert [column.key for column in prepare(source).columns] == ["x"]
+    assert [column.key for column in Prepared(source).columns] == ["x"]
     for column in source.columns:
         codes, levels = source.groups(column)
         assert [levels[code] if code >= 0 else "" for code in codes] == source.cells(column, [0, 1, 2])
@@ -213,7 +214,7 @@ def test_names_name_an_array_and_nothing_else():
 
 def test_a_sparse_matrix_is_never_made_dense():
     matrix = sparse.eye_array(1_000_000, format="csr")
-    prepared = prepare(read_source(matrix), scale="standard")
+    prepared = Prepared(read_source(matrix), scale="standard")
     assert prepared.matrix.nnz == len(prepared.columns) == 1_000_000
 
 
@@ -252,9 +253,9 @@ def test_arrays_and_dicts_need_no_table_library():
 import sys
 sys.path.insert(0, {str(Path(clusterlab.__file__).parent.parent)!r})
 sys.modules.update(pandas=None, polars=None, pyarrow=None, dask=None)
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 source = read_source(dict(a=[1, 2, None], b=["x", "y", "z"]))
-print(prepare(source).summary[:11], source.row_names([1]))
+print(Prepared(source).summary[:11], source.row_names([1]))
 source.with_columns(dict(cluster=[0, 1, 2]))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
@@ -268,12 +269,12 @@ import sys
 sys.path.insert(0, {str(Path(clusterlab.__file__).parent.parent)!r})
 sys.modules.update(pandas=None, pyarrow=None)
 import datetime, numpy as np, polars as pl
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 table = pl.DataFrame(
     dict(a=[1, 2, None], b=["x", "x", "z"], v=[[1, 2], [3, 4], None], c=[True, None, False]),
 ).with_columns(d=datetime.date(2020, 1, 1), e=pl.col("b").cast(pl.Categorical))
 source = read_source(table)
-prepared = prepare(source, ["a", "b", "v"])
+prepared = Prepared(source, ["a", "b", "v"])
 prepared.transform(table), [source.sort_order(column, [0, 1]) for column in source.columns]
 added = dict(cluster=np.arange(3), name=np.array(["p", None, "q"]), score=np.array([0.5, np.nan, 1]))
 print(source.with_columns(added | dict(selected=np.ones(3, bool))).row(1)[-4:])
@@ -286,7 +287,7 @@ print(source.with_columns(added | dict(selected=np.ones(3, bool))).row(1)[-4:])
 def test_whole_numbers_of_128_bits_are_read(gap):
     table = pl.DataFrame({"a": pl.Series([2**100, 3, gap], dtype=pl.Int128), "b": [1.5, 2, 4]})
     source = read_source(table)
-    assert_array_equal(prepare(source, scale="none").matrix[:2], [[2.0**100, 1.5], [3, 2]])
+    assert_array_equal(Prepared(source, scale="none").matrix[:2], [[2.0**100, 1.5], [3, 2]])
     assert source.cells("a", [0]) == [str(2**100)]
     assert source.with_columns({"cluster": np.arange(3)}).schema["a"] == pl.Int128
 
@@ -318,6 +319,6 @@ def test_text_that_is_not_used_is_not_parsed(make_table, pattern, monkeypatch):
     source = read_source(
         make_table({"a": list(map(pattern.format, range(n_rows))), "b": np.arange(n_rows) / 7})
     )
-    prepared = prepare(source)
+    prepared = Prepared(source)
     prepared.transform({"b": [1]}), source.histogram("a"), source.row_names([0])
     assert len(set(parsed)) < n_rows / 10

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 
 N = 60
 RNG = np.random.default_rng(0)
@@ -74,7 +74,7 @@ RESTARTING = np.concatenate([np.arange(1, 26), np.arange(1, 21), np.arange(1, 16
 )
 def test_each_column_gets_its_role_and_only_measurements_are_used(make_table, name, cells, role):
     source = read_source(make_table({name: cells, "other": NOISE}))
-    column, prepared = source.column(name), prepare(source)
+    column, prepared = source.column(name), Prepared(source)
     assert column.role == role
     assert (column in prepared.columns) == (role == "measurement") == (column.reason == "")
     assert any(f'"{name}"' in notice for notice in prepared.notices) == (role != "measurement")
@@ -87,11 +87,11 @@ def test_a_tiny_table_has_no_row_counter(cells):
 
 @pytest.mark.parametrize("cells", [np.arange(N), NOISE > 0])
 def test_a_count_or_a_flag_is_measured_when_there_is_nothing_else(cells):
-    assert prepare(read_source({"a": cells, "text": ["p", "q"] * 30})).matrix.shape == (N, 1)
+    assert Prepared(read_source({"a": cells, "text": ["p", "q"] * 30})).matrix.shape == (N, 1)
 
 
 def test_an_array_keeps_its_counting_and_constant_columns():
-    prepared = prepare(read_source(np.column_stack([np.arange(N), np.ones(N), np.full(N, np.nan)])))
+    prepared = Prepared(read_source(np.column_stack([np.arange(N), np.ones(N), np.full(N, np.nan)])))
     assert [column.key for column in prepared.columns] == [0, 1]
     assert prepared.notices == [
         'Left out of the distance: "Column 2" (empty).',
@@ -101,9 +101,9 @@ def test_an_array_keeps_its_counting_and_constant_columns():
 
 def test_a_left_out_column_of_numbers_can_be_asked_for_but_text_cannot():
     source = read_source({"id": [3, 1, 2], "x": [0.5, 1, 2], "name": ["a", "b", "c"]})
-    assert prepare(source, ["x", "id"], "none").matrix.tolist() == [[0.5, 3], [1, 1], [2, 2]]
+    assert Prepared(source, ["x", "id"], "none").matrix.tolist() == [[0.5, 3], [1, 1], [2, 2]]
     with pytest.raises(ValueError, match='"name" cannot enter the distance: text'):
-        prepare(source, ["name"])
+        Prepared(source, ["name"])
 
 
 def explored(table):
@@ -132,4 +132,4 @@ def test_added_columns_are_known_after_some_are_dropped_or_moved():
     assert measured(frame.drop(columns=["silhouette", "selected"])) == ["a", "b"]
     assert measured(frame[["cluster", "a", "silhouette"]]) == ["a"]
     assert measured(frame[["pc1", "pc2", "cluster"]]) == ["pc1", "pc2"]
-    assert prepare(read_source(frame), ["pc1", "pc2"]).matrix.shape == (N, 2)
+    assert Prepared(read_source(frame), ["pc1", "pc2"]).matrix.shape == (N, 2)

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 
 
 def test_groups_list_only_the_levels_in_use(make_table):
@@ -139,7 +139,7 @@ def test_numbers_are_a_copy_with_gaps_for_infinities():
 )
 def test_notices_name_rows_by_the_table_s_own_index(index, listed):
     table = pd.DataFrame({"a": [1.5, np.nan, 4, np.nan], "b": [2.5, 3, 1, 8]}, index)
-    assert prepare(read_source(table)).notices[0].endswith(f"({listed}).")
+    assert Prepared(read_source(table)).notices[0].endswith(f"({listed}).")
 
 
 def test_histograms_count_bins_of_numbers_and_the_commonest_levels(make_table):

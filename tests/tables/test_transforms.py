@@ -8,7 +8,7 @@ from sklearn import preprocessing
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab._tables import prepare, read_source
+from clusterlab._tables import Prepared, read_source
 
 RNG = np.random.default_rng(0)
 AMOUNTS = RNG.lognormal(5, 2, (200, 3))
@@ -24,7 +24,7 @@ each_column = pytest.mark.parametrize("cells", COLUMNS.values(), ids=COLUMNS)
 
 
 def matrix_of(data, **settings):
-    matrix = prepare(read_source(data), **settings).matrix
+    matrix = Prepared(read_source(data), **settings).matrix
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
@@ -50,7 +50,7 @@ def test_logs_do_not_depend_on_the_unit(cells, unit):
 
 @each_column
 def test_logs_rise_and_can_be_undone_far_outside_the_fitted_range(cells):
-    prepared = prepare(read_source(cells), scale="standard", transform="log")
+    prepared = Prepared(read_source(cells), scale="standard", transform="log")
     sizes = np.geomspace(1e-6, 1e30, 50)
     new = np.concatenate([-sizes[::-1], [0], sizes])[:, None]
     logs = prepared.transform(new)[0]
@@ -70,21 +70,21 @@ def test_logs_open_no_gap_where_values_cross_zero():
 def test_sparse_logs_stay_sparse_and_equal_dense_ones(transform):
     cells = np.column_stack([*COLUMNS.values(), np.zeros(200)])
     stored = sparse.csr_array(cells)
-    logs = prepare(read_source(stored), transform=transform).matrix
+    logs = Prepared(read_source(stored), transform=transform).matrix
     assert logs.nnz == stored.nnz
     assert_allclose(logs.toarray(), matrix_of(cells, transform=transform), rtol=1e-14)
 
 
 @each_column
 def test_ranks_match_pandas_ties_included(cells):
-    prepared = prepare(read_source(cells), transform="rank")
+    prepared = Prepared(read_source(cells), transform="rank")
     assert_allclose(prepared.matrix[:, 0], pd.Series(cells).rank(pct=True))
     assert_allclose(prepared.to_original(prepared.matrix)[:, 0], cells)
     assert_allclose(prepared.feature_to_original(0, prepared.matrix[:, 0]), cells)
 
 
 def test_a_new_value_ranks_between_its_neighbours_or_with_the_nearest():
-    prepared = prepare(read_source([10, 20, 20, 40]), transform="rank")
+    prepared = Prepared(read_source([10, 20, 20, 40]), transform="rank")
     assert_allclose(prepared.transform([-5, 15, 20, 30, 1e9])[0][:, 0] * 4, [1, 1.75, 2.5, 3.25, 4])
 
 
@@ -96,7 +96,7 @@ def test_a_constant_stays_constant(transform):
 def test_each_column_has_its_own_transform_and_the_way_back_is_in_the_user_s_units():
     table = pd.DataFrame(AMOUNTS, columns=list("abc")).assign(unused=1.5, kind=["p", "q"] * 100)
     chosen = {"c": "log", "a": "rank", "b": None, "unused": "log", "kind": "log"}
-    prepared = prepare(read_source(table), ["c", "kind", "b", "a"], transform=chosen)
+    prepared = Prepared(read_source(table), ["c", "kind", "b", "a"], transform=chosen)
     expected = np.column_stack([np.log(table["c"]), table["b"], stats.rankdata(table["a"])])
     assert_allclose(prepared.matrix[:, [0, 3, 4]], preprocessing.scale(expected), atol=1e-12)
     assert [each.transform for each in prepared.features] == ["log", None, None, None, "rank"]
@@ -108,16 +108,16 @@ def test_each_column_has_its_own_transform_and_the_way_back_is_in_the_user_s_uni
 
 def test_a_bare_transform_applies_to_the_measurements_only():
     source = read_source({"x": AMOUNTS[:, 0], "v": AMOUNTS, "kind": ["p", "q"] * 100})
-    prepared = prepare(source, ["x", "v", "kind"], transform="log")
+    prepared = Prepared(source, ["x", "v", "kind"], transform="log")
     assert [each.transform for each in prepared.features] == ["log"] + [None] * 5
-    assert "No measurement is in use, so no logs are taken." in prepare(source, transform="log").notices
+    assert "No measurement is in use, so no logs are taken." in Prepared(source, transform="log").notices
 
 
 @pytest.mark.parametrize("scale", ["none", "standard", "robust", "unit-rows"])
 @pytest.mark.parametrize(("row_form", "metric"), [("unit", "cosine"), ("centred-unit", "correlation")])
 def test_row_forms_come_last_and_give_scipy_s_distances(scale, row_form, metric):
     before = matrix_of(AMOUNTS, scale=scale, transform="log")
-    prepared = prepare(read_source(AMOUNTS), scale=scale, transform="log", row_form=row_form)
+    prepared = Prepared(read_source(AMOUNTS), scale=scale, transform="log", row_form=row_form)
     assert not prepared.is_reversible
     assert_allclose(pdist(prepared.matrix, "sqeuclidean") / 2, pdist(before, metric), atol=1e-12)
 
@@ -131,7 +131,7 @@ def test_row_forms_come_last_and_give_scipy_s_distances(scale, row_form, metric)
     ],
 )
 def test_a_row_with_no_direction_is_named_and_set_aside(cells, scale, row_form, why):
-    prepared = prepare(read_source(cells), scale=scale, row_form=row_form)
+    prepared = Prepared(read_source(cells), scale=scale, row_form=row_form)
     assert prepared.rows.tolist() == [0, 2]
     assert why in prepared.notices[0]
     assert "(row 1)" in prepared.notices[0]
@@ -154,4 +154,4 @@ def test_a_row_with_no_direction_is_named_and_set_aside(cells, scale, row_form, 
 )
 def test_what_cannot_be_transformed_is_refused_with_its_cause(data, settings, message):
     with pytest.raises(ValueError, match=message):
-        prepare(read_source(data), **settings)
+        Prepared(read_source(data), **settings)

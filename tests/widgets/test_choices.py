@@ -10,8 +10,9 @@ from traitlets import TraitError
 
 import clusterlab as cl
 from clusterlab._analysis import run as runs
-from clusterlab._analysis import sweep, tree
+from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.clusterers import CLUSTERERS
+from clusterlab._analysis.core import tree
 from clusterlab._widgets.explorer.settings import TRAITS
 from clusterlab._widgets.explorer.views import clusters, rows
 from tests.widgets.requests import click, open_panels, send

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis import limits, neighbors
+from clusterlab._analysis.core import limits, neighbors
 from clusterlab._methods.density import fit_density, model
 from clusterlab._methods.trees.thinning import thin_tree
 from tests.widgets.requests import click

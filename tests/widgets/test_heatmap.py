@@ -10,9 +10,9 @@ from scipy import sparse
 from scipy.cluster.hierarchy import leaves_list
 
 import clusterlab as cl
-from clusterlab._analysis import limits
+from clusterlab._analysis.core import limits
 from clusterlab._analysis.describe import groups
-from clusterlab._analysis.heatmap import bands, build, cells
+from clusterlab._analysis.describe.heatmap import bands, build, cells
 from tests.widgets.requests import open_panels, send
 
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab._analysis import limits
+from clusterlab._analysis.core import limits
 from clusterlab._widgets.explorer.views.steps import LABEL_BYTES
 from clusterlab._widgets.runtime.wire import pack
 

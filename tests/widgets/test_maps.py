@@ -11,7 +11,7 @@ from sklearn import datasets
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis import limits, neighbors
+from clusterlab._analysis.core import limits, neighbors
 from clusterlab._analysis.maps.neighbors import lay_out_frame
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._widgets.explorer import publisher

@@ -9,8 +9,8 @@ from sklearn.mixture import GaussianMixture
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._analysis import certainty
 from clusterlab._analysis.clusterers import mixture
+from clusterlab._analysis.core import certainty
 from tests.widgets.requests import array_of, click
 
 RNG = np.random.default_rng(0)

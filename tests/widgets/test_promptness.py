@@ -26,7 +26,7 @@ def at_rest(w):
 def fitted_counts(monkeypatch):
     counts, fit = [], kmeans.fit_kmeans
     monkeypatch.setattr(kmeans, "fit_kmeans", lambda X, k, *a, **b: counts.append(k) or fit(X, k, *a, **b))
-    monkeypatch.setattr("clusterlab._widgets.explorer.foresight._SECONDS", float("inf"))
+    monkeypatch.setattr("clusterlab._widgets.explorer.prefetch._SECONDS", float("inf"))
     monkeypatch.setattr("clusterlab._widgets.explorer.views.suggestions.find_better", lambda _: None)
     return counts
 

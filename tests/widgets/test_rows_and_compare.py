@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import clusterlab as cl
-from clusterlab._analysis import limits
 from clusterlab._analysis.clusterers import mixture
+from clusterlab._analysis.core import limits
 from tests.widgets.gates import Gate
 from tests.widgets.requests import open_panels, post, send
 

@@ -11,7 +11,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterlab as cl
-from clusterlab._analysis import shortlist, sweep
+from clusterlab._analysis.choose import shortlist, sweep
 from tests.widgets.gates import Gate
 from tests.widgets.requests import click, open_panels, post, send
 

@@ -5,7 +5,7 @@ from threading import Event, current_thread
 
 import pytest
 
-from clusterlab._analysis.stages import NotReady
+from clusterlab._analysis.core.stages import NotReady
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._widgets.runtime.status import StatusLine
 from clusterlab._widgets.runtime.worker import Worker

@@ -4,7 +4,7 @@ import importlib as _importlib
 import typing as _typing
 
 from clusterlab import datasets
-from clusterlab._analysis.suggestions import suggest
+from clusterlab._analysis.advice.suggestions import suggest
 from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
 from clusterlab._methods.density import hdbscan

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.edits import Edit
-from clusterlab._analysis.identity import RowSet
-from clusterlab._analysis.limits import check_cluster_limit
+from clusterlab._analysis.core.edits import Edit
+from clusterlab._analysis.core.limits import check_cluster_limit
+from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.run import Run
 from clusterlab._arrays import row_spans
 from clusterlab._methods.inputs import check_integer

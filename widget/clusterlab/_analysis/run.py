@@ -6,22 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis import limits, sweep
+from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.edits import Edit, divide, join
-from clusterlab._analysis.identity import Name, Naming, RowSet, place_names, rename
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.edits import Edit, divide, join
+from clusterlab._analysis.core.neighbors import Frame
+from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import NotReady, identify, key_of, listening, stage
+from clusterlab._analysis.core.tree import Tree, grow_tree
+from clusterlab._analysis.identity.names import Name, Naming, place_names, rename
+from clusterlab._analysis.identity.outcome import Coloring, Outcome
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import Layout, Map
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.maps.neighbors import lay_out_frame
-from clusterlab._analysis.neighbors import Frame
-from clusterlab._analysis.outcome import Coloring, Outcome
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import NotReady, identify, key_of, listening, stage
 from clusterlab._analysis.state import SETTINGS, State, settings_of
-from clusterlab._analysis.tree import Tree, grow_tree
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.silhouette import SAMPLE_SIZE, Silhouettes, measure_silhouettes
 from clusterlab._methods.sweep import SweepStage

@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
-from clusterlab._analysis.data import Data, Labelling
-from clusterlab._analysis.edits import Edit
-from clusterlab._analysis.heatmap_choices import HeatmapChoices
-from clusterlab._analysis.identity import Name, RowSet
+from clusterlab._analysis.core.data import Data, Labelling
+from clusterlab._analysis.core.edits import Edit
+from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.core.space import Space
+from clusterlab._analysis.core.stages import key_of
+from clusterlab._analysis.identity.names import Name
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
-from clusterlab._analysis.space import Space
-from clusterlab._analysis.stages import key_of
+from clusterlab._analysis.settings.heatmap import HeatmapChoices
 from clusterlab._cached import cached
 
 Owner = TypeVar("Owner")

@@ -11,8 +11,8 @@ from clusterlab._model.envelope import read_json, seal, unseal, write_json
 from clusterlab._model.predictors import PREDICTORS, Predictor
 from clusterlab._model.predictors.base import read_predictor, write_predictor
 from clusterlab._model.recipe_file import read_recipe, write_recipe
-from clusterlab._tables.dask_input import is_dask
-from clusterlab._tables.recipe import Recipe
+from clusterlab._tables.prepare.recipe import Recipe
+from clusterlab._tables.read.dask_input import is_dask
 from clusterlab._tables.wording import count, quoted_listing
 
 

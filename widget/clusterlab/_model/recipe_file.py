@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from clusterlab._model.fields import Fields, with_nulls
-from clusterlab._tables.encoding import Coordinates, Encoding
-from clusterlab._tables.levels import Levels
-from clusterlab._tables.number_text import STYLES, NumberText
-from clusterlab._tables.recipe import Recipe
+from clusterlab._tables.kinds.levels import Levels
+from clusterlab._tables.kinds.number_text import STYLES, NumberText
+from clusterlab._tables.prepare.encoding import Coordinates, Encoding
+from clusterlab._tables.prepare.recipe import Recipe
+from clusterlab._tables.prepare.steps import Steps
+from clusterlab._tables.prepare.transforms import ROW_FORMS
+from clusterlab._tables.prepare.transforms.log import Logs
+from clusterlab._tables.prepare.transforms.protocols import Curves
+from clusterlab._tables.prepare.transforms.rank import Ranks
 from clusterlab._tables.scaling import ColumnScaling
-from clusterlab._tables.steps import Steps
-from clusterlab._tables.transforms import ROW_FORMS
-from clusterlab._tables.transforms.log import Logs
-from clusterlab._tables.transforms.protocols import Curves
-from clusterlab._tables.transforms.rank import Ranks
 
 
 def write_recipe(recipe: Recipe) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Whatever the user passed becomes a prepared matrix, its row map, and what should be said about it."""
 
-from clusterlab._tables.choose_columns import can_enter, default_columns
-from clusterlab._tables.column import Column
-from clusterlab._tables.encoding import Feature
 from clusterlab._tables.finding import Finding
-from clusterlab._tables.prepared import MISSING, SCALES, Prepared, prepare
-from clusterlab._tables.read import read_source
-from clusterlab._tables.source import Source
-from clusterlab._tables.transforms import ROW_FORMS, SCALINGS, TRANSFORMS
+from clusterlab._tables.kinds.column import Column
+from clusterlab._tables.prepare.choose_columns import can_enter, default_columns
+from clusterlab._tables.prepare.encoding import Feature
+from clusterlab._tables.prepare.prepared import MISSING, SCALES, Prepared
+from clusterlab._tables.prepare.transforms import ROW_FORMS, SCALINGS, TRANSFORMS
+from clusterlab._tables.read.snapshot import read_source
+from clusterlab._tables.read.source import Source
 
 __all__ = [
     "MISSING",
@@ -22,6 +22,5 @@ __all__ = [
     "Source",
     "can_enter",
     "default_columns",
-    "prepare",
     "read_source",
 ]

@@ -6,10 +6,10 @@ from typing import ClassVar, TypedDict
 import numpy as np
 from traitlets import Unicode
 
-from clusterlab._analysis.data import read_data
-from clusterlab._analysis.identity import carry_colors
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
+from clusterlab._analysis.identity.colors import carry_colors
 from clusterlab._analysis.run import first_run
-from clusterlab._analysis.space import Space
 from clusterlab._analysis.state import State
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._lessons import Scene

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from clusterlab._analysis.choose.shortlist import find_shortlist
 from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.clusterers.hdbscan import HDBSCAN
 from clusterlab._analysis.clusterers.kmeans import KMeans
 from clusterlab._analysis.clusterers.mixture import Mixture
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.shortlist import find_shortlist
-from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._methods.suggest import Pick
 
 _SUGGESTED: dict[str, type[Clusterer]] = {"kmeans": KMeans, "mixture": Mixture, "hdbscan": HDBSCAN}

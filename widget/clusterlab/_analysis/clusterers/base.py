@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, TypeAlias
 
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.controls import Control, Plain
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.sweep import Criterion, Series
-from clusterlab._analysis.tree import Tree
+from clusterlab._analysis.choose.sweep import Criterion, Series
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.tree import Tree
+from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"

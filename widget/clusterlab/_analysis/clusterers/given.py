@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
-from clusterlab._analysis.clustering import Clustering, from_labels
-from clusterlab._analysis.limits import check_cluster_limit
-from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.limits import check_cluster_limit
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._tables import Source, read_source
 
 

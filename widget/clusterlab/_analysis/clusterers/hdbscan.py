@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab._analysis import limits
 from clusterlab._analysis.clusterers.base import Clusterer, Count
-from clusterlab._analysis.clustering import Clustering, from_labels
-from clusterlab._analysis.controls import Control, menu
-from clusterlab._analysis.neighbors import density_model
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import identify, if_ready, stage
-from clusterlab._analysis.tree import RowGroups, Tree
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.neighbors import density_model
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import identify, if_ready, stage
+from clusterlab._analysis.core.tree import RowGroups, Tree
+from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
 from clusterlab._methods.density.selection import check_cluster_size

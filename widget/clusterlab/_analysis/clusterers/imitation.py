@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.space import sample_rows
+from clusterlab._analysis.core.space import sample_rows
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.mixture.components import Components
 from clusterlab._model.predictors import LikeliestComponent, NearestCenter, Predictor

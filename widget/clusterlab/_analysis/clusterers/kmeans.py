@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis import limits
 from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.controls import Control, loss_controls, menu, read_loss_controls
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import report
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import report
+from clusterlab._analysis.settings.controls import Control, loss_controls, menu, read_loss_controls
 from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans
 from clusterlab._methods.loss import SQUARED

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from clusterlab._analysis import limits
+from clusterlab._analysis.choose.sweep import Criterion, Series
 from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
-from clusterlab._analysis.clustering import Clustering, squared_error
-from clusterlab._analysis.controls import Control, menu
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import report, stage
-from clusterlab._analysis.sweep import Criterion, Series
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.clustering import Clustering, squared_error
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import report, stage
+from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.kmeans import KMeansSettings
 from clusterlab._methods.mixture import (

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab._analysis.choose.sweep import Series
 from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
-from clusterlab._analysis.clustering import Clustering, from_labels
-from clusterlab._analysis.controls import Control, menu
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.sweep import Series
-from clusterlab._analysis.tree import MicroClusters, grow_tree
+from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.tree import MicroClusters, grow_tree
+from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.trees import LINKAGES, build_tree, cut_by_count, linkage_obstacle, splits_tie
 from clusterlab._model.predictors import NearestCenter

@@ -3,13 +3,13 @@
 import numpy as np
 
 from clusterlab._analysis.clusterers.base import Clusterer
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.data import Labelling
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.data import Labelling
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import listening, stage
 from clusterlab._analysis.describe.compare import Comparison, compare
 from clusterlab._analysis.describe.groupings import grouping_columns
 from clusterlab._analysis.run import Run, fit
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import listening, stage
 
 PINNED, _COLUMN = "pinned", "column:"
 

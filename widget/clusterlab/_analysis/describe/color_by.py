@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.limits import MAX_CLUSTERS
-from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.core.limits import MAX_CLUSTERS
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._tables import Column, Source
 
 MAX_LEVELS = 20

@@ -12,10 +12,10 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace, sample_rows
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.groups import MOST_SHOWN_COLUMNS
 from clusterlab._analysis.describe.words import words_in
-from clusterlab._analysis.space import FittedSpace, sample_rows
-from clusterlab._analysis.stages import stage
 from clusterlab._arrays import as_slice, row_spans
 from clusterlab._tables import Column, Source
 

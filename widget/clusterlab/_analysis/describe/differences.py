@@ -11,16 +11,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.describers import Describer, read_levels, whole_columns
 from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest, short_end
 from clusterlab._analysis.describe.groups import Groups, sums_of_others
 from clusterlab._analysis.describe.markers import GAPS, MIDDLE
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._arrays import group_sums, row_spans
 from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._tables import Column
-from clusterlab._tables.levels import MISSING
+from clusterlab._tables.kinds.levels import MISSING
 
 Measure = Literal["mean", "median", "rate"]
 Figures = tuple[str | None, Measure, Iterable[float]]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from clusterlab._analysis.core.limits import MAX_CLUSTERS
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.color_by import MAX_LEVELS
-from clusterlab._analysis.limits import MAX_CLUSTERS
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._tables import Column
-from clusterlab._tables.values import Values
+from clusterlab._tables.kinds.values import Values
 
 MOST_JUDGED_COLUMNS = 200
 """Of a wider table, only the columns that are not measurements are looked at."""

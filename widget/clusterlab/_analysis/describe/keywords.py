@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.describers import Describer, find_describers
 from clusterlab._analysis.describe.differences import Marker, make_marker, rates
 from clusterlab._analysis.describe.groups import Groups, largest
 from clusterlab._analysis.describe.words import spell, terms_in
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.color_by import color_by_column
-from clusterlab._analysis.space import FittedSpace
 
 
 def leaf_names(space: FittedSpace, color_by: Any) -> list[str]:

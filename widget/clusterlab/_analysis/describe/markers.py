@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.describers import (
     Describer,
     describe_terms,
@@ -21,8 +23,6 @@ from clusterlab._analysis.describe.describers import (
     yes_level,
 )
 from clusterlab._analysis.describe.groups import Groups, Sample, largest, sums_of_others
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._arrays import group_sums, row_spans
 from clusterlab._kernels.progress import checkpoint
 

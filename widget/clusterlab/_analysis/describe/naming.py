@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clusterlab._analysis.describe.describers import yes_level
 from clusterlab._analysis.describe.differences import Marker
-from clusterlab._tables.levels import MISSING
+from clusterlab._tables.kinds.levels import MISSING
 from clusterlab._tables.wording import shorten
 
 MOST_PARTS, LONGEST_PART = 4, 32

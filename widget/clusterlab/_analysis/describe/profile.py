@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.describers import (
     MOST_OUTCOMES,
     Describer,
@@ -22,8 +24,6 @@ from clusterlab._analysis.describe.markers import SIZE, Ranking, rank_columns, r
 from clusterlab._analysis.describe.naming import name_parts, offer_names
 from clusterlab._analysis.describe.rules import Rule, find_rules
 from clusterlab._analysis.describe.words import spell
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._tables.wording import shorten
 

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.describe.groups import is_wide_sparse, largest
-from clusterlab._analysis.space import FittedSpace, sample_rows
 from clusterlab._tables import Column, Source
-from clusterlab._tables.misreads import totals_rows
-from clusterlab._tables.source import order_by
-from clusterlab._tables.values import SAMPLE_SIZE
+from clusterlab._tables.kinds.values import SAMPLE_SIZE
+from clusterlab._tables.prepare.misreads import totals_rows
+from clusterlab._tables.read.source import order_by
 from clusterlab._tables.wording import cell_text, quoted_listing, shorten
 
 MOST_TERMS = 8

@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.describers import Describer, read_levels, read_numbers, whole_columns
 from clusterlab._analysis.describe.digits import number_text, percent_text, roundest
 from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.markers import Ranking
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._tables import Column, Source
 from clusterlab._tables.wording import cell_text, quote

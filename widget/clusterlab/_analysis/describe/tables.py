@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.describers import find_describers
 from clusterlab._analysis.describe.differences import LevelTally, Marker, tallies
 from clusterlab._analysis.describe.groups import Groups, is_wide_sparse, largest
@@ -13,8 +15,6 @@ from clusterlab._analysis.describe.keywords import find_keywords, find_texts, ke
 from clusterlab._analysis.describe.markers import rank_columns
 from clusterlab._analysis.describe.profile import ranked_markers
 from clusterlab._analysis.describe.words import spell
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 
 MOST_TERMS, MOST_LEVELS = 10, 12
 

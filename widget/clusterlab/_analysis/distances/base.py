@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._methods.metrics import prepare_rows
-from clusterlab._tables import Prepared, Source, prepare
+from clusterlab._tables import Prepared, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Distance:
         return {}
 
     def measure(self, source: Source, **choices: Any) -> Measured:
-        prepared = prepare(source, **choices, row_form=self.row_form)
+        prepared = Prepared(source, **choices, row_form=self.row_form)
         return Measured(prepared, prepared, notes=self.notes)
 
     def shape_points(self, points: np.ndarray) -> np.ndarray:

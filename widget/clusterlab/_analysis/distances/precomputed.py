@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab._analysis.distances.base import Distance, Measured
 from clusterlab._methods.distance_matrices import as_square_distances, principal_coordinates
 from clusterlab._methods.distance_matrices.layout import count_rows
-from clusterlab._tables import Source, prepare, read_source
+from clusterlab._tables import Prepared, Source, read_source
 from clusterlab._tables.wording import count
 
 MOST_ROWS = 10_000
@@ -36,7 +36,7 @@ class Precomputed(Distance):
             )
         positions = np.array([source.column(column).position for column in columns])
         square = as_square_distances(source.gather(positions, np.arange(source.n_rows)))
-        prepared = prepare(source, columns, "none", set_aside=choices["set_aside"])
+        prepared = Prepared(source, columns, "none", set_aside=choices["set_aside"])
         if prepared.n_rows < len(square):
             square = square[np.ix_(prepared.rows, prepared.rows)]
         points, share = principal_coordinates(square)
@@ -47,7 +47,7 @@ class Precomputed(Distance):
             f"The map and the means use {count(len(names), 'principal coordinate')} "
             f"(PCo) of the given distances, with {share:.0%} of their spread."
         )
-        return Measured(prepared, prepare(read_source(placed, names), names, "none"), square, (note,))
+        return Measured(prepared, Prepared(read_source(placed, names), names, "none"), square, (note,))
 
 
 PRECOMPUTED = Precomputed("Precomputed", "precomputed")

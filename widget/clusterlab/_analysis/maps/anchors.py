@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.maps.base import Layout
-from clusterlab._analysis.space import FittedSpace, sample_rows
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.trace import Step, replay
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 
-from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._methods.inputs import Matrix
 
 DEFAULT_MAP = "pca"

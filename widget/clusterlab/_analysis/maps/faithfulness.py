@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace, sample_rows
+from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.maps.base import Layout
-from clusterlab._analysis.space import FittedSpace, sample_rows
-from clusterlab._analysis.stages import stage
 from clusterlab._methods.neighbor_map import fit_neighbor_map, kept_neighbors
 from clusterlab._methods.neighbor_map.rows import take_rows
 

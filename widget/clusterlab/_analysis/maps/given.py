@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import identify
 from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import identify
 
 _EXPECTED = "map must be 'pca', 'neighbors', or two numbers for each input row"
 

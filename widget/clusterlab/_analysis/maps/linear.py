@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
 from clusterlab._analysis.maps.ticks import find_ticks
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._methods.inputs import Matrix
 from clusterlab._tables import Column
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab._analysis import limits
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.neighbors import Frame, map_neighbors
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
-from clusterlab._analysis.neighbors import Frame, map_neighbors
-from clusterlab._analysis.space import FittedSpace
 
 _AXES = Axis("Map 1 (no unit)", 0.0, 1.0, ticks=[]), Axis("Map 2 (no unit)", 0.0, 1.0, ticks=[])
 

@@ -26,7 +26,7 @@ from clusterlab._methods.kmeans.under_loss import LossRows
 from clusterlab._methods.loss import SQUARED, Loss
 from clusterlab._methods.trace import Trace
 
-_CENTER_COPIES = 10  # Held at once by the trace, the best run and a trial of refinement.
+_CENTER_COPIES = 10  # Disclosure at once by the trace, the best run and a trial of refinement.
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ from clusterlab._methods.mixture.settings import CORRELATED, MixtureSettings, ch
 from clusterlab._methods.mixture.starts import from_centers, from_kmeans
 from clusterlab._methods.trace import Trace
 
-_PARAMETER_COPIES = 16  # Held at once by the trace, the best run, the factors and the spans' moments.
+_PARAMETER_COPIES = 16  # Disclosure at once by the trace, the best run, the factors and the spans' moments.
 _AFFORDABLE_STEP = 2e9  # Multiply-adds. Some tens of such steps take a few seconds on two cores.
 _AFFORDABLE_ROWS = 1_000_000  # Beyond this, the start and the trace cost more than the arithmetic.
 

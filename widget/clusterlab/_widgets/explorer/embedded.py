@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab._analysis.run import Run
 from clusterlab._tables import Source
 from clusterlab._tables.wording import count
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.view import View
 
 _MOST_LISTED = 10_000
@@ -42,15 +42,15 @@ def describe_embedded(run: Run, views: Sequence[View], snapshots: dict[str, Any]
     )
 
 
-def _given_labels(run: Run) -> Held:
+def _given_labels(run: Run) -> Disclosure:
     """A column that gives the clusters is in every panel."""
     if not (given := run.state.options["labels"]):
-        return Held()
+        return Disclosure()
     header = run.space.source.header
     position = header.find(given.original) if isinstance(given.original, str | int | tuple) else None
     if position is None:
-        return Held(besides=["The labels that were given, whichever column they came from."])
-    return Held(values=[header.label(position)])
+        return Disclosure(besides=["The labels that were given, whichever column they came from."])
+    return Disclosure(values=[header.label(position)])
 
 
 def _has_own_index(source: Source) -> bool:

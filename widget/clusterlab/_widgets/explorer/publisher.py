@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Any
 
+from clusterlab._analysis.core.stages import if_ready, keys_of
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import if_ready, keys_of
 from clusterlab._widgets.explorer.view import View
 
 _FIRST_STREAM_SECONDS = 0.25

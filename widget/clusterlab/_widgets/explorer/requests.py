@@ -1,8 +1,8 @@
 """The requests that change settings or the data. Those of a panel or a tool are in its own file."""
 
-from clusterlab._analysis.controls import Plain
-from clusterlab._analysis.data import EXAMPLES, read_data
+from clusterlab._analysis.core.data import EXAMPLES, read_data
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.controls import Plain
 from clusterlab._methods.inputs import check_choice
 from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session

@@ -9,10 +9,10 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from clusterlab._analysis.clustering import from_labels
-from clusterlab._analysis.outcome import Outcome, choose_colors
+from clusterlab._analysis.core.clustering import from_labels
+from clusterlab._analysis.core.stages import NotReady, if_ready, listening, peeking
+from clusterlab._analysis.identity.outcome import Outcome, choose_colors
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import NotReady, if_ready, listening, peeking
 from clusterlab._analysis.state import State
 from clusterlab._widgets.explorer.publisher import Publisher
 from clusterlab._widgets.explorer.view import View

@@ -11,7 +11,7 @@ from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
 from clusterlab._analysis.clusterers.estimator import Estimator, Template
 from clusterlab._analysis.clusterers.given import GivenLabels, read_labels
-from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.maps.given import Coordinates
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.state import SETTINGS, State

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Literal, TypedDict
 
-from clusterlab._analysis import limits, sweep
-from clusterlab._analysis.controls import Control, menu
-from clusterlab._analysis.data import EXAMPLES
+from clusterlab._analysis.choose import sweep
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.data import EXAMPLES
+from clusterlab._analysis.core.stages import if_ready
 from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import if_ready
+from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._tables import SCALINGS, TRANSFORMS
 from clusterlab._widgets.explorer.tools import TOOLS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVarTuple
 
 from clusterlab._analysis.run import Run
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 
 Inputs = TypeVarTuple("Inputs")
 
@@ -29,7 +29,7 @@ class View(Generic[*Inputs]):
     """Whether its panel is a tab of the drawer, and so is closed at first."""
     is_saved: Literal["always", "if opened", "never"] = "always"
     """Whether an offline page holds it."""
-    holds: Callable[[Run, Any], Held] | None = None
+    holds: Callable[[Run, Any], Disclosure] | None = None
     """What of the table a saved snapshot holds. Leave it out only if that is just the clustered columns."""
     growing: tuple[type, Callable[[Run, Any], Any]] | None = None
     """The type of a partial result that a stage reports, and what builds a snapshot of it."""

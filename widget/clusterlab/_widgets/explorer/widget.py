@@ -12,25 +12,26 @@ from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 import numpy as np
 from traitlets import Unicode
 
-from clusterlab._analysis import editing, output, recall
-from clusterlab._analysis.advice import advise
-from clusterlab._analysis.data import read_data
+from clusterlab._analysis import editing, output
+from clusterlab._analysis.advice.advise import advise
+from clusterlab._analysis.advice.notices import collect_notices
+from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
+from clusterlab._analysis.core.stages import NotReady, if_ready, keys_of
 from clusterlab._analysis.distances.precomputed import unfold
-from clusterlab._analysis.marks import digest
-from clusterlab._analysis.modelling import to_model
-from clusterlab._analysis.notices import collect_notices
+from clusterlab._analysis.document import recall
+from clusterlab._analysis.document.modelling import to_model
+from clusterlab._analysis.identity.marks import digest
 from clusterlab._analysis.run import Playhead, Run, first_run
-from clusterlab._analysis.space import Space
-from clusterlab._analysis.stages import NotReady, if_ready, keys_of
 from clusterlab._analysis.state import State
-from clusterlab._analysis.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._widgets.explorer import settings, tools
 from clusterlab._widgets.explorer.embedded import describe_embedded
-from clusterlab._widgets.explorer.foresight import fit_neighboring_counts
+from clusterlab._widgets.explorer.prefetch import fit_neighboring_counts
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.session import Session

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis import recall
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.estimator import Estimator
-from clusterlab._analysis.controls import Plain
+from clusterlab._analysis.document import recall
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.controls import Plain
 from clusterlab._analysis.state import SETTINGS, defaults_of, settings_of
 from clusterlab._methods.loss import Loss
 

@@ -5,11 +5,11 @@ from typing import Literal, TypeAlias, TypedDict
 import numpy as np
 import scipy
 
-from clusterlab._analysis.lab_data import LabData
 from clusterlab._analysis.maps.base import Axis, LayoutKind
 from clusterlab._methods.consistency import ConsistencyResult, Experiment, describe_result
 from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.experiment import CANDIDATES
+from clusterlab._widgets.lab.data import LabData
 from clusterlab._widgets.runtime.wire import Float32, encode, number
 
 DRAWN_ROWS = 20_000

@@ -6,14 +6,14 @@ from typing import Any, ClassVar, TypedDict
 
 from traitlets import Unicode
 
-from clusterlab._analysis.controls import Control, Plain, loss_controls, menu, read_loss_controls
-from clusterlab._analysis.lab_data import LabData, read_lab_data
-from clusterlab._analysis.limits import check_cluster_limit
+from clusterlab._analysis.core.limits import check_cluster_limit
+from clusterlab._analysis.settings.controls import Control, Plain, loss_controls, menu, read_loss_controls
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.consistency import ConsistencyResult, Experiment, describe_result
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._methods.loss import Loss
 from clusterlab._widgets.lab import snapshots
+from clusterlab._widgets.lab.data import LabData, read_lab_data
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait

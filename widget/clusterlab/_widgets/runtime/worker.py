@@ -9,7 +9,7 @@ from threading import RLock, Thread, current_thread
 from typing import Any
 from weakref import WeakSet
 
-from clusterlab._analysis.stages import NotReady
+from clusterlab._analysis.core.stages import NotReady
 from clusterlab._kernels.jit import on_compile
 from clusterlab._kernels.progress import watching
 from clusterlab._widgets.runtime.status import StatusLine

@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._tables.wording import shorten
 
 _NUMBER_TYPES = ("<i2", "<i4", "<i8", "<u4", "<f4", "<f8")

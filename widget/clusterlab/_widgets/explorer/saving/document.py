@@ -5,11 +5,11 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from clusterlab._analysis.data import Data
-from clusterlab._analysis.marks import digest, mark_rows, mark_table
-from clusterlab._analysis.outcome import Coloring, Outcome
+from clusterlab._analysis.core.data import Data
+from clusterlab._analysis.core.stages import key_of
+from clusterlab._analysis.identity.marks import digest, mark_rows, mark_table
+from clusterlab._analysis.identity.outcome import Coloring, Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import key_of
 from clusterlab._analysis.state import SETTINGS, State, defaults_of
 from clusterlab._widgets.explorer.saving.codec import Writer
 from clusterlab._widgets.explorer.saving.forms import digest_of, write_setting

@@ -9,12 +9,12 @@ import numpy as np
 
 from clusterlab._analysis.clusterers.estimator import Estimator, Template
 from clusterlab._analysis.clusterers.given import GivenLabels
-from clusterlab._analysis.controls import Plain
-from clusterlab._analysis.data import Labelling
-from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.core.data import Labelling
+from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.identity.marks import digest
 from clusterlab._analysis.maps.given import Coordinates
-from clusterlab._analysis.marks import digest
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.controls import Plain
 from clusterlab._methods.loss import Loss
 from clusterlab._tables import Source
 from clusterlab._widgets.explorer.saving.codec import Reader, Writer

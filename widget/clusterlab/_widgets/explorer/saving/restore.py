@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.data import EXAMPLES, Data, read_data
-from clusterlab._analysis.marks import Marked
-from clusterlab._analysis.outcome import Coloring
-from clusterlab._analysis.painting import repainted
+from clusterlab._analysis.core.data import EXAMPLES, Data, read_data
+from clusterlab._analysis.core.painting import repainted
+from clusterlab._analysis.identity.marks import Marked
+from clusterlab._analysis.identity.outcome import Coloring
 from clusterlab._analysis.run import Run, check
 from clusterlab._analysis.state import SETTINGS, State
 from clusterlab._tables import Source

@@ -2,9 +2,9 @@
 
 from typing import TypedDict
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._tables.transforms import SCALINGS
+from clusterlab._tables.prepare.transforms import SCALINGS
 from clusterlab._widgets.explorer.tools import centers, merges, paint, pca, seeding, silhouette
 from clusterlab._widgets.explorer.view import View
 

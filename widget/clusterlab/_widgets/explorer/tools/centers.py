@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
+from clusterlab._analysis.core.stages import NotReady, peeking
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import NotReady, peeking
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.settings import read_setting, read_step
 from clusterlab._widgets.explorer.tools.base import Tool

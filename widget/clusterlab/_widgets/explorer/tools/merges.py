@@ -4,9 +4,9 @@ from typing import TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.tree import Tree
 from clusterlab._methods.metrics import distances, prepare_rows
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.explorer.view import View

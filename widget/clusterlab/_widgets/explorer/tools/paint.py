@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._analysis.core.painting import StrokeMode, apply_stroke, repainted
+from clusterlab._analysis.core.stages import NotReady
 from clusterlab._analysis.maps.linear import AxisChoice, LinearMap
-from clusterlab._analysis.painting import StrokeMode, apply_stroke, repainted
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import NotReady
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.runtime.requests import Refusal, refusing

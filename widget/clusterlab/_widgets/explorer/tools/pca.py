@@ -4,9 +4,9 @@ from typing import TypedDict
 
 from scipy import sparse
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.maps.linear import LinearMap
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.explorer.view import View
 

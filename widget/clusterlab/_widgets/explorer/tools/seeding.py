@@ -7,10 +7,10 @@ import numpy as np
 
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
 from clusterlab._analysis.clusterers.kmeans import KMeans
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, prepare
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.explorer.view import View

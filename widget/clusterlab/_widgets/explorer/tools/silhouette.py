@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._widgets.explorer.tools.base import Tool

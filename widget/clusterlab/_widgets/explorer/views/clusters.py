@@ -14,12 +14,12 @@ from clusterlab._analysis.describe.profile import (
     pinned_markers,
     profile_clusters,
 )
-from clusterlab._analysis.identity import Naming
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.identity.names import Naming
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._tables.wording import quote
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.settings import read_names
 from clusterlab._widgets.explorer.view import View
@@ -99,9 +99,9 @@ def show_on_cards(session: Session, *, label: str, shown: bool) -> None:
     session.change(lambda run: run.having(on_cards={**run.state.on_cards, column.label: shown}))
 
 
-def _held(run: Run, cards: Profiles) -> Held:
+def _held(run: Run, cards: Profiles) -> Disclosure:
     quoted = [] if cards["quoted"] is None else [cards["quoted"]]
-    return Held(values=quoted, summaries=cards["columns"], row_names=True)
+    return Disclosure(values=quoted, summaries=cards["columns"], row_names=True)
 
 
 NAMES = View("_names", lambda run: (run.shown, run.naming), names, requests=[rename])

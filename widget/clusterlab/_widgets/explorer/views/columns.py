@@ -5,8 +5,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._tables import TRANSFORMS, Column, Source, can_enter
 from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session

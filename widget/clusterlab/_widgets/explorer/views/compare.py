@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TypedDict
 
+from clusterlab._analysis.core.stages import NotReady, peeking
 from clusterlab._analysis.describe.alternatives import (
     PINNED,
     column_of,
@@ -12,10 +13,9 @@ from clusterlab._analysis.describe.alternatives import (
     pin,
 )
 from clusterlab._analysis.describe.compare import Comparison
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import NotReady, peeking
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -91,9 +91,9 @@ def _inputs(run: Run) -> tuple[Outcome, str, Comparison | str]:
     return run.outcome, against, cross_table(run, against)
 
 
-def _held(run: Run, snapshot: Compared) -> Held:
+def _held(run: Run, snapshot: Compared) -> Disclosure:
     label = column_of(snapshot["against"])
-    return Held(summaries=[] if label is None else [label])
+    return Disclosure(summaries=[] if label is None else [label])
 
 
 VIEWS = [

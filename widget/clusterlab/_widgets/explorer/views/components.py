@@ -4,8 +4,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.maps.linear import LinearMap, can_be_axis
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number
 

@@ -2,11 +2,11 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis import tree as trees
+from clusterlab._analysis.core import tree as trees
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.distances.euclidean import EUCLIDEAN
-from clusterlab._analysis.outcome import Outcome
-from clusterlab._analysis.space import FittedSpace
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Float64, Indices, Uint32, encode
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Literal, TypedDict
 
 from clusterlab._analysis import editing
+from clusterlab._analysis.core.stages import peeking
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import peeking
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import Refusal, refusing

@@ -3,11 +3,11 @@
 from typing import TypedDict
 
 from clusterlab._analysis.describe.groupings import grouping_columns
-from clusterlab._analysis.heatmap.build import Heatmap, bands_id, heatmap_of, naming_columns
-from clusterlab._analysis.heatmap_choices import COLUMN_LIMITS, By, HeatmapChoices
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.describe.heatmap.build import Heatmap, bands_id, heatmap_of, naming_columns
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._analysis.settings.heatmap import COLUMN_LIMITS, By, HeatmapChoices
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -111,10 +111,10 @@ def choose_heatmap(
     session.change(edit)
 
 
-def _held(run: Run, snapshot: HeatmapSnapshot) -> Held:
+def _held(run: Run, snapshot: HeatmapSnapshot) -> Disclosure:
     if snapshot["choices"].by == "row":
-        return Held(values=snapshot["sourceColumns"], row_names=snapshot["choices"].names is None)
-    return Held(summaries=snapshot["sourceColumns"])
+        return Disclosure(values=snapshot["sourceColumns"], row_names=snapshot["choices"].names is None)
+    return Disclosure(summaries=snapshot["sourceColumns"])
 
 
 VIEWS = [

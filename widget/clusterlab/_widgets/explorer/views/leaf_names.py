@@ -2,10 +2,10 @@
 
 from typing import Any, TypedDict
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.leaf_names import leaf_names
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.explorer.views.scatter import HOVER_ROWS
 
@@ -21,8 +21,8 @@ def name_leaves(space: FittedSpace, color_by: Any) -> LeafNames | None:
     return LeafNames(space=space.id, names=leaf_names(space, color_by))
 
 
-def _held(run: Run, _: LeafNames) -> Held:
-    return Held(values=[run.space.source.column(run.state.color_by).label], row_names=True)
+def _held(run: Run, _: LeafNames) -> Disclosure:
+    return Disclosure(values=[run.space.source.column(run.state.color_by).label], row_names=True)
 
 
 VIEWS = [

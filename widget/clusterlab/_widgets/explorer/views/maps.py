@@ -4,14 +4,14 @@ from typing import TypedDict
 
 import numpy as np
 
-from clusterlab._analysis import limits
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.neighbors import Frame
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.maps.anchors import find_anchors
 from clusterlab._analysis.maps.base import Layout
 from clusterlab._analysis.maps.faithfulness import N_NEIGHBORS, neighbors_would_help, share_kept
-from clusterlab._analysis.neighbors import Frame
-from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.explorer.views.scatter import Projection, held_by_map, projection
 from clusterlab._widgets.explorer.views.steps import steps_of

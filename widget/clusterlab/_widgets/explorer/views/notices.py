@@ -2,13 +2,13 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis.advice import advise
-from clusterlab._analysis.notices import collect_notes
+from clusterlab._analysis.advice.advise import advise
+from clusterlab._analysis.advice.notices import collect_notes
+from clusterlab._analysis.core.stages import NotReady, peeking
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import NotReady, peeking
 from clusterlab._tables.finding import NOTE, Finding
 from clusterlab._widgets.explorer.clicks import apply_click
-from clusterlab._widgets.explorer.holdings import Held, held_in_sentences
+from clusterlab._widgets.explorer.disclosure import Disclosure, disclosed_in_sentences
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -42,11 +42,11 @@ def remedy(session: Session, *, text: str) -> None:
     session.change(edit)
 
 
-def _held_by_findings(run: Run, found: list[Advice]) -> Held:
-    return held_in_sentences(run, (f"{each['text']} {each['remedy']}" for each in found))
+def _held_by_findings(run: Run, found: list[Advice]) -> Disclosure:
+    return disclosed_in_sentences(run, (f"{each['text']} {each['remedy']}" for each in found))
 
 
-NOTES = View("_notes", lambda run: (collect_notes(run),), notes, holds=held_in_sentences)
+NOTES = View("_notes", lambda run: (collect_notes(run),), notes, holds=disclosed_in_sentences)
 FINDINGS = View(
     "_findings", lambda run: (advise(run),), findings, "toolbar", requests=[remedy], holds=_held_by_findings
 )

@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.core.stages import peeking
 from clusterlab._analysis.describe.markers import Ranking, rank_columns
 from clusterlab._analysis.describe.profile import Profile, profile_selection
 from clusterlab._analysis.describe.rows import (
@@ -15,10 +17,8 @@ from clusterlab._analysis.describe.rows import (
     why_set_aside,
 )
 from clusterlab._analysis.describe.search import Found, find_rows
-from clusterlab._analysis.identity import RowSet
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.stages import peeking
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._methods.sweep import doubtful_below
 from clusterlab._widgets.explorer.session import Session

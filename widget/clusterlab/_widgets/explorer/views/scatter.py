@@ -4,12 +4,12 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._analysis.describe.rows import read_columns
 from clusterlab._analysis.maps.base import Axis, Layout, LayoutKind
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing
@@ -115,14 +115,14 @@ def coloring(space: FittedSpace, color_by: Any) -> Coloring | None:
     )
 
 
-def held_by_map(run: Run, drawn: Projection) -> Held:
+def held_by_map(run: Run, drawn: Projection) -> Disclosure:
     header, chosen = run.space.source.header, run.state.offered_maps[drawn["map"]]
     found = map(header.find, getattr(chosen, "axes", None) or ())
-    return Held(values=[header.label(at) for at in found if at is not None], besides=chosen.discloses)
+    return Disclosure(values=[header.label(at) for at in found if at is not None], besides=chosen.discloses)
 
 
-def _held_by_values(run: Run, values: RowValues) -> Held:
-    return Held(values=[label for label, _ in values["columns"]], row_names=True)
+def _held_by_values(run: Run, values: RowValues) -> Disclosure:
+    return Disclosure(values=[label for label, _ in values["columns"]], row_names=True)
 
 
 VIEWS = [
@@ -143,6 +143,6 @@ VIEWS = [
         "_coloring",
         lambda run: (run.space, run.state.color_by),
         coloring,
-        holds=lambda _, colors: Held(values=[colors["label"]]),
+        holds=lambda _, colors: Disclosure(values=[colors["label"]]),
     ),
 ]

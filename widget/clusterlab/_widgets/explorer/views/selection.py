@@ -4,11 +4,11 @@ from typing import TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.gestures import Gesture, rows_of_gesture
-from clusterlab._analysis.identity import RowSet
+from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import NotReady, peeking
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import NotReady, peeking
+from clusterlab._widgets.explorer.gestures import Gesture, rows_of_gesture
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import Refusal, refusing

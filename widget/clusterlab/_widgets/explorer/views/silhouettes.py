@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._methods.silhouette import Silhouettes as Measured
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Int16, Uint8, encode, number

@@ -5,16 +5,16 @@ from typing import TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.certainty import certainty_by_step, soft_steps
-from clusterlab._analysis.clustering import Clustering
+from clusterlab._analysis.core.certainty import certainty_by_step, soft_steps
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import stage
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.maps.base import Layout
-from clusterlab._analysis.outcome import Outcome
 from clusterlab._analysis.run import Playhead, Run
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.stages import stage
 from clusterlab._methods.trace import Step, StepKind, replay
 from clusterlab._tables.wording import count
-from clusterlab._widgets.explorer.holdings import Held
+from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Float32, Uint8, Uint32, encode, number
@@ -227,7 +227,7 @@ VIEWS = [
         "_trace",
         lambda run: (run.outcome, run.quick_layout, run.quick_plane_id),
         trace,
-        holds=lambda _, played: Held(besides=["How certain each row's cluster is."] * played["isSoft"]),
+        holds=lambda _, played: Disclosure(besides=["How certain each row's cluster is."] * played["isSoft"]),
         growing=(list, growing_trace),
     ),
     View("_playhead", lambda run: (run.shown.id, run.playhead), position, requests=[step]),

@@ -2,15 +2,15 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis import limits
+from clusterlab._analysis.advice.suggestions import changes_to_take, find_better, fit_picks
+from clusterlab._analysis.choose.shortlist import find_shortlist
 from clusterlab._analysis.clusterers.auto import clusterer_of
-from clusterlab._analysis.clustering import Clustering
-from clusterlab._analysis.outcome import Outcome
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.space import sample_rows
+from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.shortlist import find_shortlist
-from clusterlab._analysis.space import sample_rows
-from clusterlab._analysis.stages import NotReady, peeking
-from clusterlab._analysis.suggestions import changes_to_take, find_better, fit_picks
 from clusterlab._methods.agreement import adjusted_rand_index
 from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session

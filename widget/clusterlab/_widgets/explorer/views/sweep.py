@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis.space import FittedSpace
-from clusterlab._analysis.sweep import sample_size
+from clusterlab._analysis.choose.sweep import sample_size
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._methods.sweep import SweepStage, candidates, describe_sweep
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number

@@ -8,8 +8,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from clusterlab._analysis.heatmap.bands import Bands
-from clusterlab._analysis.heatmap.build import Heatmap, heatmap_of
+from clusterlab._analysis.describe.heatmap.bands import Bands
+from clusterlab._analysis.describe.heatmap.build import Heatmap, heatmap_of
 from clusterlab._widgets.export.figures.content import MOST_VECTOR_MARKS, Content
 from clusterlab._widgets.export.figures.palette import NEUTRAL, category_colors
 from clusterlab._widgets.export.figures.text import inches_for, plain

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from clusterlab._analysis.certainty import certainty_at, soft_steps
+from clusterlab._analysis.core.certainty import certainty_at, soft_steps
 from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._analysis.maps.anchors import find_anchors
 from clusterlab._analysis.maps.base import Layout

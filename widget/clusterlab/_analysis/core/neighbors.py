@@ -1,0 +1,55 @@
+"""The stages that rest on one exact neighbour search: the search, the neighbour map and the density."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.stages import report, stage
+from clusterlab._methods.density import DensityModel, fit_density, needs_embedding
+from clusterlab._methods.neighbor_map import NeighborMap, fit_neighbor_map, map_sample_size
+from clusterlab._methods.neighbors import Neighbors, find_neighbors
+
+_SHARED_COUNT = 40  # The most that any of its users asks for.
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The neighbour map on its way to rest. One space always passes through the same frames."""
+
+    space_id: str
+    number: int
+    points: np.ndarray
+
+
+@stage("Finding the neighbours")
+def shared_neighbors(space: FittedSpace) -> Neighbors | None:
+    """Each kept row's nearest under the space's distance. None past the size at which its users sample."""
+    rows, metric = space.pairwise, space.distance.metric
+    if space.n_rows > map_sample_size(rows, metric=metric):
+        return None
+    return find_neighbors(rows, min(_SHARED_COUNT, space.n_rows - 1), metric=metric)
+
+
+@stage("Mapping the neighbours")
+def map_neighbors(space: FittedSpace) -> NeighborMap:
+    rows, metric = space.pairwise, space.distance.metric
+    size = None if space.chosen.exact else map_sample_size(rows, metric=metric)
+    neighbors, numbers = shared_neighbors(space), count()
+    report("Settling the neighbour map")
+
+    def on_frame(points: np.ndarray) -> None:
+        report(Frame(space.id, next(numbers), points))
+
+    return fit_neighbor_map(rows, metric=metric, neighbors=neighbors, sample_size=size, on_frame=on_frame)
+
+
+@stage("Measuring the density")
+def density_model(space: FittedSpace) -> DensityModel:
+    """It equals what ``fit_density`` gives by itself, from which suggestions are made."""
+    rows, metric = space.pairwise, space.distance.metric
+    embedding = map_neighbors(space).points if needs_embedding(rows, metric=metric) else None
+    return fit_density(
+        rows, metric=metric, exact=space.chosen.exact, neighbors=shared_neighbors(space), embedding=embedding
+    )

@@ -1,0 +1,136 @@
+"""Prepare new rows as the clustered ones were prepared."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from narwhals.dependencies import is_pandas_series
+from scipy import sparse
+
+from clusterlab._tables.kinds.number_text import NumberText
+from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.prepare.encoding import Encoding
+from clusterlab._tables.prepare.steps import Steps
+from clusterlab._tables.read import dask_input
+from clusterlab._tables.read.matrix_source import canonical
+from clusterlab._tables.read.snapshot import read_source
+from clusterlab._tables.read.source import Source
+from clusterlab._tables.wording import cell_text, count, quote, quoted_listing
+
+
+def choose_rows(source: Source, needed: np.ndarray, skipped: Any = ()) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that are kept, and those that are set aside for a gap in one of the ``needed`` columns."""
+    is_kept = np.ones(source.n_rows, bool)
+    is_kept[source.blank_rows] = is_kept[list(skipped)] = False
+    has_gap = np.zeros_like(is_kept)
+    for rows in source.find_gaps(needed).values():
+        has_gap[rows] = True
+    return np.flatnonzero(is_kept & ~has_gap), np.flatnonzero(is_kept & has_gap)
+
+
+class Recipe(NamedTuple):
+    """All that was fitted. It holds no rows, so it can be pickled and sent to workers.
+
+    ``labels`` are the chosen columns' names, if they have any.
+    ``readings`` says, by place among the chosen columns, how numbers that were stored as text were read.
+    """
+
+    table_width: int
+    labels: list[str] | None
+    positions: np.ndarray
+    is_sparse: bool
+    readings: Mapping[int, NumberText]
+    encoding: Encoding
+    fills: np.ndarray | None
+    steps: Steps
+
+    def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
+        source, positions = self.read(new)
+        needed = np.delete(positions, list(self.encoding.categories))
+        rows, _ = choose_rows(source, needed if self.fills is None else needed[:0])
+        matrix = self.encoding.gather(source, positions, rows, self.fills)
+        if sparse.issparse(matrix) != self.is_sparse:
+            matrix = canonical(sparse.csr_array(matrix)) if self.is_sparse else matrix.toarray()
+        matrix, directionless = self.steps.apply_to_rows(self.steps.apply_to_columns(matrix))
+        return matrix, np.delete(rows, directionless), source.n_rows
+
+    def map_rows(self, new: Any, function: Callable[[Any], np.ndarray]) -> Any:
+        """``function``'s label for each row of ``new``, or -1 where set aside. Lazy for a Dask collection."""
+        label_rows = partial(self.label_rows, function)
+        if not dask_input.is_dask(new):
+            return label_rows(new)
+        self.read(dask_input.outline(new))
+        return dask_input.map_blocks(new, label_rows)
+
+    def label_rows(self, function: Callable[[Any], np.ndarray], new: Any) -> np.ndarray:
+        matrix, rows, n_rows = self.transform(new)
+        labels = np.full(n_rows, -1, np.int64)
+        if len(rows):
+            labels[rows] = function(matrix)
+        return labels
+
+    def read(self, new: Any) -> tuple[Source, np.ndarray]:
+        """A checked snapshot of new data, and where the clustered columns are in it."""
+        source = read_source(self._as_rows(new))
+        if len(self.positions) == len(self.encoding.vectors) == 1 and not source.is_table:
+            bare = source.gather(np.arange(source.header.width), np.arange(source.n_rows))
+            label = self.labels[0] if self.labels else "vectors"
+            source = read_source({label: bare.toarray() if source.is_sparse else bare})
+        positions = self._match_columns(source)
+        for place, position in enumerate(positions.tolist() if source.is_table or self.encoding.wide else ()):
+            if fault := place not in self.encoding.categories and self._find_fault(
+                place, source.values(position)
+            ):
+                label = quote(source.header.label(position))
+                raise ValueError(f"Column {label} of the new data cannot be read: {fault}.")
+        return source, positions
+
+    def _as_rows(self, new: Any) -> Any:
+        """A dict of single values, or a pandas Series that is no column, becomes a table of one row."""
+        if is_pandas_series(new) and new.index.is_unique:
+            names_its_column = (
+                self.labels and new.index.dtype.kind not in "iu" and self.labels[0] in new.index
+            )
+            if len(self.positions) > 1 or names_its_column:
+                return {key: [cell] for key, cell in new.items()}
+        if not isinstance(new, Mapping) or sparse.issparse(new):
+            return new
+        lists = {cell_text(key) for key, cell in new.items() if _is_list(cell)}
+        flat = {label for at, label in enumerate(self.labels or ()) if at not in self.encoding.vectors}
+        return new if len(lists) == len(new) or lists & flat else {key: [cell] for key, cell in new.items()}
+
+    def _match_columns(self, source: Source) -> np.ndarray:
+        """By name if both sides have names, else by position."""
+        width = source.header.width
+        if self.labels is not None and source.header.names is not None:
+            found = {label: source.header.find(label) for label in self.labels}
+            if absent := [label for label, position in found.items() if position is None]:
+                raise ValueError(f"The new data lacks {quoted_listing(absent)}, which the clustering uses.")
+            return np.array(list(found.values()))
+        if width in (self.table_width, len(self.positions)):
+            return self.positions if width == self.table_width else np.arange(width)
+        raise ValueError(
+            f"The new data has {count(width, 'column')}, but the clustering uses "
+            f"{len(self.positions):,}. Pass the same columns; a single row is written [[a, b, ...]]."
+        )
+
+    def _find_fault(self, place: int, values: Values) -> str:
+        if place in self.encoding.wide:
+            if values.kind == "vectors" and values.vectors.fault:
+                return f"it has {values.vectors.fault}"
+            width = self.encoding.wide[place].width
+            fits = values.kind == "vectors" and values.vectors.matrix.shape[1] == width
+            return "" if fits or values.is_empty else f"it must hold vectors of {count(width, 'value')}"
+        if place in self.readings and (misfit := values.read_as(self.readings[place])):
+            return (
+                f"{quote(misfit)} has another decimal mark or unit than the clustered column. Write it alike"
+            )
+        if values.array is None:
+            return "it is not numeric. Convert it to numbers"
+        reading = values.reading
+        return f"it has {reading.cause}. {reading.remedy}" if reading and not reading.is_certain else ""
+
+
+def _is_list(cell: Any) -> bool:
+    return np.iterable(cell) and not isinstance(cell, str | bytes)
