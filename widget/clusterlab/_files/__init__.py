@@ -1,0 +1,1 @@
+"""What sessions and models share: typed JSON, and files that are whole at every moment."""
