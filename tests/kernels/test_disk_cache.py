@@ -25,6 +25,7 @@ from clusterlab._kernels.nested.step import step
 def twice(x):
     return 2 * step(x)
 """
+IMPORT_OVER_LINES = "from . import (\n    sizes,\n)"
 PLAIN_JIT = "from numba import njit\nkernel, helper = njit(cache=True), njit\n"
 REPORT = """
 from clusterlab._kernels.twice import twice
@@ -90,6 +91,18 @@ def test_a_copy_with_new_file_times_stays_warm(warm):
 def test_an_edit_to_an_inlined_helper_recompiles(warm):
     warm.set_step(2)
     assert [warm.run(), warm.run()] == ["24 compiled", "24 loaded"]
+
+
+def test_an_edit_to_a_file_that_the_kernel_does_not_import_costs_nothing(warm):
+    (warm.kernels / "other.py").write_text("STEP = 2")
+    assert warm.run() == "22 loaded"
+
+
+def test_an_edit_to_a_constant_that_a_helper_imports_recompiles(warm):
+    (warm.kernels / "nested" / "step.py").write_text(IMPORT_OVER_LINES + HELPER.format("sizes.STEP"))
+    for step in (2, 3):
+        (warm.kernels / "nested" / "sizes.py").write_text(f"STEP = {step}")
+        assert warm.run() == f"{2 * (10 + step)} compiled"
 
 
 def test_an_upgrade_ignores_what_numbas_own_cache_left(tmp_path):
