@@ -49,6 +49,7 @@ for panel in ("scatter", "silhouette", "dendrogram", "sweep"):
     w.save_figure(f"{panel}.svg", panel)
 assert "Large" in open("scatter.svg").read()
 w.save_html("page.html")
+assert cl.linkage([[1, 1], [3, 1]], "single", metric="canberra")[0, 2] == 0.5
 print(w._sizes[2])
 """
 
@@ -72,7 +73,7 @@ def test_a_new_method_and_a_new_panel_work_with_everything(tmp_path, browser):
     for folder in ("widget", "js", "scripts"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("node_modules"))
     (tmp_path / "js/node_modules").symlink_to(ROOT / "js/node_modules")
-    assert follow_recipes(tmp_path) == ["py", "diff", "py", "diff", "tsx", "diff"]
+    assert follow_recipes(tmp_path) == ["py", "diff", "py", "diff", "py", "diff", "tsx", "diff"]
 
     def run(*command, folder=tmp_path):
         environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "widget"), str(ROOT)])}

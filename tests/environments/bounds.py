@@ -20,7 +20,7 @@ from clusterlab import _kernels
 from clusterlab._kernels.jit import kernel
 from clusterlab._methods.density.selection import assign_noise
 from clusterlab._methods.density.spanning import reachability_edges
-from clusterlab._methods.metrics import distances, prepare_rows
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.neighbor_map.placing import Guides
 
 SHAPES = [(7, 1), (63, 2), (65, 9), (1025, 17), (2561, 2), (257, 128), (130, 129)]
@@ -83,14 +83,14 @@ def test_a_ward_tree_of_repeated_rows(rows):
 
 
 def test_cosine_distances(rows):
-    unit = prepare_rows(rows, "cosine")
-    assert_allclose(distances(unit[:67], unit, "cosine"), cdist(rows[:67], rows, "cosine"), atol=1e-9)
+    unit = DISTANCES["cosine"].prepare(rows)
+    assert_allclose(DISTANCES["cosine"].between(unit[:67], unit), cdist(rows[:67], rows, "cosine"), atol=1e-9)
 
 
 def test_hdbscan(rows):
     labels = cl.hdbscan(rows, 3).labels
     assert (np.bincount(labels + 1)[1:] >= 3).all()
-    filled = assign_noise(reachability_edges(rows, 3, "euclidean"), labels)
+    filled = assign_noise(reachability_edges(rows, 3, DISTANCES["euclidean"]), labels)
     assert set(filled) == (set(labels) - {-1} or {-1})
 
 

@@ -11,6 +11,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import silhouette_samples as reference_silhouettes
 
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.silhouette import measure_silhouettes, silhouette_samples
 from clusterlab._methods.trees import linkage
@@ -45,7 +46,7 @@ def test_silhouettes_equal_scikit_learns(metric, layout, shape):
 def test_noise_is_left_out_and_no_sample_is_needed(metric, layout):
     X, labels = uneven_rows(600, 9, 4)
     labels, kept = 2 * labels - 1, labels > 0
-    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=metric, sample_size=64)
+    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=DISTANCES[metric], sample_size=64)
     assert_allclose(
         found.values[kept], reference_silhouettes(X[kept], labels[kept], metric=metric), atol=1e-10
     )

@@ -8,6 +8,7 @@ from sklearn import metrics
 from sklearn.decomposition import PCA
 
 from clusterlab._methods.distance_matrices import as_square_distances, principal_coordinates
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.silhouette import measure_silhouettes, silhouette_samples
 from clusterlab._methods.trees import linkage
 
@@ -110,10 +111,10 @@ def test_silhouettes_leave_out_noise_and_can_use_a_sample():
     labels = np.arange(1600) % 4 - 1
     rows, kept = normal(1600, 3) + 2 * labels[:, None], labels >= 0
     square, expected = squareform(pdist(rows)), metrics.silhouette_samples(rows[kept], labels[kept])
-    exact = measure_silhouettes(square, labels, metric="precomputed")
+    exact = measure_silhouettes(square, labels, metric=DISTANCES["precomputed"])
     assert_allclose(exact.values[kept], expected, atol=1e-9)
     assert np.isnan(exact.values[~kept]).all()
-    estimate = measure_silhouettes(square, labels, metric="precomputed", sample_size=400)
+    estimate = measure_silhouettes(square, labels, metric=DISTANCES["precomputed"], sample_size=400)
     assert 0 < estimate.error < 0.01
     assert estimate.mean == pytest.approx(expected.mean(), abs=0.01)
 

@@ -4,8 +4,9 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from clusterlab._methods.distances import DISTANCES, find_distance
 from clusterlab._methods.inputs import as_matrix
-from clusterlab._methods.metrics import METRICS, check_metric, distance_blocks, distances, prepare_rows
+from clusterlab._methods.trees.stored import distance_blocks
 
 LAYOUTS = [np.asarray, sparse.csr_array]
 
@@ -18,17 +19,17 @@ def scattered(n_rows, n_columns, seed=0):
 
 
 def all_distances(X, metric):
-    rows = prepare_rows(as_matrix(X), metric)
-    return distances(rows, rows, metric)
+    rows = DISTANCES[metric].prepare(as_matrix(X))
+    return DISTANCES[metric].between(rows, rows)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine"])
 @pytest.mark.parametrize("shape", [(1, 1), (17, 3), (300, 40)])
 def test_blocks_cover_the_upper_triangle_of_scipys_distances(layout, metric, shape):
-    X = scattered(*shape)
+    X, distance = scattered(*shape), DISTANCES[metric]
     found = np.full((len(X), len(X)), np.nan)
-    for start, block in distance_blocks(prepare_rows(as_matrix(layout(X)), metric), metric):
+    for start, block in distance_blocks(distance.prepare(as_matrix(layout(X))), distance):
         found[start : start + len(block), start:] = block
     expected = cdist(X, X, metric.replace("manhattan", "cityblock"))
     assert_allclose(np.triu(found), np.triu(expected), atol=1e-12)
@@ -56,6 +57,6 @@ def test_cosine_ignores_the_length_of_a_tiny_row(layout):
 
 
 def test_metric_names():
-    assert check_metric("cityblock") == "manhattan"
+    assert find_distance("cityblock") is DISTANCES["manhattan"]
     with pytest.raises(ValueError, match="metric must be one of 'euclidean'"):
-        check_metric("hamming")
+        find_distance("hamming")

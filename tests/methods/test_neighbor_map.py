@@ -13,8 +13,8 @@ import clusterlab as cl
 from clusterlab._kernels import pool
 from clusterlab._kernels.map_forces import BAND, move_bands
 from clusterlab._kernels.progress import watching
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import as_matrix
-from clusterlab._methods.metrics import PAIRWISE_METRICS
 from clusterlab._methods.neighbor_map import fit_neighbor_map, kept, kept_neighbors, map_sample_size, placing
 from clusterlab._methods.neighbor_map.layout import _interleave
 from clusterlab._methods.neighbors import find_neighbors
@@ -86,7 +86,7 @@ def test_digits_lie_among_their_own_kind(digits, seed):
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 def test_every_metric_keeps_groups_apart(metric, layout):
     X, labels = blobs()
     assert same_class_share(cl.neighbor_map(given(X, metric, layout), metric=metric), labels) > 0.99
@@ -172,12 +172,12 @@ def test_progress_rises_and_can_cancel(sample_size):
 
 @pytest.mark.parametrize("exact_work", [np.inf, 0], ids=["exact", "districts"])
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 def test_rows_outside_the_sample_join_their_groups(metric, layout, exact_work, monkeypatch):
     monkeypatch.setattr(placing, "_EXACT_WORK", exact_work)
     monkeypatch.setattr(placing, "_CHUNK_CELLS", 2000)
     X, labels = blobs(700)
-    result = fit_neighbor_map(given(X, metric, layout), metric=metric, sample_size=250)
+    result = fit_neighbor_map(given(X, metric, layout), metric=DISTANCES[metric], sample_size=250)
     assert len(result.sample) == 250
     assert (np.diff(result.sample) > 0).all()
     assert same_class_share(result.points, labels) > 0.99
@@ -215,7 +215,7 @@ def test_the_sample_shrinks_as_distances_get_dearer():
         return map_sample_size(np.broadcast_to(0.0, (n_rows, n_columns)), **options)
 
     assert size(300, 10_000) == 300
-    assert 10**6 > size(10**6, 2) > size(10**6, 384) > size(10**6, 384, metric="manhattan") >= 2000
+    assert 10**6 > size(10**6, 2) > size(10**6, 384) > size(10**6, 384, metric=DISTANCES["manhattan"]) >= 2000
 
 
 @pytest.mark.parametrize("n_neighbors", [1, 15])
@@ -247,7 +247,7 @@ def test_equal_rows_share_a_point_and_do_not_tear_groups(copies):
 def test_districts_cope_with_few_distinct_rows(metric, monkeypatch):
     monkeypatch.setattr(placing, "_EXACT_WORK", 0)
     X = np.tile([[1.0, 2], [-1, -2]], (500, 1))
-    points = fit_neighbor_map(X, metric=metric, sample_size=200).points
+    points = fit_neighbor_map(X, metric=DISTANCES[metric], sample_size=200).points
     np.testing.assert_array_equal(points, np.tile(points[:2], (500, 1)))
     assert points[0, 0] > points[1, 0]
 
@@ -290,7 +290,7 @@ def test_any_layout_gives_the_same_map_and_is_left_unchanged():
     for each in frozen, np.asfortranarray(X), strided, X.astype(">f8"), X.astype(np.uint8), X.tolist():
         np.testing.assert_array_equal(cl.neighbor_map(each), expected)
     plain, start = X.astype(float), expected.copy()
-    fit_neighbor_map(plain, metric="correlation", start=start)
+    fit_neighbor_map(plain, metric=DISTANCES["correlation"], start=start)
     np.testing.assert_array_equal(plain, X)
     np.testing.assert_array_equal(start, expected)
     maps = [cl.neighbor_map(form(X)) for form in (sparse.csr_array, sparse.csc_matrix, sparse.coo_array)]
@@ -325,7 +325,7 @@ def test_parts_that_do_not_fit_are_named():
         kept_neighbors(X, np.full((400, 2), np.nan))
     X[321] = 0
     with pytest.raises(ValueError, match="row 321 is all zeros"):
-        fit_neighbor_map(X, metric="cosine", sample_size=50)
+        fit_neighbor_map(X, metric=DISTANCES["cosine"], sample_size=50)
 
 
 def test_distances_passed_as_rows_get_a_warning():
@@ -334,21 +334,21 @@ def test_distances_passed_as_rows_get_a_warning():
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 def test_kept_neighbours_equal_brute_force(metric, layout):
     X, _ = blobs(150)
-    share = kept_neighbors(given(X, metric, layout), X[:, :2], metric=metric, k=7)
+    share = kept_neighbors(given(X, metric, layout), X[:, :2], metric=DISTANCES[metric], k=7)
     assert share == pytest.approx(shared_neighbors(X, X[:, :2], 7, metric))
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 def test_a_shortlist_loses_no_neighbour(metric, layout, monkeypatch):
     monkeypatch.setattr(kept, "_FEWEST_SCOUTS", 1)
     X, _ = blobs(900)
     X[450:] = X[np.arange(450) % 30]
     queries, square = np.arange(0, 900, 111), cdist(X, X, SCIPY_NAMES.get(metric, metric))
-    found = kept._nearest_others(given(X, metric, layout), queries, 10, metric)
+    found = kept._nearest_others(given(X, metric, layout), queries, 10, DISTANCES[metric])
     assert (found != queries[:, None]).all()
     expected = np.sort(square[queries], axis=1)[:, 1:11]
     np.testing.assert_allclose(square[queries[:, None], found], expected, atol=1e-12)
@@ -370,14 +370,17 @@ def test_a_faithful_map_keeps_all_despite_ties(copies, offset):
 def test_rows_of_one_direction_tie_under_cosine():
     random = np.random.default_rng(0)
     directions = np.tile(random.normal(size=(4, 2)), (30, 1))
-    assert kept_neighbors(directions * random.uniform(1, 9, (120, 1)), directions, metric="cosine") == 1
+    assert (
+        kept_neighbors(directions * random.uniform(1, 9, (120, 1)), directions, metric=DISTANCES["cosine"])
+        == 1
+    )
 
 
 def test_tied_rows_do_not_stand_in_for_nearer_ones():
     # Each row has one twin, and ties with all others. The map parts every pair of twins.
     square = 1 - np.kron(np.eye(20), np.ones((2, 2)))
     points = np.column_stack([np.arange(40), np.arange(40) % 2 * 1000])
-    assert kept_neighbors(square, points, metric="precomputed", k=4) == 0.75
+    assert kept_neighbors(square, points, metric=DISTANCES["precomputed"], k=4) == 0.75
 
 
 def test_a_collapsed_map_keeps_only_what_chance_does():

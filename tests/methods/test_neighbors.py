@@ -9,10 +9,10 @@ from scipy.spatial.distance import cdist
 
 from clusterlab._kernels import pool
 from clusterlab._kernels.progress import watching
-from clusterlab._methods.metrics import PAIRWISE_METRICS
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.neighbors import find_neighbors, nearest_rows
 
-MEASURED = [metric for metric in PAIRWISE_METRICS if metric != "precomputed"]
+MEASURED = [metric for metric in DISTANCES if metric != "precomputed"]
 
 
 def normal(n_rows, n_columns, seed=0):
@@ -72,17 +72,17 @@ def test_outliers_past_float32():
 @pytest.mark.parametrize("metric", MEASURED)
 def test_every_metric(metric, n_rows, layout):
     X, queries = normal(n_rows, 6) + np.arange(6), normal(500, 6, seed=1)
-    assert_nearest(find_neighbors(layout(X), 7, metric=metric), among(X, metric), 7)
+    assert_nearest(find_neighbors(layout(X), 7, metric=DISTANCES[metric]), among(X, metric), 7)
     distances = cdist(queries, X, metric.replace("manhattan", "cityblock"))
-    assert_nearest(nearest_rows(layout(X), layout(queries), 3, metric=metric), distances, 3)
-    assert_nearest(nearest_rows(layout(X), queries, 3, metric=metric), distances, 3)
+    assert_nearest(nearest_rows(layout(X), layout(queries), 3, metric=DISTANCES[metric]), distances, 3)
+    assert_nearest(nearest_rows(layout(X), queries, 3, metric=DISTANCES[metric]), distances, 3)
 
 
 def test_precomputed_with_ties_is_left_unchanged():
     X = HARD["copies"]()[:300]
     square = cdist(X, X)
-    assert_nearest(find_neighbors(square, 9, metric="precomputed"), among(X), 9)
-    assert_nearest(nearest_rows(square, square[:20], 9, metric="precomputed"), square[:20], 9)
+    assert_nearest(find_neighbors(square, 9, metric=DISTANCES["precomputed"]), among(X), 9)
+    assert_nearest(nearest_rows(square, square[:20], 9, metric=DISTANCES["precomputed"]), square[:20], 9)
     np.testing.assert_array_equal(square, cdist(X, X))
 
 
@@ -122,7 +122,7 @@ def test_progress_is_reported(metric, monkeypatch):
     monkeypatch.setattr(pool, "THREADS", 1)  # A helper could do every span before the caller reports.
     fractions = []
     with watching(fractions.append):
-        find_neighbors(normal(3000, 2), 3, metric=metric)
+        find_neighbors(normal(3000, 2), 3, metric=DISTANCES[metric])
     assert any(fraction and 0 < fraction < 1 for fraction in fractions)
 
 
@@ -138,4 +138,4 @@ def test_refusals_name_the_cause():
         nearest_rows(X, np.full((1, 2), np.nan), 1)
     X[4] = 0
     with pytest.raises(ValueError, match="row 4 is all zeros"):
-        nearest_rows(sparse.csr_array(X), X[:2], 1, metric="cosine")
+        nearest_rows(sparse.csr_array(X), X[:2], 1, metric=DISTANCES["cosine"])

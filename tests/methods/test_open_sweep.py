@@ -10,6 +10,7 @@ from sklearn.metrics import silhouette_score
 
 from clusterlab import datasets
 from clusterlab._kernels.progress import watching
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.silhouette import measure_silhouettes
 from clusterlab._methods.sweep import candidates, describe_sweep, doubtful_below, sweep_stages
@@ -135,7 +136,7 @@ def test_stages_keep_what_they_said_and_progress_never_falls():
 def test_another_method_is_judged_by_its_own_labels(metric):
     X = around(scattered(12, 10, 8), 12)
     matrix = squareform(pdist(X)) if metric == "precomputed" else X
-    *_, result = sweep_stages(matrix, None, fit=tree_cuts(metric), metric=metric)
+    *_, result = sweep_stages(matrix, None, fit=tree_cuts(metric), metric=DISTANCES[metric])
     (labels,) = tree_cuts(metric)(matrix, [5])
     assert result.suggested == 12
     assert result.silhouette[4] == pytest.approx(silhouette_score(matrix, labels, metric=metric), abs=1e-5)
@@ -146,7 +147,7 @@ def test_another_method_is_judged_by_its_own_labels(metric):
 
 def test_given_distances_are_sampled_on_both_sides():
     square = squareform(pdist(around([(0, 0), (12, 0), (0, 12)], 100)))
-    options = {"fit": tree_cuts("precomputed"), "metric": "precomputed", "sample_size": 120}
+    options = {"fit": tree_cuts("precomputed"), "metric": DISTANCES["precomputed"], "sample_size": 120}
     assert until_suggested(square, **options).suggested == 3
 
 

@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn import metrics
 
 from clusterlab._kernels.progress import watching
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import as_matrix
-from clusterlab._methods.metrics import METRICS
 from clusterlab._methods.silhouette import SAMPLE_SIZE, measure_silhouettes, silhouette_samples
 
 LAYOUTS = [np.asarray, sparse.csr_array]
@@ -32,11 +32,11 @@ def brute_force(X, labels, metric="euclidean"):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine"])
 @pytest.mark.parametrize("shape", [(5, 2, 4), (131, 3, 2), (200, 17, 70), (700, 5, 3)])
 def test_every_part_equals_brute_force(layout, metric, shape):
     X, labels = blobs(*shape)
-    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=metric)
+    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=DISTANCES[metric])
     values, means = brute_force(X, labels, metric)
     rows = np.arange(len(X))
     assert_allclose(found.values, values, atol=2e-6)
@@ -202,8 +202,8 @@ def test_estimates_are_close_and_their_error_is_honest(shape):
 def test_estimates_cover_other_metrics_noise_and_tiny_clusters(layout, metric):
     X, labels = blobs(3000, 6, 3)
     labels[:5] = -1, -1, 3, 4, 4
-    exact = measure_silhouettes(X, labels, metric=metric)
-    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=metric, sample_size=600)
+    exact = measure_silhouettes(X, labels, metric=DISTANCES[metric])
+    found = measure_silhouettes(as_matrix(layout(X)), labels, metric=DISTANCES[metric], sample_size=600)
     assert found.error > 0
     assert found.mean == pytest.approx(exact.mean, abs=0.01)
     assert_allclose(found.values[:5], exact.values[:5], atol=1e-6)

@@ -23,6 +23,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 import clusterlab as cl
 from clusterlab._analysis.core import limits
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._model.sampling import follow_shapes
 from clusterlab._tables.prepare.transforms import rank
 from tests.model.tables import SETTINGS, customers
@@ -113,7 +114,7 @@ def test_few_of_many_rows_give_back_every_cluster_and_the_noise(metric):
     rows = np.random.default_rng(0).normal(size=(12_000, 2))
     labels = np.digitize(np.hypot(*rows.T), [0.05, 1, 2.5])
     labels[labels == 3] = -1
-    predictor = follow_shapes(rows, labels, metric)
+    predictor = follow_shapes(rows, labels, DISTANCES[metric])
     assert len(predictor.rows) < len(rows) / 4
     by_brute_force = predictor.labels[
         cdist(rows[:1000], predictor.rows, metric.replace("manhattan", "cityblock")).argmin(axis=1)
@@ -125,12 +126,12 @@ def test_few_of_many_rows_give_back_every_cluster_and_the_noise(metric):
 def test_labels_with_no_shape_are_still_given_back():
     rng = np.random.default_rng(0)
     rows, labels = rng.normal(size=(5000, 3)), rng.integers(-1, 4, 5000)
-    assert (follow_shapes(rows, labels, "euclidean")(rows) == labels).mean() >= 0.995
+    assert (follow_shapes(rows, labels, DISTANCES["euclidean"])(rows) == labels).mean() >= 0.995
 
 
 def test_equal_rows_are_held_once_with_their_commonest_label():
     rows, labels = np.repeat([[0.0], [1.0]], 5, axis=0), np.array([1, 0, 0, 0, 2, 0, 2, 1, 1, 1])
-    predictor = follow_shapes(rows, labels, "euclidean")
+    predictor = follow_shapes(rows, labels, DISTANCES["euclidean"])
     assert (len(predictor.rows), predictor(np.array([[0.1], [0.9]])).tolist()) == (2, [0, 1])
 
 

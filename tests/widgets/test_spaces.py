@@ -15,7 +15,8 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
-from clusterlab._analysis.distances import DISTANCES, precomputed
+from clusterlab._analysis.core import measured
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.kmeans import refine
 from clusterlab._methods.sweep import survey
 from clusterlab._widgets.explorer.settings import TRAITS
@@ -146,7 +147,7 @@ def test_precomputed_distances_may_be_condensed_and_say_what_uses_coordinates():
 def test_a_bad_or_too_large_matrix_of_distances_is_refused(monkeypatch):
     with pytest.raises(ValueError, match="symmetric"):
         cl.ClusterExplorer(np.triu(cdist(X, X)), metric="precomputed")
-    monkeypatch.setattr(precomputed, "MOST_ROWS", 50)
+    monkeypatch.setattr(measured, "MOST_GIVEN_ROWS", 50)
     for data in (pdist(X), cdist(X, X)):
         with pytest.raises(ValueError, match="at most 50 rows, not 60"):
             cl.ClusterExplorer(data, metric="precomputed")

@@ -51,3 +51,12 @@ def group_means(matrix: Any, labels: np.ndarray, n_groups: int) -> np.ndarray:
     """The mean of each group's rows, or NaN for a group that has none."""
     sizes = np.bincount(labels[labels >= 0], minlength=n_groups)
     return group_sums(matrix, labels, n_groups) / np.where(sizes, sizes, np.nan)[:, None]
+
+
+def rows_from(rows: Any, first: int) -> Any:
+    """``rows[first:]``, which SciPy would copy."""
+    if not sparse.issparse(rows):
+        return rows[first:]
+    start = rows.indptr[first]
+    cells = rows.data[start:], rows.indices[start:], rows.indptr[first:] - start
+    return sparse.csr_array(cells, shape=(rows.shape[0] - first, rows.shape[1]))

@@ -15,6 +15,7 @@ import clusterlab as cl
 from clusterlab._kernels import pool
 from clusterlab._kernels.progress import watching
 from clusterlab._methods.density import reachability_tree, select_clusters
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.neighbors import find_neighbors
 
 SIX = np.array([0.0, 1, 2, 10, 11, 12])[:, None]
@@ -71,14 +72,14 @@ def test_every_metric_with_or_without_a_finished_search(metric, layout):
     tree = cl.hdbscan(layout(X), 8, metric=metric).linkage_matrix
     assert_defined_tree(tree, X, 8, metric)
     for k in 2, 15:
-        neighbors = find_neighbors(layout(X), k, metric=metric)
-        np.testing.assert_array_equal(reachability_tree(layout(X), 8, metric, neighbors), tree)
+        neighbors = find_neighbors(layout(X), k, metric=DISTANCES[metric])
+        np.testing.assert_array_equal(reachability_tree(layout(X), 8, DISTANCES[metric], neighbors), tree)
 
 
 def test_a_finished_search_among_copies_changes_nothing():
     X = ROWS["copies"]()
-    tree = reachability_tree(X, 5, "euclidean", find_neighbors(X, 15))
-    np.testing.assert_array_equal(tree, reachability_tree(X, 5, "euclidean"))
+    tree = reachability_tree(X, 5, DISTANCES["euclidean"], find_neighbors(X, 15))
+    np.testing.assert_array_equal(tree, reachability_tree(X, 5, DISTANCES["euclidean"]))
 
 
 @pytest.mark.parametrize("form", [np.asarray, squareform])

@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._methods.density import fit_density, model, needed_neighbors, needs_embedding
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.neighbor_map import fit_neighbor_map
 from clusterlab._methods.neighbors import find_neighbors
 
@@ -62,7 +63,7 @@ def test_what_stays_in_its_own_space():
     iris = load_iris().data
     assert not needs_embedding(iris)
     assert not needs_embedding(np.ones((20, 500)))
-    assert not fit_density(cdist(iris, iris), metric="precomputed").is_embedded
+    assert not fit_density(cdist(iris, iris), metric=DISTANCES["precomputed"]).is_embedded
     np.testing.assert_array_equal(fit_density(iris, embedding=iris[:, :2]).tree, fit_density(iris).tree)
 
 
@@ -73,13 +74,13 @@ def test_a_sample_labels_every_row(monkeypatch, kind):
     X, truth = groups(2100)
     matrix = {"sparse": sparse.csr_array(X), "precomputed": cdist(X, X)}.get(kind, X)
     metric = kind if kind in ("manhattan", "precomputed") else "euclidean"
-    fitted = fit_density(matrix, metric=metric)
+    fitted = fit_density(matrix, metric=DISTANCES[metric])
     assert len(fitted.tree) == 699
     np.testing.assert_array_equal(np.unique(fitted.leaf_of_row), np.arange(700))
     assert adjusted_rand_score(truth, fitted.cluster(fitted.automatic_size)[0]) > 0.98
     # Each group has about 700 rows, but only a third as many leaves.
     assert (fitted.cluster(550)[0].max(), fitted.cluster(1100)[0].max()) == (2, -1)
-    assert fit_density(matrix, metric=metric, exact=True).leaf_of_row is None
+    assert fit_density(matrix, metric=DISTANCES[metric], exact=True).leaf_of_row is None
 
 
 def test_a_wide_sample_is_the_one_that_the_map_laid_out(monkeypatch):

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from clusterlab._methods.metrics import PAIRWISE_METRICS
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.trees import LINKAGES, build_tree, linkage, linkage_obstacle
 from tests.methods.trees.oracles import AGGLOMERATIVE, assert_each_merge_is_cheapest, assert_same_tree
 
@@ -53,7 +53,7 @@ def test_weights_and_copies_act_as_repeated_rows(route, metric, method):
     repeated = rows.repeat(weights, axis=0)
     expected = hierarchy.linkage(repeated, method, metric)[:, 2]
     np.testing.assert_allclose(
-        build_tree(rows, method, metric=metric, weights=weights)[:, 2], expected[-199:]
+        build_tree(rows, method, metric=DISTANCES[metric], weights=weights)[:, 2], expected[-199:]
     )
     np.testing.assert_allclose(linkage(repeated, method, metric=metric)[:, 2], expected, atol=1e-14)
 
@@ -83,7 +83,7 @@ def test_precomputed_distances_give_scipys_tree(method, form, kind, n_rows):
 def test_tied_and_weighted_distances_merge_a_cheapest_pair_each_time(method):
     random = np.random.default_rng(0)
     rows, weights = random.integers(3, size=(24, 3)), random.integers(1, 5, size=24)
-    tree = build_tree(squareform(pdist(rows)), method, metric="precomputed", weights=weights)
+    tree = build_tree(squareform(pdist(rows)), method, metric=DISTANCES["precomputed"], weights=weights)
     assert_each_merge_is_cheapest(tree, rows, method, weights)
 
 
@@ -96,16 +96,16 @@ def test_one_precomputed_row_has_no_merges():
 
 
 @pytest.mark.parametrize("method", LINKAGES)
-@pytest.mark.parametrize("metric", PAIRWISE_METRICS)
+@pytest.mark.parametrize("metric", DISTANCES)
 def test_each_pair_works_or_is_refused_with_its_obstacle(method, metric):
     data = pdist(normal(9, 4)) if metric == "precomputed" else normal(9, 4)
     honoured = {"euclidean": LINKAGES, "precomputed": AGGLOMERATIVE}.get(
         metric, ("single", "complete", "average")
     )
     if method in honoured:
-        assert linkage_obstacle(method, metric) is None
+        assert linkage_obstacle(method, DISTANCES[metric]) is None
         assert hierarchy.is_valid_linkage(linkage(data, method, metric=metric))
     else:
         with pytest.raises(ValueError, match="Euclidean metric") as caught:
             linkage(data, method, metric=metric)
-        assert str(caught.value) == linkage_obstacle(method, metric)
+        assert str(caught.value) == linkage_obstacle(method, DISTANCES[metric])

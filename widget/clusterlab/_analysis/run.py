@@ -342,9 +342,7 @@ def measure(space: FittedSpace, clustering: Clustering) -> Silhouettes:
     widths = max(1, space.pairwise.size / space.n_rows / limits.EXACT_SILHOUETTE_COLUMNS)
     most_rows = limits.EXACT_SILHOUETTE_ROWS / (widths if space.measured.given is None else 1) ** 0.5
     size = SAMPLE_SIZE if space.is_sampled_past(int(most_rows)) else None
-    return measure_silhouettes(
-        space.pairwise, clustering.labels, metric=space.distance.metric, sample_size=size
-    )
+    return measure_silhouettes(space.pairwise, clustering.labels, metric=space.distance, sample_size=size)
 
 
 @stage(None)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._arrays import row_spans
+from clusterlab._methods.distances import EUCLIDEAN, Distance, find_distance
 from clusterlab._methods.inputs import Matrix, as_matrix, check_values
 from clusterlab._methods.loss import Loss, as_loss
-from clusterlab._methods.metrics import check_metric, distances, unit_rows
 
 
 def cost(X: Any, centers: Any, *, loss: str | Loss = "squared", metric: str = "euclidean") -> float:
@@ -19,18 +19,16 @@ def cost(X: Any, centers: Any, *, loss: str | Loss = "squared", metric: str = "e
     X, centers : array or sparse matrix
         One row per point. A 1-D input is one column.
     loss : {"squared", "absolute", "truncated"} or Loss
-    metric : {"euclidean", "manhattan", "chebyshev", "cosine"}
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "correlation"}
 
     Examples
     --------
     >>> cost([0, 2, 10, 14], [1, 12])
     2.5
     """
-    phi, metric = as_loss(loss), check_metric(metric)
-    rows, points = comparable(X, "X", centers, "centers")
-    if metric == "cosine":
-        rows, points = unit_rows(rows), unit_rows(points, "centers")
-    return float(phi(nearest_distances(rows, points, metric)).mean())
+    phi, distance = as_loss(loss), find_distance(metric, may_be_given=False)
+    rows, points = distance.prepare_both(*comparable(X, "X", centers, "centers"), "centers")
+    return float(phi(nearest_distances(rows, points, distance)).mean())
 
 
 def comparable(first: Any, first_name: str, second: Any, second_name: str) -> tuple[Matrix, Matrix]:
@@ -48,6 +46,6 @@ def comparable(first: Any, first_name: str, second: Any, second_name: str) -> tu
     return left, right
 
 
-def nearest_distances(rows: Matrix, points: Matrix, metric: str = "euclidean") -> np.ndarray:
+def nearest_distances(rows: Matrix, points: Matrix, metric: Distance = EUCLIDEAN) -> np.ndarray:
     spans = row_spans(rows.shape[0], points.shape[0], cells=2**20, fewest=1)
-    return np.concatenate([distances(rows[span], points, metric).min(axis=1) for span in spans])
+    return np.concatenate([metric.between(rows[span], points).min(axis=1) for span in spans])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterlab._arrays import group_means
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
 from clusterlab._model.predictors import NearestCenter, Predictor
 from clusterlab._model.predictors.edited import Edited, Fork, weigh
@@ -11,7 +12,12 @@ from clusterlab._tables.scaling import fit_moments
 
 
 def follow_edits(
-    earlier: Predictor, matrix: Matrix, before: np.ndarray, after: np.ndarray, metric: str, is_scaled: bool
+    earlier: Predictor,
+    matrix: Matrix,
+    before: np.ndarray,
+    after: np.ndarray,
+    metric: Distance,
+    is_scaled: bool,
 ) -> Edited:
     """``before`` and ``after`` are the rows' labels without and with the edits."""
     n_earlier = max(before.max(), earlier.labels.max()) + 1
@@ -26,7 +32,7 @@ def follow_edits(
     return Edited(labels, earlier, tuple(forks))
 
 
-def _tell_apart(rows: Matrix, labels: np.ndarray, metric: str) -> Predictor:
+def _tell_apart(rows: Matrix, labels: np.ndarray, metric: Distance) -> Predictor:
     """By the parts' centres where that works, as after a split, and otherwise by sample rows."""
     used, parts = np.unique(labels, return_inverse=True)
     sizes, by_centers = np.bincount(parts), NearestCenter(used, group_means(rows, parts, len(used)))

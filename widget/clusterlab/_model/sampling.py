@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from clusterlab._kernels.progress import checkpoint, portion
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.neighbors import nearest_rows
 from clusterlab._model.predictors import NearestRow
@@ -19,7 +20,7 @@ _FIRST_ROWS, _FEWEST_FIRST_ROWS, _FIRST_VALUES = 2_000, 200, 200_000
 _SPACING_ROWS, _REACH_IN_SPACINGS = 2_000, 2
 
 
-def follow_shapes(matrix: Matrix, labels: np.ndarray, metric: str) -> NearestRow:
+def follow_shapes(matrix: Matrix, labels: np.ndarray, metric: Distance) -> NearestRow:
     """Only equal rows with unequal labels can leave more than ``WRONG_SHARE`` of a cluster wrong."""
     n_rows, rng = len(labels), np.random.default_rng(0)
     row_size = max(1, matrix.nnz // n_rows) if sparse.issparse(matrix) else matrix.shape[1]
@@ -55,7 +56,9 @@ def _commonest_labels(places: np.ndarray, labels: np.ndarray) -> tuple[np.ndarra
     return used, pairs[firsts] % n_labels - 1
 
 
-def _reach(rows: Matrix, own: np.ndarray, metric: str, labels: np.ndarray, distances: np.ndarray) -> float:
+def _reach(
+    rows: Matrix, own: np.ndarray, metric: Distance, labels: np.ndarray, distances: np.ndarray
+) -> float:
     """Where a method calls some rows noise, a new row far from every cluster must be noise too."""
     members = np.flatnonzero(own >= 0)[:_SPACING_ROWS]
     if labels.min() >= 0 or len(members) < 2:

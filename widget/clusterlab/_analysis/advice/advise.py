@@ -9,11 +9,12 @@ from clusterlab._analysis.advice.findings.tiny_clusters import are_tiny
 from clusterlab._analysis.advice.suggestions import find_better
 from clusterlab._analysis.choose.shortlist import find_shortlist
 from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.measured import is_offered, needed_settings
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import if_ready, stage
-from clusterlab._analysis.distances.precomputed import PRECOMPUTED
 from clusterlab._analysis.run import Run
 from clusterlab._methods.distance_matrices import looks_like_distances
+from clusterlab._methods.distances import PRECOMPUTED
 from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
@@ -53,8 +54,8 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
         return []
     if space.n_rows == len(prepared.features) and looks_like_distances(prepared.original_rows(slice(None))):
         text = "The data looks like a matrix of distances, but its rows are clustered as points."
-        remedy = "Use as distances" if PRECOMPUTED.is_offered(space.source) else None
-        return [Finding(text, MISREAD, remedy, {"metric": "precomputed", **PRECOMPUTED.needs()})]
+        remedy = "Use as distances" if is_offered(PRECOMPUTED, space.prepared, space.source) else None
+        return [Finding(text, MISREAD, remedy, {"metric": PRECOMPUTED.name, **needed_settings(PRECOMPUTED)})]
     settings: dict[str, Any] = vars(space.chosen) | {"columns": [column.key for column in prepared.columns]}
     return find(Evidence(space.source, prepared, settings, clustering.labels))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
+from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.sweep import SweepStage, sweep_sample_size, sweep_stages
 from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._methods.sweep.reach import EVERY_COUNT_UP_TO, affordable_clusters
@@ -105,9 +106,9 @@ def _until_suggestion(
 
 def _start(space: FittedSpace, judged: Swept | None, reach: int) -> Iterator[SweepStage]:
     series, criterion = (judged.series(space), judged.criterion(space)) if judged else (None, None)
-    rows, metric = space.pairwise, space.distance.metric
+    rows, metric = space.pairwise, space.distance
     if space.measured.given is not None and not (series and series.takes_distances):
-        rows, metric = space.matrix, "euclidean"
+        rows, metric = space.matrix, EUCLIDEAN
     stages = sweep_stages(
         rows,
         _counts_beside(criterion, reach) if criterion else None,

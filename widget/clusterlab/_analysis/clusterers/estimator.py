@@ -127,7 +127,7 @@ class Estimator(Clusterer):
 
     def fit(self, space: FittedSpace) -> Clustering:
         own_metrics = [self.template.parameters[name] for name in self.template.named("metric")]
-        takes_distances = "precomputed" in own_metrics and space.measured.given is not None
+        takes_distances = space.distance.is_given and space.distance.name in own_metrics
         estimator, matrix = self.build(), space.pairwise if takes_distances else space.matrix
         turns = self.template.turns.setdefault(os.getpid(), Semaphore(_MOST_FITS_AT_ONCE))
         try:
@@ -156,13 +156,13 @@ class Estimator(Clusterer):
         """A parameter such as ``eps`` is a length in the estimator's own metric, whatever the explorer's."""
         distance, names = space.distance, self.template.named("metric")
         own = [self.template.parameters[name] for name in names]
-        if distance.metric in ("euclidean", *own) or (distance.fits_means and not own):
+        if distance.is_euclidean or distance.name in own or (distance.fits_means and not own):
             return []
         text = f"{self.label} goes by its own distance, not {distance.label}."
         if not own:
             return [Finding(text, MISLEADING)]
-        changes = {_PREFIX + name: distance.metric for name in names}
-        return [Finding(text, MISLEADING, f"Set its metric to {distance.metric}", changes)]
+        changes = {_PREFIX + name: distance.name for name in names}
+        return [Finding(text, MISLEADING, f"Set its metric to {distance.name}", changes)]
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hidden = [*self.own_counts, *self._unseeded]

@@ -41,7 +41,7 @@ def _density_tree(space: FittedSpace) -> Tree:
     title = "HDBSCAN's tree" + " on a neighbour map" * model.is_embedded
     title += f", over {len(merges) + 1:,} groups of rows" if groups else ""
     height = "Reachability on the map" if model.is_embedded else "Mutual reachability"
-    return Tree(identify(space, "density"), None, space.distance.metric, merges, groups, title, height, notes)
+    return Tree(identify(space, "density"), None, space.distance, merges, groups, title, height, notes)
 
 
 @dataclass(frozen=True)

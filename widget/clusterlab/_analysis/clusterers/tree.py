@@ -11,6 +11,7 @@ from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import MicroClusters, grow_tree
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.trees import LINKAGES, build_tree, cut_by_count, linkage_obstacle, splits_tie
 from clusterlab._model.predictors import NearestCenter
@@ -36,7 +37,7 @@ class TreeCut(Clusterer):
         count = min(int(self.n_clusters), tree.n_leaves)
         tie = f"The cut splits a tie: another choice of {count} clusters has the same height."
         findings = [Finding(tie, WORTH_A_LOOK)] * splits_tie(tree.merges, count)
-        if tree.metric != space.distance.metric:
+        if tree.metric != space.distance:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         labels, micro = tree.cut(count), tree.micro_clusters
         predictor = (
@@ -45,8 +46,8 @@ class TreeCut(Clusterer):
         return from_labels(space, labels, tree=tree, predictor=predictor, findings=findings)
 
     def series(self, space: FittedSpace) -> Series:
-        follows_distance = linkage_obstacle(self.linkage, space.distance.metric) is None
-        metric = space.distance.metric if follows_distance else "euclidean"
+        follows_distance = linkage_obstacle(self.linkage, space.distance) is None
+        metric = space.distance if follows_distance else EUCLIDEAN
 
         def cuts(rows: Matrix, counts: np.ndarray) -> Iterator[np.ndarray]:
             merges = build_tree(rows, self.linkage, metric=metric)

@@ -26,7 +26,7 @@ class Frame:
 @stage("Finding the neighbours")
 def shared_neighbors(space: FittedSpace) -> Neighbors | None:
     """Each kept row's nearest under the space's distance. None past the size at which its users sample."""
-    rows, metric = space.pairwise, space.distance.metric
+    rows, metric = space.pairwise, space.distance
     if space.n_rows > map_sample_size(rows, metric=metric):
         return None
     return find_neighbors(rows, min(_SHARED_COUNT, space.n_rows - 1), metric=metric)
@@ -34,7 +34,7 @@ def shared_neighbors(space: FittedSpace) -> Neighbors | None:
 
 @stage("Mapping the neighbours")
 def map_neighbors(space: FittedSpace) -> NeighborMap:
-    rows, metric = space.pairwise, space.distance.metric
+    rows, metric = space.pairwise, space.distance
     size = None if space.chosen.exact else map_sample_size(rows, metric=metric)
     neighbors, numbers = shared_neighbors(space), count()
     report("Settling the neighbour map")
@@ -48,7 +48,7 @@ def map_neighbors(space: FittedSpace) -> NeighborMap:
 @stage("Measuring the density")
 def density_model(space: FittedSpace) -> DensityModel:
     """It equals what ``fit_density`` gives by itself, from which suggestions are made."""
-    rows, metric = space.pairwise, space.distance.metric
+    rows, metric = space.pairwise, space.distance
     embedding = map_neighbors(space).points if needs_embedding(rows, metric=metric) else None
     return fit_density(
         rows, metric=metric, exact=space.chosen.exact, neighbors=shared_neighbors(space), embedding=embedding

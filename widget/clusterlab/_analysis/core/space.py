@@ -7,9 +7,10 @@ import numpy as np
 
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.data import Data
+from clusterlab._analysis.core.measured import measure_rows
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.stages import identify, key_of, stage
-from clusterlab._analysis.distances import DISTANCES
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.pca import PCAResult, fit_pca
 
@@ -48,7 +49,7 @@ class FittedSpace:
         choices = {
             name: value for name, value in vars(space).items() if name not in ("data", "metric", "exact")
         }
-        self.measured = self.distance.measure(self.source, **choices)
+        self.measured = measure_rows(self.distance, self.source, **choices)
         self.prepared, self.coordinates = self.measured.prepared, self.measured.coordinates
         self.width = len(self.coordinates.features)
         self.n_rows = self.prepared.n_rows
@@ -56,7 +57,7 @@ class FittedSpace:
 
     @property
     def summary(self) -> str:
-        is_usual = self.chosen.metric == Space.metric
+        is_usual = self.distance.is_euclidean
         return self.prepared.summary + ("" if is_usual else f" · {self.distance.label.lower()} distance")
 
     @property
@@ -66,7 +67,7 @@ class FittedSpace:
 
     @property
     def pairwise(self) -> Matrix:
-        """What a method that needs only distances takes, with ``distance.metric``."""
+        """What a method that needs only distances takes, with ``distance``."""
         return self.matrix if self.measured.given is None else self.measured.given
 
     @property
@@ -90,7 +91,9 @@ class FittedSpace:
         return self.n_rows > n_rows and not self.chosen.exact
 
     def from_original(self, points: np.ndarray) -> np.ndarray:
-        return self.distance.shape_points(self.coordinates.from_original(points))
+        """Points in the user's units, such as starting centres, in the rows' own form."""
+        scaled = self.coordinates.from_original(points)
+        return self.distance.prepare(scaled) if self.distance.row_form else scaled
 
     def among_kept(self, rows: RowSet | None) -> np.ndarray:
         return rows.mask[self.prepared.rows] if rows else np.zeros(self.n_rows, bool)

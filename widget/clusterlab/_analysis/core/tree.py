@@ -12,9 +12,9 @@ from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.core.stages import identify, stage
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import portion
+from clusterlab._methods.distances import EUCLIDEAN, Distance
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.kmeans import KMeansSettings, fit_kmeans, nearest_centers
-from clusterlab._methods.metrics import ANGULAR
 from clusterlab._methods.trees import build_tree, cut_by_count, linkage_obstacle
 from clusterlab._methods.trees.thinning import leaves_before
 
@@ -42,7 +42,7 @@ class Tree:
     id: str
     linkage: str | None
     """None if the tree is a method's own, and so is not there to be cut."""
-    metric: str
+    metric: Distance
     merges: np.ndarray
     """SciPy's linkage matrix."""
     micro_clusters: RowGroups | None
@@ -111,10 +111,8 @@ def grow_tree(space: FittedSpace, linkage: str) -> Tree:
     is_large = space.is_sampled_past(_most_exact_rows(space, linkage))
     micro = _find_micro_clusters(space) if is_large and space.measured.given is None else None
     # A linkage that rests on means takes the coordinates, and the straight lines between them.
-    follows_distance = linkage_obstacle(linkage, space.distance.metric) is None
-    rows, metric = (
-        (space.pairwise, space.distance.metric) if follows_distance else (space.matrix, "euclidean")
-    )
+    follows_distance = linkage_obstacle(linkage, space.distance) is None
+    rows, metric = (space.pairwise, space.distance) if follows_distance else (space.matrix, EUCLIDEAN)
     leaves, weights = (micro.centers, micro.sizes) if micro else (rows, None)
     merges = build_tree(leaves, linkage, metric=metric, weights=weights)
     title, notes = f"{linkage.capitalize()} linkage", list[str]()
@@ -129,7 +127,7 @@ def _most_exact_rows(space: FittedSpace, linkage: str) -> int:
     """How many rows' exact tree takes under about a second."""
     if sparse.issparse(space.matrix) or space.width > limits.WIDE_COLUMNS:
         return limits.EXACT_WIDE_TREE_ROWS
-    is_searched = linkage in _SEARCHED_TO_THE_END and space.distance.metric in ("euclidean", *ANGULAR)
+    is_searched = linkage in _SEARCHED_TO_THE_END and space.distance.follows_lengths
     if is_searched and space.width <= limits.NARROW_COLUMNS:
         return min(limits.EXACT_NARROW_TREE_VALUES // space.width, limits.EXACT_NARROW_TREE_ROWS)
     return limits.EXACT_TREE_ROWS

@@ -6,6 +6,7 @@ from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.run import Run
+from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._model.forks import follow_edits
 from clusterlab._model.model import Model
 from clusterlab._model.predictors import NearestByDistances, NearestCenter, Predictor
@@ -33,7 +34,7 @@ def _choose_predictor(space: FittedSpace, clustering: Clustering) -> Predictor:
 @stage("Building the model")
 def _follow(space: FittedSpace, clustering: Clustering) -> Predictor:
     # A row form has already made straight lines follow the distance.
-    metric = "euclidean" if space.distance.row_form else space.distance.metric
+    metric = EUCLIDEAN if space.distance.row_form else space.distance
     if (before := clustering.unedited) is None:
         return follow_shapes(space.matrix, clustering.labels, metric)
     is_scaled = SCALINGS[space.prepared.scale].fit_columns is not None and not space.distance.row_form

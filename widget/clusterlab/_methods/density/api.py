@@ -7,9 +7,9 @@ import numpy as np
 
 from clusterlab._methods.density.selection import check_cluster_size, select_clusters
 from clusterlab._methods.density.spanning import reachability_tree
-from clusterlab._methods.distance_matrices import as_square_distances, warn_if_condensed, warn_if_distances
-from clusterlab._methods.inputs import as_matrix, check_integer
-from clusterlab._methods.metrics import PAIRWISE_METRICS, check_metric
+from clusterlab._methods.distance_matrices import warn_if_condensed
+from clusterlab._methods.distances import find_distance
+from clusterlab._methods.inputs import check_integer
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +67,14 @@ def hdbscan(
     >>> hdbscan([0, 1, 2, 10, 11, 12, 50], 3).labels
     array([ 0,  0,  0,  1,  1,  1, -1])
     """
-    size, metric = check_cluster_size(min_cluster_size), check_metric(metric, PAIRWISE_METRICS)
+    size, distance = check_cluster_size(min_cluster_size), find_distance(metric)
     count = size if min_samples is None else check_integer(min_samples, "min_samples")
-    if metric == "precomputed":
-        matrix = as_square_distances(X)
-    else:
-        matrix = as_matrix(X)
-        warn_if_distances(matrix, 'metric="precomputed"')
+    matrix = distance.read(X)
+    if not distance.is_given:
         warn_if_condensed(X, matrix)
     if count > (n_rows := matrix.shape[0]):
         name = "min_samples, which defaults to min_cluster_size," if min_samples is None else "min_samples"
         rows = "is only 1 row" if n_rows == 1 else f"are only {n_rows:,} rows"
         raise ValueError(f"{name} is {count:,}, but there {rows}. Ask for at most {n_rows:,}.")
-    tree = reachability_tree(matrix, count, metric)
+    tree = reachability_tree(matrix, count, distance)
     return HDBSCANResult(*select_clusters(tree, size), tree)

@@ -9,10 +9,10 @@ from clusterlab._kernels.progress import portion
 from clusterlab._kernels.trees.numbering import number_merges
 from clusterlab._methods.density.selection import assign_noise, check_cluster_size, select_clusters
 from clusterlab._methods.density.spanning import listed_count, reachability_edges
+from clusterlab._methods.distances import EUCLIDEAN, Distance
 from clusterlab._methods.inputs import Matrix, check_choice
-from clusterlab._methods.metrics import PAIRWISE_METRICS, check_metric
 from clusterlab._methods.neighbor_map import fit_neighbor_map, map_sample_size
-from clusterlab._methods.neighbor_map.rows import as_points, take_rows
+from clusterlab._methods.neighbor_map.rows import as_points
 from clusterlab._methods.neighbors import Neighbors, nearest_rows
 from clusterlab._methods.neighbors.api import searchable_rows
 from clusterlab._methods.neighbors.sieved import suits_sieve
@@ -65,7 +65,7 @@ class DensityModel:
 def fit_density(
     matrix: Matrix,
     *,
-    metric: str = "euclidean",
+    metric: Distance = EUCLIDEAN,
     exact: bool = False,
     neighbors: Neighbors | None = None,
     embedding: np.ndarray | None = None,
@@ -75,7 +75,7 @@ def fit_density(
     ``neighbors`` of all rows save a search. ``embedding`` is used only if ``needs_embedding``. It saves
     fitting the neighbour map, of ``map_sample_size`` rows unless ``exact``, and then gives the same model.
     """
-    metric, n_rows = check_metric(metric, PAIRWISE_METRICS), matrix.shape[0]
+    n_rows = matrix.shape[0]
     n_fitted = n_rows if exact else _affordable_rows(matrix, metric)
     is_embedded = needs_embedding(matrix, metric=metric)
     mapping_share = 0.9 if is_embedded and embedding is None else 0
@@ -85,7 +85,7 @@ def fit_density(
                 embedding = fit_neighbor_map(
                     matrix, metric=metric, neighbors=neighbors, sample_size=n_fitted
                 ).points
-        matrix, metric, neighbors = as_points(embedding, n_rows, "embedding"), "euclidean", None
+        matrix, metric, neighbors = as_points(embedding, n_rows, "embedding"), EUCLIDEAN, None
 
     min_samples = _min_samples(n_fitted)
     with portion(mapping_share, 1):
@@ -98,10 +98,10 @@ def fit_density(
     return DensityModel(number_merges(edges), edges, leaf_of_row, is_embedded, min_samples, size)
 
 
-def needs_embedding(matrix: Matrix, *, metric: str = "euclidean") -> bool:
+def needs_embedding(matrix: Matrix, *, metric: Distance = EUCLIDEAN) -> bool:
     """Whether the rows are clustered on their neighbour map. Precomputed distances are taken as they are."""
     n_rows, n_columns = matrix.shape
-    return metric != "precomputed" and n_columns >= _FEWEST_WIDE_COLUMNS and n_rows >= _FEWEST_MAPPED_ROWS
+    return not metric.is_given and n_columns >= _FEWEST_WIDE_COLUMNS and n_rows >= _FEWEST_MAPPED_ROWS
 
 
 def needed_neighbors(n_rows: int) -> int:
@@ -114,7 +114,7 @@ def _min_samples(n_rows: int) -> int:
     return max(1, round(math.log2(n_rows)))
 
 
-def _affordable_rows(matrix: Matrix, metric: str) -> int:
+def _affordable_rows(matrix: Matrix, metric: Distance) -> int:
     """How many rows can be fitted, and the rest labelled, in a few seconds."""
     n_rows, n_columns = matrix.shape
     if needs_embedding(matrix, metric=metric):
@@ -125,16 +125,18 @@ def _affordable_rows(matrix: Matrix, metric: str) -> int:
     return min(n_rows, max(_MOST_SCANNED_PAIRS // n_rows, _FEWEST_SAMPLED_ROWS))
 
 
-def _fit_sample(matrix: Matrix, size: int, min_samples: int, metric: str) -> tuple[np.ndarray, np.ndarray]:
+def _fit_sample(
+    matrix: Matrix, size: int, min_samples: int, metric: Distance
+) -> tuple[np.ndarray, np.ndarray]:
     """The edges among a sample, and each row's nearest row in it."""
     searchable_rows(matrix, metric)  # It names a refused row by its position among all rows.
     # The neighbour map draws alike, so these are the rows that it laid out, not those that it placed.
     sample = np.sort(np.random.default_rng(0).choice(matrix.shape[0], size, replace=False))
-    fitted = take_rows(matrix, sample, metric)
+    fitted = metric.take(matrix, sample)
     with portion(0, 0.3):
         edges = reachability_edges(fitted, min_samples, metric)
     with portion(0.3, 1):
-        queries = matrix[:, sample] if metric == "precomputed" else matrix
+        queries = matrix[:, sample] if metric.is_given else matrix
         leaf_of_row = nearest_rows(fitted, queries, 1, metric=metric).indices[:, 0]
     leaf_of_row[sample] = np.arange(size)  # Even if an earlier copy is as near.
     return edges, leaf_of_row

@@ -15,11 +15,12 @@ from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._kernels.trees.numbering import number_merges
 from clusterlab._kernels.trees.search import Neighbours
 from clusterlab._kernels.trees.spanning import join_components
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.neighbors import Neighbors
 from clusterlab._methods.neighbors.api import check_room, searchable_rows
 from clusterlab._methods.neighbors.scanned import distance_strips, scan_neighbors
-from clusterlab._methods.neighbors.sieved import SievedRows, as_lengths, from_lengths, suits_sieve
+from clusterlab._methods.neighbors.sieved import SievedRows, suits_sieve
 
 ExitSearch = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From rows and a ceiling for each, to what ``search_exits`` gives."""
@@ -38,14 +39,14 @@ def listed_count(n_rows: int, min_samples: int) -> int:
 
 
 def reachability_tree(
-    matrix: Matrix, min_samples: int, metric: str, neighbors: Neighbors | None = None
+    matrix: Matrix, min_samples: int, metric: Distance, neighbors: Neighbors | None = None
 ) -> np.ndarray:
     """SciPy's linkage matrix for single linkage under mutual reachability."""
     return number_merges(reachability_edges(matrix, min_samples, metric, neighbors))
 
 
 def reachability_edges(
-    matrix: Matrix, min_samples: int, metric: str, neighbors: Neighbors | None = None
+    matrix: Matrix, min_samples: int, metric: Distance, neighbors: Neighbors | None = None
 ) -> np.ndarray:
     """The spanning tree, as two rows and a height for each edge, lowest first.
 
@@ -64,7 +65,7 @@ def reachability_edges(
 
 
 def _span_sieved(
-    rows: np.ndarray, min_samples: int, metric: str, k: int, given: Neighbors | None
+    rows: np.ndarray, min_samples: int, metric: Distance, k: int, given: Neighbors | None
 ) -> np.ndarray:
     with portion(0, _LISTING_SHARE):
         sieved = SievedRows.of_rows(rows, k)
@@ -72,7 +73,7 @@ def _span_sieved(
         if given is None:
             listed = sieved.neighbors_by_slot()
         else:
-            lengths = as_lengths(given.distances.take(positions, axis=0), metric)
+            lengths = metric.to_lengths(given.distances.take(positions, axis=0))
             listed = Neighbors(sieved.slots().take(given.indices.take(positions, axis=0)), lengths)
     cores = _cores(listed, min_samples)
 
@@ -81,7 +82,7 @@ def _span_sieved(
         return partial(search_exits, references, cores)
 
     edges = _span(listed, cores, search_among)
-    edges[:, :2], edges[:, 2] = positions[edges[:, :2].astype(np.intp)], from_lengths(edges[:, 2], metric)
+    edges[:, :2], edges[:, 2] = positions[edges[:, :2].astype(np.intp)], metric.from_lengths(edges[:, 2])
     if not len(sieved.surplus):
         return edges
     return np.vstack(
@@ -89,7 +90,9 @@ def _span_sieved(
     )
 
 
-def _span_scanned(rows: Matrix, min_samples: int, metric: str, k: int, given: Neighbors | None) -> np.ndarray:
+def _span_scanned(
+    rows: Matrix, min_samples: int, metric: Distance, k: int, given: Neighbors | None
+) -> np.ndarray:
     with portion(0, _LISTING_SHARE):
         listed = given or scan_neighbors(rows, rows, k, metric, skip_own=True)
     cores = _cores(listed, min_samples)

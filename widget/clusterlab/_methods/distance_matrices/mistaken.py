@@ -15,13 +15,13 @@ _FEWEST_TO_JUDGE_ORDER, _FEWEST_TO_JUDGE_STRUCTURE = 5, 20
 _SAMPLED_ROWS = 40
 
 
-def warn_if_distances(matrix: Matrix, remedy: str = "the points themselves") -> None:
+def warn_if_distances(matrix: Matrix, remedy: str = "the points themselves", stacklevel: int = 3) -> None:
     """Warn the caller of a public function that takes rows."""
     if looks_like_distances(matrix):
         warnings.warn(
             "X looks like a matrix of distances: it is square and symmetric, with a zero diagonal. "
             f"Its rows are treated as points. Pass {remedy} if that is not what you meant.",
-            stacklevel=3,
+            stacklevel=stacklevel,
         )
 
 

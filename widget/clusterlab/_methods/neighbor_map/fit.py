@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from clusterlab._kernels.progress import portion
-from clusterlab._methods.distance_matrices import as_square_distances, warn_if_distances
-from clusterlab._methods.inputs import Matrix, as_matrix, check_integer, check_values
-from clusterlab._methods.metrics import PAIRWISE_METRICS, check_metric
+from clusterlab._methods.distances import EUCLIDEAN, Distance, find_distance
+from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.neighbor_map.graph import build_graph
 from clusterlab._methods.neighbor_map.layout import settle
 from clusterlab._methods.neighbor_map.orientation import principal_plane, standardize, turn_toward
 from clusterlab._methods.neighbor_map.placing import find_guides
-from clusterlab._methods.neighbor_map.rows import as_points, pair_cost, take_rows
+from clusterlab._methods.neighbor_map.rows import as_points
 from clusterlab._methods.neighbors import Neighbors, find_neighbors
 
 OnFrame = Callable[[np.ndarray], None]
@@ -67,18 +66,16 @@ def neighbor_map(
     >>> neighbor_map([0, 1, 2, 10, 11, 12], n_neighbors=2)[:, 0] > 0
     array([False, False, False,  True,  True,  True])
     """
-    if check_metric(metric, PAIRWISE_METRICS) == "precomputed":
-        matrix = as_square_distances(X)
-    else:
-        matrix = as_matrix(X)
-        check_values(matrix)
-        warn_if_distances(matrix, 'metric="precomputed"')
-    return fit_neighbor_map(matrix, n_neighbors=n_neighbors, metric=metric, random_state=random_state).points
+    distance = find_distance(metric)
+    matrix = distance.read(X)
+    return fit_neighbor_map(
+        matrix, n_neighbors=n_neighbors, metric=distance, random_state=random_state
+    ).points
 
 
-def map_sample_size(matrix: Matrix, *, metric: str = "euclidean") -> int:
+def map_sample_size(matrix: Matrix, *, metric: Distance = EUCLIDEAN) -> int:
     """How many of the rows an exact search and a layout afford in a few seconds. It may be all of them."""
-    affordable = np.sqrt(_SEARCH_WORK / pair_cost(matrix, check_metric(metric, PAIRWISE_METRICS)))
+    affordable = np.sqrt(_SEARCH_WORK / metric.pair_cost(matrix))
     return min(matrix.shape[0], int(np.clip(round(affordable, -3), *_SAMPLE_LIMITS)))
 
 
@@ -86,7 +83,7 @@ def fit_neighbor_map(
     matrix: Matrix,
     *,
     n_neighbors: int = 15,
-    metric: str = "euclidean",
+    metric: Distance = EUCLIDEAN,
     random_state: int | None = 0,
     neighbors: Neighbors | None = None,
     start: np.ndarray | None = None,
@@ -100,7 +97,7 @@ def fit_neighbor_map(
     that many are laid out and the others are placed among them. ``on_frame`` gets a new array of all rows'
     positions each time, and the last equals the result.
     """
-    n_rows, metric = matrix.shape[0], check_metric(metric, PAIRWISE_METRICS)
+    n_rows = matrix.shape[0]
     k = check_integer(n_neighbors, "n_neighbors")
     seed = None if random_state is None else check_integer(random_state, "random_state", lowest=0)
     random = np.random.default_rng(seed)
@@ -122,7 +119,7 @@ def fit_neighbor_map(
 def _lay_out(
     matrix: Matrix,
     k: int,
-    metric: str,
+    metric: Distance,
     neighbors: Neighbors | None,
     start: np.ndarray | None,
     random: np.random.Generator,
@@ -150,7 +147,7 @@ def _lay_out_sample(
     matrix: Matrix,
     sample: np.ndarray,
     k: int,
-    metric: str,
+    metric: Distance,
     start: np.ndarray | None,
     random: np.random.Generator,
     on_frame: OnFrame | None,
@@ -164,7 +161,7 @@ def _lay_out_sample(
     show = on_frame and (lambda points: on_frame(points.take(carriers, axis=0)))
     with portion(0.5, 1):
         first = None if start is None else start[sample]
-        settled = _lay_out(take_rows(matrix, sample, metric), k, metric, None, first, random, show)
+        settled = _lay_out(metric.take(matrix, sample), k, metric, None, first, random, show)
     points = settled.take(carriers, axis=0)
     points[others] = guides.place(settled)
     return points

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.neighbor_map.rows import take_rows
 from clusterlab._methods.neighbors import Neighbors, find_neighbors
 
 _REACH = 0.5  # A neighbour at the mean excess over the nearest pulls about 1/7 as hard.
@@ -24,7 +24,7 @@ class Graph(NamedTuple):
     """Each row's node."""
 
 
-def build_graph(matrix: Matrix, neighbors: Neighbors, metric: str) -> Graph:
+def build_graph(matrix: Matrix, neighbors: Neighbors, metric: Distance) -> Graph:
     originals = _first_copies(neighbors)
     is_original = originals == np.arange(len(originals))
     rows, nodes = np.flatnonzero(is_original), (np.cumsum(is_original) - 1)[originals]
@@ -36,7 +36,7 @@ def build_graph(matrix: Matrix, neighbors: Neighbors, metric: str) -> Graph:
 
     # Where copies crowd out most of a row's neighbours, it is searched again among the distinct rows.
     if (2 * is_link.sum(axis=1) <= k).any():
-        distinct = find_neighbors(take_rows(matrix, rows, metric), k, metric=metric)
+        distinct = find_neighbors(metric.take(matrix, rows), k, metric=metric)
         others, distances, is_link = distinct.indices, distinct.distances, np.ones((len(rows), k), bool)
     weights = link_weights(np.where(is_link, distances, np.nan))
     starts = np.concatenate([[0], np.cumsum(is_link.sum(axis=1))])

@@ -2,18 +2,15 @@
 
 import numpy as np
 
-from clusterlab._methods.distance_matrices import principal_coordinates
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import ANGULAR, prepare_rows
 from clusterlab._methods.pca import fit_pca
 
 
-def principal_plane(matrix: Matrix, metric: str) -> np.ndarray:
+def principal_plane(matrix: Matrix, metric: Distance) -> np.ndarray:
     """The rows along their first two principal axes. An axis that they lack is all zeros."""
-    if metric == "precomputed":
-        scores = principal_coordinates(matrix)[0][:, :2]
-    else:
-        scores = fit_pca(prepare_rows(matrix, metric) if metric in ANGULAR else matrix, 2).scores
+    points = metric.coordinates(matrix)  # Those of given distances are along their principal axes already.
+    scores = points[:, :2] if metric.is_given else fit_pca(points, 2).scores
     return np.pad(scores, [(0, 0), (0, 2 - scores.shape[1])])
 
 

@@ -9,9 +9,8 @@ from clusterlab._arrays import group_means, row_spans
 from clusterlab._kernels.map_placing import place_rows
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import portion
+from clusterlab._methods.distances import EUCLIDEAN, Distance
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import ANGULAR, prepare_rows
-from clusterlab._methods.neighbor_map.rows import pair_cost, take_rows
 from clusterlab._methods.neighbors import nearest_rows
 
 _N_GUIDES = 8
@@ -34,16 +33,16 @@ class Guides(NamedTuple):
 
 
 def find_guides(
-    matrix: Matrix, sample: np.ndarray, rows: np.ndarray, metric: str, random: np.random.Generator
+    matrix: Matrix, sample: np.ndarray, rows: np.ndarray, metric: Distance, random: np.random.Generator
 ) -> Guides:
     """Exactly if that is quick, and otherwise within the district of the sample that each row falls in."""
-    if metric in ANGULAR:
-        prepared = prepare_rows(matrix, metric)  # It names a refused row by its position among all rows.
+    if metric.follows_lengths and not metric.is_euclidean:
+        prepared = metric.prepare(matrix)  # It names a refused row by its position among all rows.
         if not sparse.issparse(matrix):
-            matrix, metric = prepared, "euclidean"  # The order is the same, and means are defined.
+            matrix, metric = prepared, EUCLIDEAN  # The order is the same, and means are defined.
     k = min(_N_GUIDES, len(sample))
     guides = Guides(np.empty((len(rows), k), np.int32), np.empty((len(rows), k), np.float32))
-    is_quick = len(rows) * len(sample) * pair_cost(matrix, metric) <= _EXACT_WORK
+    is_quick = len(rows) * len(sample) * metric.pair_cost(matrix) <= _EXACT_WORK
     with portion(0, 0.4):
         everywhere = [(np.arange(len(rows)), np.arange(len(sample)))]
         districts = everywhere if is_quick else _districts(matrix, sample, rows, metric, random)
@@ -53,23 +52,21 @@ def find_guides(
             residents = np.arange(len(sample))
         among = sample[residents]
         with portion(0.4 + 0.6 * n_done / len(rows), 0.4 + 0.6 * (n_done + len(visitors)) / len(rows)):
-            indices, distances = _search(
-                take_rows(matrix, among, metric), among, matrix, rows[visitors], k, metric
-            )
+            indices, distances = _search(metric.take(matrix, among), among, matrix, rows[visitors], k, metric)
         guides.nearest[visitors], guides.weights[visitors] = residents[indices], _weights(distances)
         n_done += len(visitors)
     return guides
 
 
 def _districts(
-    matrix: Matrix, sample: np.ndarray, rows: np.ndarray, metric: str, random: np.random.Generator
+    matrix: Matrix, sample: np.ndarray, rows: np.ndarray, metric: Distance, random: np.random.Generator
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Around each of some landmarks, the positions in ``rows`` and in ``sample`` of those that are near."""
     # With this many, finding a row's landmark costs as much as searching its district.
     count = min(len(sample), int(np.sqrt(_DISTRICTS_PER_ROW * len(sample))))
     chosen = random.choice(sample, count, replace=False)
-    landmarks = take_rows(matrix, chosen, metric)
-    if metric != "precomputed" and not sparse.issparse(matrix):
+    landmarks = metric.take(matrix, chosen)
+    if not metric.is_given and not sparse.issparse(matrix):
         with portion(0, 0.1):
             landmarks = _centered(landmarks, matrix[sample], metric)
     count = landmarks.shape[0]
@@ -81,7 +78,7 @@ def _districts(
     return [(visitors, residents) for visitors, residents in districts if len(visitors)]
 
 
-def _centered(landmarks: np.ndarray, rows: np.ndarray, metric: str) -> np.ndarray:
+def _centered(landmarks: np.ndarray, rows: np.ndarray, metric: Distance) -> np.ndarray:
     """The landmarks after some of Lloyd's steps. In many columns a single row is too noisy to steer by."""
     for step in range(_CENTERING_STEPS):
         with portion(step / _CENTERING_STEPS, (step + 1) / _CENTERING_STEPS):
@@ -98,7 +95,7 @@ def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
 
 
 def _search(
-    known: Matrix, among: np.ndarray, matrix: Matrix, rows: np.ndarray, k: int, metric: str
+    known: Matrix, among: np.ndarray, matrix: Matrix, rows: np.ndarray, k: int, metric: Distance
 ) -> tuple[np.ndarray, np.ndarray]:
     """``nearest_rows`` for some rows of a matrix, of which only a chunk is copied at a time.
 
@@ -107,7 +104,7 @@ def _search(
     indices, distances = np.empty((len(rows), k), np.int32), np.empty((len(rows), k))
     for span in row_spans(len(rows), known.size // known.shape[0] + 1, cells=_CHUNK_CELLS):
         with portion(span.start / len(rows), min(1, span.stop / len(rows))):
-            found = nearest_rows(known, take_rows(matrix, rows[span], metric, among=among), k, metric=metric)
+            found = nearest_rows(known, metric.take(matrix, rows[span], among), k, metric=metric)
         indices[span], distances[span] = found.indices, found.distances
     return indices, distances
 

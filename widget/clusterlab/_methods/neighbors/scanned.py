@@ -7,24 +7,21 @@ import numpy as np
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import distances
 from clusterlab._methods.neighbors.result import Neighbors
 
 _STRIP_CELLS = 2**21
 
 
-def distance_strips(rows: Matrix, queries: Matrix, metric: str) -> Iterator[tuple[slice, np.ndarray]]:
+def distance_strips(rows: Matrix, queries: Matrix, metric: Distance) -> Iterator[tuple[slice, np.ndarray]]:
     """Spans of prepared queries, each with its distances to all rows, which the caller may overwrite."""
     for span in row_spans(queries.shape[0], rows.shape[0], cells=_STRIP_CELLS, fewest=8):
         checkpoint()
-        yield (
-            span,
-            queries[span].copy() if metric == "precomputed" else distances(queries[span], rows, metric),
-        )
+        yield span, metric.between(queries[span], rows)
 
 
-def scan_neighbors(rows: Matrix, queries: Matrix, k: int, metric: str, skip_own: bool) -> Neighbors:
+def scan_neighbors(rows: Matrix, queries: Matrix, k: int, metric: Distance, skip_own: bool) -> Neighbors:
     """With ``skip_own`` the queries are the rows."""
     n_queries = queries.shape[0]
     found = Neighbors(np.empty((n_queries, k), np.intp), np.empty((n_queries, k)))

@@ -1,7 +1,4 @@
-"""The search that rules out most pairs in the trees' sieve. It needs dense rows and Euclid's distance.
-
-Cosine and correlation qualify too, since between prepared rows they are half its square.
-"""
+"""The search that rules out most pairs in the trees' sieve. It needs dense rows, and ``follows_lengths``."""
 
 from dataclasses import dataclass
 
@@ -11,8 +8,8 @@ from scipy import sparse
 from clusterlab._kernels.neighbors.nearest import nearest_slots
 from clusterlab._kernels.neighbors.walk import References
 from clusterlab._kernels.trees.ordering import spatial_order
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
-from clusterlab._methods.metrics import ANGULAR
 from clusterlab._methods.neighbors.result import Neighbors
 from clusterlab._methods.trees.duplicates import first_occurrences
 
@@ -20,18 +17,8 @@ from clusterlab._methods.trees.duplicates import first_occurrences
 _FEW_PAIRS = 600**2
 
 
-def suits_sieve(rows: Matrix, n_queries: int, metric: str) -> bool:
-    is_euclidean = metric == "euclidean" or metric in ANGULAR
-    return is_euclidean and not sparse.issparse(rows) and rows.shape[0] * n_queries > _FEW_PAIRS
-
-
-def as_lengths(distances: np.ndarray, metric: str) -> np.ndarray:
-    """The Euclidean distances between prepared rows, from those under the metric."""
-    return np.sqrt(2 * distances) if metric in ANGULAR else distances
-
-
-def from_lengths(lengths: np.ndarray, metric: str) -> np.ndarray:
-    return lengths**2 / 2 if metric in ANGULAR else lengths
+def suits_sieve(rows: Matrix, n_queries: int, metric: Distance) -> bool:
+    return metric.follows_lengths and not sparse.issparse(rows) and rows.shape[0] * n_queries > _FEW_PAIRS
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,17 +57,17 @@ class SievedRows:
         slots[self.surplus] = slots[self.originals]
         return slots
 
-    def neighbors(self, metric: str) -> Neighbors:
+    def neighbors(self, metric: Distance) -> Neighbors:
         found = self._rearranged(self.neighbors_by_slot(), self.slots(), metric)
         if self.k:  # A surplus row has its original's line, which lacks the original itself.
             found.indices[self.surplus] = np.column_stack([self.originals, found.indices[self.surplus, :-1]])
         return found
 
-    def nearest_to(self, queries: np.ndarray, metric: str) -> Neighbors:
+    def nearest_to(self, queries: np.ndarray, metric: Distance) -> Neighbors:
         order = spatial_order(queries)
         found = nearest_slots(self.references, queries.take(order, axis=0), self.k, skip_own=False)
         return self._rearranged(Neighbors(*found), order.argsort(), metric)
 
-    def _rearranged(self, by_slot: Neighbors, lines: np.ndarray, metric: str) -> Neighbors:
+    def _rearranged(self, by_slot: Neighbors, lines: np.ndarray, metric: Distance) -> Neighbors:
         indices = self.references.positions.take(by_slot.indices).take(lines, axis=0)
-        return Neighbors(indices, from_lengths(by_slot.distances.take(lines, axis=0), metric))
+        return Neighbors(indices, metric.from_lengths(by_slot.distances.take(lines, axis=0)))

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.inputs import Matrix, check_memory, check_values
-from clusterlab._methods.metrics import without_offsets
+from clusterlab._methods.offsets import without_offsets
 from clusterlab._methods.pca.decomposition import (
     SMALLEST_RESOLVED,
     SURELY_RESOLVED,

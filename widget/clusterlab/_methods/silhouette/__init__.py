@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._methods.distance_matrices import as_square_distances, warn_if_distances
-from clusterlab._methods.inputs import Matrix, as_matrix, check_values
-from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, prepare_rows
+from clusterlab._methods.distances import EUCLIDEAN, Distance, find_distance
+from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.silhouette.angular import angular_means
 from clusterlab._methods.silhouette.grouping import group_rows, number_labels
 from clusterlab._methods.silhouette.means import estimated_means, exact_means
@@ -71,22 +70,17 @@ def silhouette_samples(X: Any, labels: Any, *, metric: str = "euclidean") -> np.
     >>> silhouette_samples([0, 2, 10], ["a", "a", "b"]).round(2)
     array([0.8 , 0.75, 0.  ])
     """
-    metric = check_metric(metric, PAIRWISE_METRICS)
-    if metric == "precomputed":
-        matrix = as_square_distances(X)
-    else:
-        matrix = as_matrix(X)
-        check_values(matrix)
-        warn_if_distances(matrix, 'metric="precomputed"')
+    distance = find_distance(metric)
+    matrix = distance.read(X)
     numbers = number_labels(labels, matrix.shape[0])
-    return measure_silhouettes(matrix, numbers, metric=metric).values
+    return measure_silhouettes(matrix, numbers, metric=distance).values
 
 
 def measure_silhouettes(
     matrix: Matrix,
     labels: np.ndarray,
     *,
-    metric: str = "euclidean",
+    metric: Distance = EUCLIDEAN,
     sample_size: int | None = None,
     random_state: int | None = 0,
 ) -> Silhouettes:
@@ -101,9 +95,9 @@ def measure_silhouettes(
     if len(groups.sizes) < 2:
         return Silhouettes(values, within, nearest, runner_up, np.nan, None)
 
-    rows = prepare_rows(matrix, metric)
+    rows = metric.prepare(matrix)
     sample = groups if sample_size is None else groups.sample(sample_size, random_state)
-    if metric in ANGULAR:
+    if metric.is_half_square:
         means, error = angular_means(rows, metric, groups), None
     # Exact distances serve two rows each, so a sample saves nothing until it is under half of the rows.
     elif 2 * len(sample.order) >= len(groups.order):

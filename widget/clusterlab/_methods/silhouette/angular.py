@@ -9,16 +9,16 @@ from scipy import sparse
 
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, as_matrix, largest_magnitude
-from clusterlab._methods.metrics import distances
 from clusterlab._methods.silhouette.grouping import Groups
 from clusterlab._methods.silhouette.means import Means
 
 _EPSILON = np.finfo(np.float64).eps
 
 
-def angular_means(rows: Matrix, metric: str, groups: Groups) -> Means:
-    """For ``prepare_rows`` rows, which it may overwrite. The time grows with rows times clusters."""
+def angular_means(rows: Matrix, metric: Distance, groups: Groups) -> Means:
+    """For prepared rows, which it may overwrite. The time grows with rows times clusters."""
     n_rows, sizes = len(groups.order), groups.sizes
     owners = np.repeat(np.arange(len(sizes)), sizes)
     spans = list(row_spans(n_rows, len(sizes) + rows.size // rows.shape[0], cells=2**19))
@@ -28,7 +28,7 @@ def angular_means(rows: Matrix, metric: str, groups: Groups) -> Means:
     centroids, to_own = as_matrix(shares @ rows), np.empty(n_rows)
     for span in spans:
         first, last = owners[span][[0, -1]]
-        block = distances(rows[groups.order[span]], centroids[first : last + 1], metric)
+        block = metric.between(rows[groups.order[span]], centroids[first : last + 1])
         to_own[span] = block[np.arange(len(block)), owners[span] - first]
     spreads = np.bincount(owners, to_own) / sizes
 
@@ -36,7 +36,7 @@ def angular_means(rows: Matrix, metric: str, groups: Groups) -> Means:
     means.within = (to_own + spreads[owners]) * (sizes / np.maximum(sizes - 1, 1))[owners]
     for span in spans:
         checkpoint(span.start / n_rows)
-        block = distances(rows[groups.order[span]], centroids, metric) + spreads
+        block = metric.between(rows[groups.order[span]], centroids) + spreads
         each = np.arange(len(block))
         block[each, owners[span]] = np.inf
         means.runner_up[span] = block.argmin(axis=1)

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.silhouette.grouping import Groups
 from clusterlab._methods.silhouette.strips import Strip, Summer, cut_strips, measure_strips, summers
@@ -34,11 +35,11 @@ class Means:
         return np.divide(self.nearest - self.within, larger, out=np.zeros_like(larger), where=is_defined)
 
 
-def exact_means(rows: Matrix, metric: str, groups: Groups) -> Means:
+def exact_means(rows: Matrix, metric: Distance, groups: Groups) -> Means:
     return _first_resolved(partial(_all_pairs, groups), rows, metric, groups)[0]
 
 
-def estimated_means(rows: Matrix, metric: str, groups: Groups, sample: Groups) -> tuple[Means, float]:
+def estimated_means(rows: Matrix, metric: Distance, groups: Groups, sample: Groups) -> tuple[Means, float]:
     """Means against a sample, and the standard error of their mean silhouette.
 
     A sample that happens to be too wide or too tight misleads all of a cluster's rows alike. The
@@ -75,7 +76,7 @@ def estimated_means(rows: Matrix, metric: str, groups: Groups, sample: Groups) -
 
 
 def _first_resolved(
-    method: Callable[[Summer], tuple[Means, ...]], rows: Matrix, metric: str, references: Groups
+    method: Callable[[Summer], tuple[Means, ...]], rows: Matrix, metric: Distance, references: Groups
 ) -> tuple[Means, ...]:
     for summer in summers(rows, metric, references):
         found = method(summer)

@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from clusterlab._arrays import rows_from
 from clusterlab._kernels.distance_sums import PackedClusters
 from clusterlab._kernels.pool import THREADS, map_spans
 from clusterlab._kernels.progress import portion
 from clusterlab._kernels.tile import RUN_COLUMNS, block_width
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, check_memory, largest_magnitude
-from clusterlab._methods.metrics import distances, rows_from
 from clusterlab._methods.silhouette.grouping import Groups
 
 # A squared distance is then rounded at most twice ``RUN_COLUMNS`` times, which keeps silhouettes within 1e-5.
@@ -37,9 +38,9 @@ class Strip(NamedTuple):
 Measure: TypeAlias = Callable[[Strip], np.ndarray]
 
 
-def summers(rows: Matrix, metric: str, references: Groups) -> Iterator[Summer]:
+def summers(rows: Matrix, metric: Distance, references: Groups) -> Iterator[Summer]:
     """Ways to sum distances to the references, fastest first. The last resolves every distance."""
-    if sparse.issparse(rows) or metric != "euclidean":
+    if sparse.issparse(rows) or not metric.is_euclidean:
         yield _from_distances(rows, metric, references)
         return
     n_references, n_columns = len(references.order), rows.shape[1]
@@ -63,14 +64,14 @@ def _strip_height(references: Groups, most: int, unit: int) -> int:
     return max(1, min(max(wanted, 512), most) // unit) * unit
 
 
-def _from_distances(rows: Matrix, metric: str, references: Groups) -> Summer:
-    gathered = None if metric == "precomputed" else rows[references.order]
+def _from_distances(rows: Matrix, metric: Distance, references: Groups) -> Summer:
+    gathered = None if metric.is_given else rows[references.order]
 
     def sums(positions: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
         if gathered is None:
             block = rows[positions].take(references.order[first:], axis=1).T
         else:
-            block = distances(rows_from(gathered, first), rows[positions], metric)
+            block = metric.between(rows_from(gathered, first), rows[positions])
         by_row = np.zeros((len(references.sizes), len(positions)))
         cluster = np.searchsorted(references.bounds, first, side="right") - 1
         np.add.reduceat(block, np.maximum(references.bounds[cluster:-1] - first, 0), out=by_row[cluster:])

@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.agreement import adjusted_rand_index
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.kmeans import prepare
 from clusterlab._methods.sweep.ladder import Effort, climb
@@ -49,9 +50,9 @@ class KMeansFitter:
 class GivenFitter:
     """Calls a ``Fit``. The cost is NaN unless the distance is Euclidean, as it is made of squares."""
 
-    def __init__(self, matrix: Matrix, metric: str, fit: Fit) -> None:
+    def __init__(self, matrix: Matrix, metric: Distance, fit: Fit) -> None:
         self._matrix, self._metric, self._fit = matrix, metric, fit
-        self._rows = prepare(matrix) if metric == "euclidean" else None
+        self._rows = prepare(matrix) if metric.is_euclidean else None
 
     def fit(self, counts: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
         for found in self._fit(self._matrix, counts):
@@ -67,12 +68,8 @@ class GivenFitter:
         kept = np.unique(drawn)
         counts, agreements = [count for count in labelings if count < len(kept)], []
         if counts:
-            found = self._fit(take_rows(self._matrix, kept, self._metric), np.array(counts))
+            found = self._fit(self._metric.take(self._matrix, kept), np.array(counts))
             for count, labels in zip(counts, found, strict=True):
                 checkpoint()
                 agreements.append(adjusted_rand_index(labelings[count][kept], labels))
         return agreements + [np.nan] * (len(labelings) - len(counts))
-
-
-def take_rows(matrix: Matrix, positions: np.ndarray, metric: str) -> Matrix:
-    return matrix[np.ix_(positions, positions)] if metric == "precomputed" else matrix[positions]

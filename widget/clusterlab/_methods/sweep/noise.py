@@ -7,6 +7,7 @@ from scipy import sparse
 
 from clusterlab._arrays import group_means
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.kmeans import KMeansSettings, Rows, fit_kmeans, prepare
 from clusterlab._methods.kmeans.descent import descend
@@ -106,7 +107,7 @@ def rough_gap(scores: np.ndarray, count: int, rng: np.random.Generator) -> float
     return _log_cost(costs[0], len(scores)) - _log_cost(costs[1], len(scores))
 
 
-def noise_silhouette(matrix: Matrix, count: int, metric: str) -> float:
+def noise_silhouette(matrix: Matrix, count: int, metric: Distance) -> float:
     """The mean silhouette that k-means reaches in one Gaussian with the rows' whole covariance."""
     rng, n_rows = np.random.default_rng(0), matrix.shape[0]
     sample = matrix[np.sort(rng.choice(n_rows, min(n_rows, _SPECTRUM_ROWS), replace=False))]

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from clusterlab._kernels.progress import portion
+from clusterlab._methods.distances import EUCLIDEAN, Distance
 from clusterlab._methods.inputs import Matrix, as_matrix, check_cluster_count, check_integer
 from clusterlab._methods.kmeans.settings import check_random_state
-from clusterlab._methods.sweep.fitters import Fit, take_rows
+from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._methods.sweep.reach import (
     counts_around,
     first_counts,
@@ -72,7 +73,7 @@ def sweep_stages(
     random_state: int | np.random.Generator | None = 0,
     sample_size: int | None = None,
     fit: Fit | None = None,
-    metric: str = "euclidean",
+    metric: Distance = EUCLIDEAN,
 ) -> Iterator[SweepStage]:
     """Ever fuller results: cost and silhouette for each count, the gap with the suggestion, then stability.
 
@@ -86,7 +87,7 @@ def sweep_stages(
     """
     rng, n_rows = np.random.default_rng(random_state), matrix.shape[0]
     if sample_size is not None and sample_size < n_rows:
-        matrix = take_rows(matrix, np.sort(rng.choice(n_rows, sample_size, replace=False)), metric)
+        matrix = metric.take(matrix, np.sort(rng.choice(n_rows, sample_size, replace=False)))
     is_open_ended, cost_scale = n_clusters is None, n_rows / matrix.shape[0]
     if n_clusters is None:
         counts = first_counts(check_integer(at_least, "at_least"), matrix.shape[0])

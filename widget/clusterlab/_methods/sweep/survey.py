@@ -8,11 +8,10 @@ from scipy import sparse
 
 from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint, portion
-from clusterlab._methods.distance_matrices import principal_coordinates
+from clusterlab._methods.distances import COSINE, EUCLIDEAN, Distance
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.kmeans import prepare
 from clusterlab._methods.landscape import Landscape, survey_landscape
-from clusterlab._methods.metrics import ANGULAR, prepare_rows
 from clusterlab._methods.silhouette import measure_silhouettes
 from clusterlab._methods.sweep.advice import WEAK, suggest
 from clusterlab._methods.sweep.fitters import Fit, Fitter, GivenFitter, KMeansFitter
@@ -53,7 +52,7 @@ class Survey:
     def __init__(
         self,
         matrix: Matrix,
-        metric: str,
+        metric: Distance,
         fit: Fit | None,
         rng: np.random.Generator,
         *,
@@ -167,7 +166,7 @@ class Survey:
         self._suggested = count
         if count > 1 and self._measures[count].silhouette <= WEAK:
             # The angular distances are squared Euclidean ones, as they are between wide rows of noise.
-            metric = "cosine" if self._metric in ANGULAR else "euclidean"
+            metric = COSINE if self._metric.is_half_square else EUCLIDEAN
             self._noise_silhouette = noise_silhouette(self.coordinates, count, metric)
 
     def measure_stability(self) -> None:
@@ -180,11 +179,9 @@ class Survey:
             self._measures[count].stability = stability
 
 
-def _coordinates(matrix: Matrix, metric: str) -> Matrix:
+def _coordinates(matrix: Matrix, metric: Distance) -> Matrix:
     """Rows whose Euclidean distances stand in for the metric, where k-means and noise need them."""
-    if metric == "precomputed":
-        return as_matrix(principal_coordinates(matrix)[0])
-    rows = prepare_rows(matrix, metric) if metric in ANGULAR else matrix
+    rows = metric.coordinates(matrix)
     if sparse.issparse(rows) and rows.nnz:  # Centres are dense, and would pay for every empty column.
         return as_matrix(rows[:, np.unique(rows.indices)])
     return rows

@@ -7,10 +7,10 @@ from scipy import sparse
 
 from clusterlab._kernels.trees import clusters
 from clusterlab._kernels.trees.numbering import number_merges
-from clusterlab._methods.distance_matrices import as_distances, warn_if_condensed, warn_if_distances
+from clusterlab._methods.distance_matrices import as_distances, warn_if_condensed
 from clusterlab._methods.distance_matrices.layout import count_rows
-from clusterlab._methods.inputs import Matrix, as_matrix, check_choice, check_values
-from clusterlab._methods.metrics import ANGULAR, PAIRWISE_METRICS, check_metric, prepare_rows
+from clusterlab._methods.distances import EUCLIDEAN, Distance, find_distance
+from clusterlab._methods.inputs import Matrix, check_choice, check_values
 from clusterlab._methods.trees.divisive import divide
 from clusterlab._methods.trees.duplicates import first_occurrences
 from clusterlab._methods.trees.searched import merge_by_search, suits_search
@@ -74,23 +74,23 @@ def linkage(X: Any, method: str = "ward", *, metric: str = "euclidean") -> np.nd
     array([[0., 1., 1., 2.],
            [2., 3., 3., 3.]])
     """
-    metric = _check_pairing(method, metric)
-    if metric == "precomputed":
-        return build_tree(as_distances(X), method, metric=metric)
-    matrix = as_matrix(X)
-    warn_if_distances(matrix, 'metric="precomputed"')
+    distance = find_distance(metric)
+    _check_pairing(method, distance)
+    if distance.is_given:  # A condensed matrix stays so, which halves the memory.
+        return build_tree(as_distances(X), method, metric=distance)
+    matrix = distance.read(X)
     warn_if_condensed(X, matrix)
-    return build_tree(matrix, method, metric=metric)
+    return build_tree(matrix, method, metric=distance)
 
 
-def linkage_obstacle(linkage: str, metric: str) -> str | None:
+def linkage_obstacle(linkage: str, metric: Distance) -> str | None:
     """Why a linkage cannot honour a metric, or None if it can."""
-    if metric == "euclidean" or linkage in _FOR_ANY_METRIC:
+    if metric.is_euclidean or linkage in _FOR_ANY_METRIC:
         return None
-    if metric != "precomputed":
+    if not metric.is_given:
         return (
             f"The method {linkage!r} rests on means, so it needs the Euclidean metric. "
-            f"With {metric!r}, use one of {', '.join(map(repr, _FOR_ANY_METRIC))}."
+            f"With {metric.name!r}, use one of {', '.join(map(repr, _FOR_ANY_METRIC))}."
         )
     if linkage == "divisive":
         return (
@@ -101,19 +101,19 @@ def linkage_obstacle(linkage: str, metric: str) -> str | None:
 
 
 def build_tree(
-    matrix: Matrix, method: str, *, metric: str = "euclidean", weights: np.ndarray | None = None
+    matrix: Matrix, method: str, *, metric: Distance = EUCLIDEAN, weights: np.ndarray | None = None
 ) -> np.ndarray:
     """``linkage``, where each row stands for ``weights`` equal rows but is counted as one leaf.
 
     Under "precomputed" the matrix is from ``as_square_distances`` or ``as_distances``.
     """
-    metric = _check_pairing(method, metric)
-    if metric == "precomputed":
+    _check_pairing(method, metric)
+    if metric.is_given:
         weights = _check_weights(weights, count_rows(matrix))
         return number_merges(merge_precomputed(_AGGLOMERATIVE[method], matrix, weights))
     check_values(matrix)
     weights = _check_weights(weights, matrix.shape[0])
-    rows = prepare_rows(matrix, metric)
+    rows = metric.prepare(matrix)
 
     # Copies merge first under every linkage. As weights they cost nothing, and leave no ties at zero.
     firsts = first_occurrences(rows)
@@ -127,19 +127,20 @@ def build_tree(
     return number_merges(log)
 
 
-def _merge_distinct(rows: Matrix, weights: np.ndarray, method: str, metric: str) -> np.ndarray:
+def _merge_distinct(rows: Matrix, weights: np.ndarray, method: str, metric: Distance) -> np.ndarray:
     if len(weights) == 1:
         return np.empty((0, 3))
     if method == "divisive":
         return divide(rows, weights)
     code = _AGGLOMERATIVE[method]
-    if sparse.issparse(rows) or metric not in ("euclidean", *ANGULAR):
+    # Single and complete linkage need only the order of the distances. An average needs a rule of its own.
+    has_rule = metric.is_euclidean or metric.is_half_square or method != "average"
+    if sparse.issparse(rows) or not (metric.follows_lengths and has_rule):
         return merge_rows(code, rows, weights, metric)
-    if metric == "euclidean":
-        return _merge_euclidean(code, rows, weights)
-    # Half the square keeps the order of distances, so only an average needs a rule of its own.
-    log = _merge_euclidean(clusters.MEAN_SQUARE if method == "average" else code, rows, weights)
-    log[:, 2] = log[:, 2] ** 2 / 2
+    if method == "average" and metric.is_half_square:
+        code = clusters.MEAN_SQUARE
+    log = _merge_euclidean(code, rows, weights)
+    log[:, 2] = metric.from_lengths(log[:, 2])
     return log
 
 
@@ -149,12 +150,9 @@ def _merge_euclidean(code: int, rows: np.ndarray, weights: np.ndarray) -> np.nda
     return merge_remaining(clusters.Clusters.of_rows(code, rows, weights), np.arange(len(rows)))
 
 
-def _check_pairing(method: Any, metric: Any) -> str:
-    """The metric's name, once both are known and go together."""
-    method, metric = check_choice(method, "method", LINKAGES), check_metric(metric, PAIRWISE_METRICS)
-    if obstacle := linkage_obstacle(method, metric):
+def _check_pairing(method: Any, metric: Distance) -> None:
+    if obstacle := linkage_obstacle(check_choice(method, "method", LINKAGES), metric):
         raise ValueError(obstacle)
-    return metric
 
 
 def _check_weights(weights: np.ndarray | None, n_rows: int) -> np.ndarray:

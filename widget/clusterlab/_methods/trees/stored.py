@@ -1,21 +1,22 @@
 """Linkage over stored distances, which suits any metric and layout but takes quadratic memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from clusterlab._arrays import row_spans, rows_from
 from clusterlab._kernels.progress import checkpoint, portion
 from clusterlab._kernels.trees.clusters import AVERAGE, CENTROID, MEAN_SQUARE, WARD, Clusters
 from clusterlab._kernels.trees.lance_williams import merge_stored
 from clusterlab._kernels.trees.triangle import Triangle, measure_clusters
 from clusterlab._methods.distance_matrices.layout import to_later_rows
+from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, check_memory
-from clusterlab._methods.metrics import distance_blocks
 
 _MEASURING_SHARE = 0.6
 
 
-def merge_rows(method: int, rows: Matrix, weights: np.ndarray, metric: str) -> np.ndarray:
+def merge_rows(method: int, rows: Matrix, weights: np.ndarray, metric: Distance) -> np.ndarray:
     """The log of merges in their final order, starting from single rows."""
     blocks = distance_blocks(rows, metric)
     return _merge_listed(
@@ -31,6 +32,17 @@ def merge_precomputed(method: int, distances: np.ndarray, weights: np.ndarray) -
         return to_later_rows(distances, row)
 
     return _merge_listed(method, map(read, range(len(weights))), weights)
+
+
+def distance_blocks(rows: Matrix, metric: Distance) -> Iterator[tuple[int, np.ndarray]]:
+    """The upper triangle of the distances among prepared rows, in strips, with progress.
+
+    Yields ``(start, block)``, where ``block[i, j]`` is from row ``start + i`` to row ``start + j``.
+    """
+    n_rows = rows.shape[0]
+    for span in row_spans(n_rows, n_rows, cells=min(2**20, 256 * n_rows), fewest=8):
+        checkpoint(1 - (1 - span.start / n_rows) ** 2)
+        yield span.start, metric.between(rows[span], rows_from(rows, span.start))
 
 
 def _merge_listed(method: int, to_later: Iterable[np.ndarray], weights: np.ndarray) -> np.ndarray:

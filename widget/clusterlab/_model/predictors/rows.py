@@ -6,18 +6,17 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from clusterlab._methods.distances import DISTANCES, Distance
 from clusterlab._methods.inputs import Matrix, as_matrix, check_values
 from clusterlab._methods.neighbors import nearest_rows
 from clusterlab._model.fields import Fields
 from clusterlab._model.predictors.base import Predictor, read_labels
 
-_METRICS = ("euclidean", "manhattan")
-
 
 @dataclass(frozen=True, eq=False)
 class NearestRow(Predictor):
     rows: Matrix
-    metric: str
+    metric: Distance
     reach: float
     """A row that is further than this from every sample row is noise. It may be infinite."""
 
@@ -40,7 +39,11 @@ class NearestRow(Predictor):
 
     def write(self) -> dict[str, Any]:
         rows = _write_sparse(self.rows) if sparse.issparse(self.rows) else self.rows.tolist()
-        return {"metric": self.metric, "rows": rows, "reach": self.reach if self.reach < np.inf else None}
+        return {
+            "metric": self.metric.name,
+            "rows": rows,
+            "reach": self.reach if self.reach < np.inf else None,
+        }
 
     @classmethod
     def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
@@ -50,7 +53,8 @@ class NearestRow(Predictor):
         check_values(rows, f"{fields.path}rows")
         reach = fields.values["reach"] if fields.has("reach") else np.inf
         fields.require(type(reach) in (int, float) and reach >= 0, "reach", "be null, or 0 or more")
-        return cls(labels, rows, fields.choice("metric", _METRICS), float(reach))
+        metrics = [name for name, each in DISTANCES.items() if not (each.is_given or each.row_form)]
+        return cls(labels, rows, DISTANCES[fields.choice("metric", metrics)], float(reach))
 
 
 def _write_sparse(rows: Matrix) -> dict[str, Any]:

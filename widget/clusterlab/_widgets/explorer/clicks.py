@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from clusterlab._analysis.distances import DISTANCES
+from clusterlab._analysis.core.measured import needed_settings
 from clusterlab._analysis.maps.base import DEFAULT_MAP
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.state import SETTINGS
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import check_choice
 from clusterlab._widgets.explorer.settings import read_setting
 
@@ -18,7 +19,7 @@ def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
         return run
     if "metric" in changes:
-        changes = DISTANCES[check_choice(changes["metric"], "metric", DISTANCES)].needs() | changes
+        changes = needed_settings(DISTANCES[check_choice(changes["metric"], "metric", DISTANCES)]) | changes
     method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
     clusterer = run.state.changed({"method": method}).clusterer
     return run.changed(

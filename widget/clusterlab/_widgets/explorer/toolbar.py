@@ -6,10 +6,11 @@ from typing import Literal, TypedDict
 from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.data import EXAMPLES
+from clusterlab._analysis.core.measured import is_offered
 from clusterlab._analysis.core.stages import if_ready
-from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._tables import SCALINGS, TRANSFORMS
 from clusterlab._widgets.explorer.tools import TOOLS
 
@@ -107,17 +108,25 @@ def list_controls(run: Run) -> list[Control]:
     metrics = {
         name: each.label
         for name, each in DISTANCES.items()
-        if each is space.distance or each.is_offered(space.source)
+        if each is space.distance or is_offered(each, space.prepared, space.source)
     }
     transforms = {"": "None"} | {name: each.label for name, each in TRANSFORMS.items()}
     transform = state.space.transform or ""
     if not isinstance(transform, str):
         transform, transforms = "by column", transforms | {"by column": "By column"}
-    as_given = None if space.measured.given is None else "Precomputed distances are used as they are."
+    as_given = f"{space.distance.label} distances are used as they are."
+    as_raw = as_given if space.distance.takes_raw_values else None
     return [
         *controls,
-        menu("transform", "Transform", transform, transforms, place="data", blocked=as_given),
-        menu("scale", "Scaling", space.prepared.scale, scales, place="data", blocked=as_given),
-        menu("missing", "Gaps", state.space.missing, _GAPS, place="data", blocked=as_given),
+        menu("transform", "Transform", transform, transforms, place="data", blocked=as_raw),
+        menu("scale", "Scaling", space.prepared.scale, scales, place="data", blocked=as_raw),
+        menu(
+            "missing",
+            "Gaps",
+            state.space.missing,
+            _GAPS,
+            place="data",
+            blocked=as_given if space.distance.is_given else None,
+        ),
         menu("metric", "Distance", state.space.metric, metrics, place="data"),
     ]

@@ -17,14 +17,15 @@ from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notices
 from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.measured import unfold
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import NotReady, if_ready, keys_of
-from clusterlab._analysis.distances.precomputed import unfold
 from clusterlab._analysis.document import recall
 from clusterlab._analysis.document.modelling import to_model
 from clusterlab._analysis.identity.marks import digest
 from clusterlab._analysis.run import Playhead, Run, first_run
 from clusterlab._analysis.state import State
+from clusterlab._methods.distances import find_distance
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
@@ -104,8 +105,8 @@ class ClusterExplorer(LiveWidget):
     set_aside
         Positions of rows, or a mask, to leave out. They get label -1.
     metric
-        ``"euclidean"``, ``"manhattan"``, ``"cosine"``, ``"correlation"``, or ``"precomputed"`` if the data is
-        a square or condensed matrix of distances.
+        ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"correlation"``, or
+        ``"precomputed"`` if the data is a square or condensed matrix of distances.
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
@@ -186,7 +187,7 @@ class ClusterExplorer(LiveWidget):
         background: bool = True,
     ) -> None:
         variable = find_variable(data, sys._getframe(1).f_globals)
-        data = unfold(data) if isinstance(metric, str) and metric == "precomputed" else data
+        data = unfold(data, find_distance(metric))
         column_names, columns = settings.split_columns(data, columns)
         given = {name: value for name, value in locals().items() if name in settings.TRAITS}
         rows = replace(read_data(data, column_names), variable=variable)

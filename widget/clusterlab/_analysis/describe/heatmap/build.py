@@ -14,7 +14,6 @@ from clusterlab._analysis.describe.groups import SAMPLE_ROWS
 from clusterlab._analysis.describe.heatmap.bands import Bands, cluster_bands, tree_bands
 from clusterlab._analysis.describe.heatmap.cells import Cells, measure_cells
 from clusterlab._analysis.describe.heatmap.columns import HeatColumn, choose_columns
-from clusterlab._analysis.distances import DISTANCES
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.heatmap import HeatmapChoices
 from clusterlab._methods.agreement import contingency_table
@@ -111,7 +110,7 @@ def _note(space: FittedSpace, bands: Bands, columns: list[HeatColumn], tree: Tre
     kinds, lines = {each.kind for each in columns}, "each cluster's mean"
     if tree:
         lines = "rows" if len(bands) == space.n_rows else f"{count(len(bands), 'mean')} of neighbouring rows"
-        lines += f" in the tree's order ({tree.title}, {DISTANCES[tree.metric].label} distance)"
+        lines += f" in the tree's order ({tree.title}, {tree.metric.label} distance)"
     sampled = "; words are counted on a sample" * ("word" in kinds and space.n_rows > SAMPLE_ROWS)
     return f"{count(len(columns), 'coordinate' if 'coordinate' in kinds else 'column')}; {lines}{sampled}"
 

@@ -7,7 +7,6 @@ import numpy as np
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.run import Run
-from clusterlab._methods.metrics import distances, prepare_rows
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Uint32, encode
@@ -26,8 +25,8 @@ def merge_pairs(space: FittedSpace, tree: Tree) -> MergePairs | None:
         return None
     between = space.measured.given
     if between is None:
-        rows = prepare_rows(space.matrix, tree.metric)
-        between = distances(rows, rows, tree.metric)
+        rows = tree.metric.prepare(space.matrix)
+        between = tree.metric.between(rows, rows)
     members, pairs = [[row] for row in range(space.n_rows)], []
     for left, right in tree.merges[:, :2].astype(int):
         first, second = divmod(

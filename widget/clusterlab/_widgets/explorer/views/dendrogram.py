@@ -4,8 +4,6 @@ from typing import TypedDict
 
 from clusterlab._analysis.core import tree as trees
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.distances import DISTANCES
-from clusterlab._analysis.distances.euclidean import EUCLIDEAN
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Float64, Indices, Uint32, encode
@@ -39,7 +37,7 @@ def dendrogram(space: FittedSpace, tree: trees.Tree) -> Tree:
         linkage=tree.linkage,
         title=tree.title,
         heightLabel=tree.height_label,
-        metric=None if space.distance is EUCLIDEAN else DISTANCES[tree.metric].label,
+        metric=None if space.distance.is_euclidean else tree.metric.label,
         children=encode(tree.merges[:, :2], "uint32"),
         heights=encode(tree.merges[:, 2], "float64"),
         leafOfRow=encode(micro.labels[drawn], "uint16") if micro else of_sample,

@@ -61,7 +61,7 @@ def draw(figure: Figure, content: Content) -> None:
 
 def _title(run: Run) -> str:
     tree = run.tree
-    distance = "" if tree.metric == "euclidean" else f", {tree.metric} distance"
+    distance = "" if tree.metric.is_euclidean else f", {tree.metric.name} distance"
     return f"Dendrogram: {tree.title}{distance}"
 
 
