@@ -4,13 +4,14 @@ import os
 import re
 import shutil
 import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
+from tests.processes import run_python
 
 ROOT = Path(__file__).parents[2]
 
@@ -75,14 +76,11 @@ def test_a_new_method_and_a_new_panel_work_with_everything(tmp_path, browser):
     (tmp_path / "js/node_modules").symlink_to(ROOT / "js/node_modules")
     assert follow_recipes(tmp_path) == ["py", "diff", "py", "diff", "py", "diff", "tsx", "diff"]
 
-    def run(*command, folder=tmp_path):
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "widget"), str(ROOT)])}
-        return subprocess.check_output(command, cwd=folder, env=environment, text=True)
-
-    run(sys.executable, "scripts/contract.py")
-    run(shutil.which("npx"), "tsc", folder=tmp_path / "js")
-    run(shutil.which("npm"), "run", "build", folder=tmp_path / "js")
-    n_large = int(run(sys.executable, "-c", USE))
+    in_copy = partial(run_python, folder=tmp_path, PYTHONPATH=f"{tmp_path / 'widget'}{os.pathsep}{ROOT}")
+    in_copy("import runpy; runpy.run_path('scripts/contract.py', run_name='__main__')")
+    subprocess.check_call([shutil.which("npx"), "tsc"], cwd=tmp_path / "js")
+    subprocess.check_call([shutil.which("npm"), "run", "build"], cwd=tmp_path / "js")
+    n_large = int(in_copy(USE))
 
     saved = WatchedPage(browser, (tmp_path / "page.html").as_uri(), offline=True)
     saved.page.goto((tmp_path / "page.html").as_uri())

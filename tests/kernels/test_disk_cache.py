@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from clusterlab._kernels import jit
+from tests.processes import run_python
 
 HELPER = """
 from clusterlab._kernels.jit import helper
@@ -48,16 +48,9 @@ class Package:
         return path
 
     def run(self, argument=10, before="", **variables):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-        done = subprocess.run(
-            [sys.executable, "-B", "-c", before + REPORT.format(argument)],
-            cwd=self.root,
-            env=inherited | {name: str(value) for name, value in variables.items()},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
-        return done.stdout.strip()
+        unset = dict.fromkeys(name for name in os.environ if name.startswith("NUMBA_"))
+        variables = unset | {"PYTHONPATH": None, "PYTHONDONTWRITEBYTECODE": 1} | variables
+        return run_python(before + REPORT.format(argument), folder=self.root, **variables).strip()
 
 
 def install(root):

@@ -1,13 +1,12 @@
 """A child inherits its parent's locks, but not the threads that would release them."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import clusterlab
+from tests.processes import run_python
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
 
@@ -58,10 +57,7 @@ def busy():
 
 @pytest.mark.parametrize("activity", BUSY)
 def test_a_child_computes_whatever_another_thread_was_doing(activity):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_NUM_THREADS": "2"}
-    command = [sys.executable, "-c", SCRIPT.format(BUSY[activity])]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stderr
+    run_python(SCRIPT.format(BUSY[activity]), NUMBA_NUM_THREADS=2)
 
 
 def test_no_class_has_pythons_own_cached_property():

@@ -2,8 +2,6 @@
 
 import dataclasses
 import pickle
-import subprocess
-import sys
 
 import dask.array as da
 import dask.dataframe as dd
@@ -27,6 +25,7 @@ from clusterlab._methods.distances import DISTANCES
 from clusterlab._model.sampling import follow_shapes
 from clusterlab._tables.prepare.transforms import rank
 from tests.model.tables import SETTINGS, customers
+from tests.processes import run_python
 
 RINGS, NOISY = cl.datasets.rings(), cl.datasets.outliers(300).data
 WIDE = np.random.default_rng(0).normal(size=(300, 12)) + 4 * np.eye(12)[np.arange(300) % 3]
@@ -53,14 +52,14 @@ CASES = {
 }
 
 IN_A_NEW_PROCESS = """
-import pickle, sys
+import pathlib, pickle, sys
 import clusterlab as cl
 results = {}
-for name, tables in pickle.load(sys.stdin.buffer).items():
+for name, tables in pickle.loads(pathlib.Path("tables").read_bytes()).items():
     model = cl.Model.load(name)
     results[name] = [(model.predict(table), model.predict_names(table)) for table in tables]
 assert not {"traitlets", "anywidget", "IPython", "sklearn", "matplotlib"} & set(sys.modules)
-pickle.dump(results, sys.stdout.buffer)
+pathlib.Path("results").write_bytes(pickle.dumps(results))
 """
 
 
@@ -83,8 +82,9 @@ def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
         tables[name] = data, other_rows(data)
         expected[name] = w.labels_, w.names, w.predict(tables[name][1])
         w.close()
-    command = [sys.executable, "-c", IN_A_NEW_PROCESS]
-    output = subprocess.check_output(command, input=pickle.dumps(tables), cwd=tmp_path)
+    (tmp_path / "tables").write_bytes(pickle.dumps(tables))
+    run_python(IN_A_NEW_PROCESS, folder=tmp_path)
+    output = (tmp_path / "results").read_bytes()
     for name, ((labels, names), (new_labels, _)) in pickle.loads(output).items():
         fitted, texts, predicted = expected[name]
         assert_array_equal(labels, fitted, name)

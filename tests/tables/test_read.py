@@ -1,6 +1,5 @@
 import datetime as dt
 import pickle
-import subprocess
 import sys
 import types
 from decimal import Decimal
@@ -15,9 +14,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-import clusterlab
 from clusterlab._tables import Prepared, read_source
 from clusterlab._tables.kinds import number_text
+from tests.processes import run_python
 
 GRID = np.array([[0, 1], [1, 0], [2, 0], [10, 1], [11, 7], [12, 0]])
 
@@ -249,24 +248,25 @@ def test_what_cannot_be_read_is_refused_with_its_cause(data, error, message):
 
 
 def test_arrays_and_dicts_need_no_table_library():
-    script = f"""
+    script = """
 import sys
-sys.path.insert(0, {str(Path(clusterlab.__file__).parent.parent)!r})
 sys.modules.update(pandas=None, polars=None, pyarrow=None, dask=None)
 from clusterlab._tables import Prepared, read_source
 source = read_source(dict(a=[1, 2, None], b=["x", "y", "z"]))
 print(Prepared(source).summary[:11], source.row_names([1]))
-source.with_columns(dict(cluster=[0, 1, 2]))
+try:
+    source.with_columns(dict(cluster=[0, 1, 2]))
+except Exception as error:
+    print(error)
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout == "2 of 3 rows ['y']\n"
-    assert "needs pandas, Polars or PyArrow" in result.stderr
+    summary, error = run_python(script).splitlines()
+    assert summary == "2 of 3 rows ['y']"
+    assert "needs pandas, Polars or PyArrow" in error
 
 
 def test_polars_needs_neither_pyarrow_nor_pandas():
-    script = f"""
+    script = """
 import sys
-sys.path.insert(0, {str(Path(clusterlab.__file__).parent.parent)!r})
 sys.modules.update(pandas=None, pyarrow=None)
 import datetime, numpy as np, polars as pl
 from clusterlab._tables import Prepared, read_source
@@ -279,8 +279,7 @@ prepared.transform(table), [source.sort_order(column, [0, 1]) for column in sour
 added = dict(cluster=np.arange(3), name=np.array(["p", None, "q"]), score=np.array([0.5, np.nan, 1]))
 print(source.with_columns(added | dict(selected=np.ones(3, bool))).row(1)[-4:])
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout == "(1, None, None, True)\n", result.stderr
+    assert run_python(script) == "(1, None, None, True)\n"
 
 
 @pytest.mark.parametrize("gap", [None, 5])

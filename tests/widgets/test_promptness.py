@@ -1,8 +1,5 @@
 """What keeps a change prompt: few messages, work done in idle time, and a word on how long the rest takes."""
 
-import subprocess
-import sys
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -13,6 +10,7 @@ from clusterlab._analysis.clusterers import estimator, kmeans
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._widgets.runtime import outbox, status
 from clusterlab._widgets.runtime.worker import Worker
+from tests.processes import run_python
 from tests.widgets.gates import PATIENCE
 from tests.widgets.requests import click, open_panels
 
@@ -107,7 +105,6 @@ def test_long_work_says_how_long_is_left_at_its_own_pace(monkeypatch):
 
 def test_importing_the_explorer_leaves_the_heavy_libraries_for_later():
     code = "import sys, clusterlab; clusterlab.ClusterExplorer; print(*sys.modules)"
-    folder = Path(cl.__file__).parents[1]
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).split()
+    loaded = run_python(code).split()
     heavy = {"matplotlib", "pandas", "sklearn", "scipy.optimize", "scipy.spatial", "scipy.stats"}
     assert heavy & {*loaded} == set()

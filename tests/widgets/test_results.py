@@ -1,8 +1,5 @@
 """What an analyst reads off the explorer, against scikit-learn and SciPy."""
 
-import subprocess
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -16,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.preprocessing import scale
 
 import clusterlab as cl
+from tests.processes import run_python
 
 MARKUP = '</script><b>"it\'s" $5 \\ $'
 
@@ -110,9 +108,7 @@ def test_a_fresh_process_rebuilds_labels_and_names_from_to_code():
         w.names = {1: MARKUP}
         script += [setup.partition("w = ")[0], w.to_code(), "print((w.labels_.tolist(), dict(w.names)))"]
         expected.append(repr((w.labels_.tolist(), {1: MARKUP})))
-    source = Path(cl.__file__).parents[1]
-    printed = subprocess.check_output([sys.executable, "-"], input="\n".join(script), text=True, cwd=source)
-    assert printed.splitlines() == expected
+    assert run_python("\n".join(script)).splitlines() == expected
 
 
 @pytest.mark.parametrize(

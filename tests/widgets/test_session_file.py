@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -17,6 +16,7 @@ import clusterlab as cl
 from clusterlab._widgets.explorer.saving.codec import Reader, Writer
 from clusterlab._widgets.explorer.saving.document import CHOICES
 from clusterlab._widgets.explorer.settings import TRAITS
+from tests.processes import run_python
 from tests.widgets.requests import click, send
 
 STORED = Path(__file__).with_name("session-1.json")
@@ -279,5 +279,4 @@ for turn in range(12):
     print(w.selection[0])
     w.close()
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
-    assert done.stdout.split() == [str(turn) for turn in range(12)], done.stderr
+    assert run_python(script).split() == [str(turn) for turn in range(12)]

@@ -4,14 +4,11 @@ import gc
 import multiprocessing
 import pickle
 import random
-import subprocess
-import sys
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -25,6 +22,7 @@ from clusterlab._analysis.clusterers import kmeans
 from clusterlab._tables.prepare import prepared
 from clusterlab._widgets.explorer.settings import TRAITS
 from clusterlab._widgets.explorer.views import clusters, rows
+from tests.processes import run_python
 from tests.widgets.gates import PATIENCE, Gate
 from tests.widgets.requests import open_panels, post, send
 from tests.widgets.test_changes import CHOICES
@@ -163,11 +161,9 @@ import clusterlab as cl
 w = cl.ClusterExplorer(range(50), 2).wait()
 w.n_init = 100_000
 """
-    source = Path(cl.__file__).parents[1]
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=source)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "MainThread" in done.stdout
-    assert "clusterlab-worker" not in done.stdout
+    threads = run_python(script)
+    assert "MainThread" in threads
+    assert "clusterlab-worker" not in threads
 
 
 def test_our_own_bug_is_told_apart_from_a_malformed_message(penguins, monkeypatch):

@@ -1,7 +1,4 @@
-import os
 import pickle
-import subprocess
-import sys
 
 import dask
 import dask.array as da
@@ -12,6 +9,7 @@ import pytest
 from distributed import Client, LocalCluster, get_worker
 
 from clusterlab._methods.kmeans import kmeans, on_dask
+from tests.processes import run_python
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(scale=4, size=(12, 3))[RNG.integers(12, size=3000)] + RNG.normal(size=(3000, 3))
@@ -123,7 +121,6 @@ def test_dask_is_not_imported_for_other_data():
     code = (
         "import sys; from clusterlab._methods.kmeans import kmeans; kmeans([0, 1, 5], 2); print(*sys.modules)"
     )
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    modules = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()
+    modules = run_python(code).split()
     assert "numba" in modules
     assert "dask" not in modules

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,6 +7,7 @@ from scipy import sparse
 
 from clusterlab._kernels import pool
 from clusterlab._methods.kmeans import kmeans
+from tests.processes import run_python
 
 RNG = np.random.default_rng(0)
 PROBLEMS = {
@@ -21,12 +20,6 @@ PROBLEMS = {
 def fingerprint(X, k, seed=0):
     result = kmeans(X, k, max_iter=4, random_state=seed)
     return result.labels.tobytes(), result.centers.tobytes(), result.inertia
-
-
-def run_python(*arguments, **variables):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | variables
-    done = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
@@ -59,7 +52,7 @@ if os.fork() == 0:
     os._exit(kmeans(X, 20, refine=False).inertia != expected)
 assert os.wait()[1] == 0
 """
-    run_python("-c", code, NUMBA_NUM_THREADS="2")
+    run_python(code, NUMBA_NUM_THREADS="2")
 
 
 def test_a_processor_without_wide_vectors_gets_the_same_labels(tmp_path):
@@ -73,4 +66,4 @@ X, expected = np.load(sys.argv[1]).values()
 for rows, labels in zip((X[:, :2], X), expected):
     np.testing.assert_array_equal(kmeans(rows, {k}, init=rows[:{k}], refine=False, max_iter=9).labels, labels)
 """
-    run_python("-c", code, tmp_path / "problem.npz", NUMBA_CPU_NAME="generic")
+    run_python(code, tmp_path / "problem.npz", NUMBA_CPU_NAME="generic")
