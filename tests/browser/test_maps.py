@@ -49,7 +49,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     notebook.until("len(w.selection)")
     rows, across = (
         notebook.ask("w._session.run.space.prepared.rows"),
-        notebook.ask("w._session.run.layout.points[0]"),
+        notebook.ask("w._session.run.plan.map.layout.points[0]"),
     )
     is_selected = np.isin(rows, notebook.ask("w.selection"))
     assert max(np.compress(is_selected, across)) < 0.01 > -min(np.compress(~is_selected, across))

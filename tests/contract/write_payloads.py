@@ -18,9 +18,9 @@ def explorer(data, n_clusters, **settings):
         "labelsByStep": [trace.labels_at(step) % 256 for step in range(len(trace))],
         "silhouettes": run.silhouettes.values,
         "selected": np.flatnonzero(np.isin(run.space.prepared.rows, w.selection)),
-        "cuts": [run.tree.cut(count) for count in range(1, 5)],
+        "cuts": [run.plan.tree.cut(count) for count in range(1, 5)],
         "countsAtHeights": [
-            (height, cl.cut_tree(run.tree.merges, height=height).max() + 1) for height in (0, 3, 9.5)
+            (height, cl.cut_tree(run.plan.tree.merges, height=height).max() + 1) for height in (0, 3, 9.5)
         ],
         "scores": run.space.pca.scores[:, 0],
     }

@@ -133,3 +133,10 @@ def test_added_columns_are_known_after_some_are_dropped_or_moved():
     assert measured(frame[["cluster", "a", "silhouette"]]) == ["a"]
     assert measured(frame[["pc1", "pc2", "cluster"]]) == ["pc1", "pc2"]
     assert Prepared(read_source(frame), ["pc1", "pc2"]).matrix.shape == (N, 2)
+
+
+def test_whatever_a_method_adds_to_the_frame_is_left_out():
+    frame = explored({"a": NOISE, "b": NOISE[::-1]})
+    frame.insert(list(frame).index("pc1"), "outlier_score", NOISE**2)
+    assert measured(frame.assign(later=NOISE**3)) == ["a", "b", "later"]
+    assert measured(frame[["cluster", "runner_up", "a", "b", "pc1"]]) == ["a", "b"]

@@ -95,9 +95,9 @@ def test_malformed_messages_change_nothing(penguins, kind):
 
 def test_visited_settings_come_from_the_cache(penguins):
     w = cl.ClusterExplorer(penguins, 3).wait()
-    tree, silhouettes = w._session.run.tree, w._session.run.silhouettes
+    tree, silhouettes = w._session.run.plan.tree, w._session.run.silhouettes
     w.n_clusters = 4
-    assert w.wait()._session.run.tree is tree
+    assert w.wait()._session.run.plan.tree is tree
     w.n_clusters = 3
     assert w.wait()._session.run.silhouettes is silhouettes
 

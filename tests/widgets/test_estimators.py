@@ -260,3 +260,20 @@ def test_a_failed_job_that_ends_during_an_undo_leaves_no_error(monkeypatch):
     assert failing.wait(PATIENCE)
     w.undo()
     assert w.wait()._status.error is None
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda **given: cluster.SpectralClustering(3, gamma=0.3, random_state=0, **given),
+        lambda **given: cluster.AffinityPropagation(random_state=0, **given),
+    ],
+)
+def test_a_precomputed_affinity_is_made_from_the_given_distances(make):
+    rows = cl.datasets.blobs(60).data
+    w = cl.ClusterExplorer(
+        pairwise_distances(rows), metric="precomputed", method=make(affinity="precomputed")
+    )
+    assert adjusted_rand_score(w.labels_, make().fit_predict(rows)) == 1
+    assert w.n_clusters_ > 1
+    assert "its own distance" not in str(w.wait()._findings)

@@ -126,7 +126,7 @@ def test_past_what_it_affords_it_samples_labels_every_row_and_says_so(monkeypatc
     assert adjusted_rand_score(w.labels_, blobs.labels) == 1
     assert "fitted to a sample of 300 rows" in " ".join(w.notices_)
     assert ("drawn among 50 rows" in " ".join(w.notices_)) == (most_leaves == 100)
-    tree = w._session.run.tree
+    tree = w._session.run.plan.tree
     assert (tree.n_leaves, tree.leaf_sizes.sum()) == (50 if most_leaves == 100 else 300, 900)
     assert adjusted_rand_score(tree.cut(3), blobs.labels) == 1
     w.exact = True

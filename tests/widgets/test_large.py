@@ -50,7 +50,7 @@ def test_micro_clusters_that_are_seeded_by_cells_fit_about_as_well(monkeypatch):
         w = cl.ClusterExplorer(data.data, 6, method="tree", scale="none")
         assert adjusted_rand_score(w.labels_, data.labels) > 0.99
         assert 135 < len(w.linkage_matrix_) < 150
-        costs.append(cl.cost(data.data, w._session.run.tree.micro_clusters.centers))
+        costs.append(cl.cost(data.data, w._session.run.plan.tree.micro_clusters.centers))
     assert costs[0] != costs[1] == pytest.approx(costs[0], rel=0.03)
 
 

@@ -134,7 +134,10 @@ def test_a_stopped_map_can_be_brushed_past_the_drawn_rows_and_resumed(monkeypatc
     held.released.set()
     assert (send(w, "resume"), w._slow_map["frame"]) == (None, None)
     run = w._session.run
-    for plane, layout in ((w._slow_map["frameId"], run.layout), (w._projection["plane"], run.quick_layout)):
+    for plane, layout in (
+        (w._slow_map["frameId"], run.plan.map.layout),
+        (w._projection["plane"], run.plan.quick_map.layout),
+    ):
         assert lasso_right_half(w, plane) is None
         np.testing.assert_array_equal(w.selection, np.flatnonzero(layout.points[0] > 0))
 
@@ -213,7 +216,9 @@ def test_code_pages_and_figures_have_the_same_map(chosen, tmp_path):
     w = cl.ClusterExplorer(table, 4, columns=list("abcde"), method="mixture", **chosen).wait()
     rebuilt, shown = {"data": table}, (w._slow_map or {}).get("projection", w._projection)
     exec(w.to_code(), rebuilt)
-    np.testing.assert_array_equal(rebuilt["w"].wait()._session.run.layout.points[0], array_of(shown["x"]))
+    np.testing.assert_array_equal(
+        rebuilt["w"].wait()._session.run.plan.map.layout.points[0], array_of(shown["x"])
+    )
     state = w._saved_state()
     assert (state["_slow_map"], state["_anchors"]) == (w._slow_map, w._anchors)
     assert ("neighbour map" in state["_embedded"]) == bool(w._slow_map)

@@ -17,11 +17,13 @@ def test_a_centre_dragged_in_a_projection_moves_only_within_its_plane(penguins):
     w = cl.ClusterExplorer(penguins, 3).wait()
     run = w._session.run
     centers, plane = run.clustering.centers, run.space.pca.components[:2]
-    places = run.layout.project(centers) + np.array([[0.1, -0.2], [0, 0], [0, 0]])
+    places = run.plan.map.layout.project(centers) + np.array([[0.1, -0.2], [0, 0], [0, 0]])
     placed = [[cluster, *place] for cluster, place in enumerate(places.tolist())]
     assert send(w, "place_centers", run=w._trace["run"], step=w.step, centers=placed) is None
     moves = run.space.prepared.from_original(w.init) - centers
-    np.testing.assert_allclose(moves[0], run.layout.axes[0].factor * (0.1 * plane[0] - 0.2 * plane[1]))
+    np.testing.assert_allclose(
+        moves[0], run.plan.map.layout.axes[0].factor * (0.1 * plane[0] - 0.2 * plane[1])
+    )
     np.testing.assert_allclose(moves[1:], 0, atol=1e-9)
 
 

@@ -1,10 +1,10 @@
-"""All that the user chose, as one frozen value. Undo and generated code read only this."""
+"""All that the user chose, as one frozen value. Undo keeps a stack of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
-from clusterlab._analysis.clusterers import CLUSTERERS
+from clusterlab._analysis.clusterers import CLUSTERERS, name_of
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.core.data import Data, Labelling
 from clusterlab._analysis.core.edits import Edit
@@ -15,7 +15,6 @@ from clusterlab._analysis.identity.names import Name
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
 from clusterlab._analysis.settings.heatmap import HeatmapChoices
-from clusterlab._cached import cached
 
 Owner = TypeVar("Owner")
 
@@ -24,17 +23,40 @@ def defaults_of(*owners: Any) -> dict[str, Any]:
     return {each.name: each.default for owner in owners for each in fields(owner) if each.name != "data"}
 
 
-def settings_of(clusterer: Clusterer) -> dict[str, Any]:
-    """The settings that choose this very method, with all of its options."""
-    method = next(name for name, kind in CLUSTERERS.items() if type(clusterer) is kind)
-    return {"method": method} | {name: getattr(clusterer, name) for name in defaults_of(clusterer)}
+def _option_keys() -> dict[type, dict[str, str]]:
+    """For each method and map, the key under which a state keeps each of its options.
+
+    That is the option's name, unless an earlier method has an unrelated option of that name.
+    """
+    keys: dict[type, dict[str, str]] = {kind: {n: n for n in defaults_of(kind)} for kind in MAPS.values()}
+    reserved, taken = {*_OF_SPACE, *_OWN, *defaults_of(*MAPS.values())}, set[str]()
+    for method, kind in CLUSTERERS.items():
+        names = defaults_of(kind).keys()
+        if clashes := names & reserved:
+            raise TypeError(f"{kind.__name__} has options named as the explorer's own settings: {clashes}.")
+        keys[kind] = {n: f"{method}.{n}" if n in taken and n not in kind.shares else n for n in names}
+        taken |= names
+    return keys
 
 
-OPTIONS = defaults_of(*CLUSTERERS.values(), *MAPS.values())
 _OF_SPACE = defaults_of(Space)
 _OWN = {"method": DEFAULT_METHOD, "map": DEFAULT_MAP, "color_by": None, "tool": None}
+_KEYS = _option_keys()
+OPTIONS: dict[str, Any] = {}
+for _kind in (*CLUSTERERS.values(), *MAPS.values()):
+    for _name, _default in defaults_of(_kind).items():
+        OPTIONS.setdefault(_KEYS[_kind][_name], _default)
 SETTINGS = _OF_SPACE | _OWN | OPTIONS
-"""Every setting's default, by the one flat name under which traits and controls know it."""
+"""Every setting's default, by its key. A key with no dot is also the name of a trait or a control."""
+
+
+def differing(settings: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of these settings that are a change. True is no stand-in for 1, nor 3.0 for 3."""
+    return {
+        name: value
+        for name, value in settings.items()
+        if type(value) is not type(before[name]) or key_of(value) != key_of(before[name])
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +65,7 @@ class State:
     method: str = DEFAULT_METHOD
     map: str = DEFAULT_MAP
     options: Mapping[str, Any] = field(default_factory=OPTIONS.copy)
-    """Those of every method and map, so that a visit to another method loses none."""
+    """Those of every method and map, by key, so that a visit to another method loses none."""
     color_by: Any = None
     tool: str | None = None
     borrowed: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
@@ -65,23 +87,21 @@ class State:
         of_space = {name: getattr(self.space, name) for name in _OF_SPACE}
         return of_space | {name: getattr(self, name) for name in _OWN} | dict(self.options)
 
-    @cached
-    def clusterer(self) -> Clusterer:
-        return self.build(CLUSTERERS[self.method])
+    @property
+    def traits(self) -> dict[str, Any]:
+        """The settings by their flat names. Where methods have options of one name, the current one's."""
+        settings, keys = self.settings, _keys_of_method(self.method)
+        return {name: settings[keys.get(name, name)] for name in settings if "." not in name}
+
+    def keyed(self, traits: Mapping[str, Any]) -> dict[str, Any]:
+        """From flat names to keys. An option goes to the method that is then current, if that has it."""
+        keys = _keys_of_method(traits.get("method", self.method))
+        return {keys.get(name, name): value for name, value in traits.items()}
 
     @property
     def offered_methods(self) -> dict[str, Clusterer]:
         built = {name: self.build(method) for name, method in CLUSTERERS.items()}
         return {name: clusterer for name, clusterer in built.items() if clusterer.is_offered}
-
-    @property
-    def chosen_map(self) -> Map:
-        return self.build(MAPS[self.map])
-
-    @property
-    def quick_map(self) -> str:
-        """The map that is drawn at once: the chosen one, or the one that stands in for it."""
-        return DEFAULT_MAP if MAPS[self.map].is_slow else self.map
 
     @property
     def offered_maps(self) -> dict[str, Map]:
@@ -90,16 +110,15 @@ class State:
 
     def build(self, owner: type[Owner]) -> Owner:
         """A method or a map, with the options that are its fields."""
-        return owner(**{name: self.options[name] for name in defaults_of(owner)})
+        return owner(**{name: self.options[key] for name, key in _KEYS[owner].items()})
+
+    def changes_for(self, clusterer: Clusterer) -> dict[str, Any]:
+        """The traits to assign in order to get this very method."""
+        options = {name: getattr(clusterer, name) for name in defaults_of(clusterer)}
+        return {"method": name_of(clusterer)} | differing(options, vars(self.build(type(clusterer))))
 
     def differences(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of these settings that would be a change. True is no stand-in for 1, nor 3.0 for 3."""
-        own = self.settings
-        return {
-            name: value
-            for name, value in settings.items()
-            if type(value) is not type(own[name]) or key_of(value) != key_of(own[name])
-        }
+        return differing(settings, self.settings)
 
     def changed(self, settings: Mapping[str, Any]) -> "State":
         if not (settings := self.differences(settings)):
@@ -121,13 +140,12 @@ class State:
         state = state.changed(dict.fromkeys(lapsed))
         return state if state.map in state.offered_maps else replace(state, map=DEFAULT_MAP)
 
-    def borrowing(self, settings: Mapping[str, Any]) -> "State":
+    def overriding(self, settings: Mapping[str, Any]) -> "State":
         """Change settings until the tool is put away."""
         own = self.settings
-        loans = {name: (own[name], value) for name, value in self.differences(settings).items()}
-        return replace(self.changed(settings), borrowed={**self.borrowed, **loans})
+        overrides = {name: (own[name], value) for name, value in self.differences(settings).items()}
+        return replace(self.changed(settings), borrowed={**self.borrowed, **overrides})
 
-    def loans_to_return(self) -> dict[str, Any]:
-        """A borrowed setting that the user has changed since is theirs, and stays."""
-        loans = self.borrowed.items()
-        return {name: before for name, (before, lent) in loans if not self.differences({name: lent})}
+
+def _keys_of_method(method: Any) -> Mapping[str, str]:
+    return _KEYS[CLUSTERERS[method]] if isinstance(method, str) and method in CLUSTERERS else {}

@@ -83,7 +83,7 @@ class Survey(LiveWidget):
 
 def _labels(start: State, case: Scene) -> np.ndarray:
     """Found as the explorer finds them, so that a cell and its opened case cannot differ."""
-    return first_run(start.changed(read_traits(start, dict(case.settings)))).find_clusters().labels
+    return first_run(start.changed(read_traits(start, dict(case.settings)))).plan.find_clusters().labels
 
 
 def _cell(labels: np.ndarray, truth: np.ndarray) -> SurveyCell:

@@ -7,6 +7,7 @@ from typing import Any
 from clusterlab._analysis.advice.findings import Evidence, find
 from clusterlab._analysis.advice.findings.tiny_clusters import are_tiny
 from clusterlab._analysis.advice.suggestions import find_better
+from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.choose.shortlist import find_shortlist
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.measured import is_offered, needed_settings
@@ -61,12 +62,12 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
 
 
 def _of_no_structure(run: Run) -> Iterator[Finding]:
-    is_automatic = run.method.count == "auto" and not run.state.edits
-    if is_automatic and run.suggested_count == 1 and run.clustering.count > 1:
+    is_automatic = run.plan.chosen.count == "auto" and not run.state.edits
+    if is_automatic and sweep.suggested(run.space, run.plan.chosen) == 1 and run.clustering.count > 1:
         text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
         if if_ready(lambda: find_shortlist(run.space, 0).picks):
             text = (
-                f"{run.title} finds no clear number of clusters, so 2 are shown as a starting point. "
+                f"{run.plan.title} finds no clear number of clusters, so 2 are shown as a starting point. "
                 "The Suggestions tab has more to try."
             )
         yield Finding(text, WORTH_A_LOOK)
@@ -76,7 +77,7 @@ def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
     """Rows that are not remote are not worth setting aside, since the next few would take their place."""
     sizes = run.clustering.sizes
     is_tiny = are_tiny(sizes, run.space.n_rows)
-    if run.state.edits or run.clusterer.keeps_numbers or not is_tiny.any() or (~is_tiny).sum() != 1:
+    if run.state.edits or run.plan.clusterer.keeps_numbers or not is_tiny.any() or (~is_tiny).sum() != 1:
         return
     others = "the other is" if len(sizes) == 2 else f"the other {len(sizes) - 1} are"
     yield Finding(
@@ -89,14 +90,14 @@ def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
 def _of_count(run: Run) -> Iterator[Finding]:
     if run.state.edits:  # Then the number of clusters is the user's own doing.
         return
-    title, clustering, asked = run.outcome.title, run.clustering, run.clusterer.count
+    title, clustering, asked = run.outcome.title, run.clustering, run.plan.clusterer.count
     found = clustering.count
     if not found:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
         yield Finding(text, MISREAD)
     elif (
         noise := 1 - clustering.sizes.sum() / run.space.n_rows
-    ) > MOSTLY_NOISE and not run.clusterer.keeps_numbers:
+    ) > MOSTLY_NOISE and not run.plan.clusterer.keeps_numbers:
         text = f"{title} leaves {noise:.0%} of the rows as noise, so its clusters describe only the rest."
         yield Finding(text, WORTH_A_LOOK)
     if found and isinstance(asked, int) and found < asked:

@@ -28,7 +28,7 @@ def collect_notices(run: Run) -> list[str]:
 def _approximations(run: Run) -> Iterator[str]:
     if run.space.n_rows > limits.DRAWN_ROWS:
         yield f"The plots draw a sample of {limits.DRAWN_ROWS:,} rows. Labels and selections cover every row."
-    if layout := if_ready(lambda: run.layout):
+    if layout := if_ready(lambda: run.plan.map.layout):
         yield from layout.notes
         if n_hidden := int(np.count_nonzero(~layout.is_placed)):
             yield f"The scatter leaves out {count(n_hidden, 'clustered row')} with no place on its axes."
@@ -41,7 +41,7 @@ def _approximations(run: Run) -> Iterator[str]:
             f"Silhouettes are estimated for every row against a stratified sample of about "
             f"{SAMPLE_SIZE:,}; the mean's standard error is {silhouettes.error:.1g}. {FOR_EVERY_ROW}"
         )
-    if tree := if_ready(lambda: run.tree):
+    if tree := if_ready(lambda: run.plan.tree):
         yield from tree.notes
-    if if_ready(lambda: run.quick_layout) and (size := sweep.sample_size(run.space)):
+    if if_ready(lambda: run.plan.quick_map.layout) and (size := sweep.sample_size(run.space)):
         yield f"The measures by k come from a sample of {size:,} rows. {FOR_EVERY_ROW}"

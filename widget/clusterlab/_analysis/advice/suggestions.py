@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.choose.shortlist import find_shortlist
-from clusterlab._analysis.clusterers.auto import clusterer_of
+from clusterlab._analysis.choose.shortlist import clusterer_of, find_shortlist
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import FittedSpace, Space
-from clusterlab._analysis.core.stages import listening, stage
-from clusterlab._analysis.run import Run, fit
-from clusterlab._analysis.state import settings_of
+from clusterlab._analysis.core.stages import quietly, stage
+from clusterlab._analysis.plan import fit
+from clusterlab._analysis.run import Run
 from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import as_matrix, check_values
 from clusterlab._methods.kmeans.settings import check_random_state
@@ -87,14 +86,13 @@ def fit_picks(space: FittedSpace, seed: int) -> list[tuple[Clustering, str]]:
     """Each pick's clustering of all the kept rows, and its reason."""
     shortlist = find_shortlist(space, seed)
     sample_size = len(shortlist.positions) if len(shortlist.positions) < space.n_rows else None
-    with listening(lambda _: None):  # Their steps are not the ones to play.
+    with quietly():
         fitted = [(pick, fit(space, clusterer_of(pick))) for pick in shortlist.picks]
     return [(clustering, pick.explain(clustering.count, sample_size)) for pick, clustering in fitted]
 
 
 def changes_to_take(run: Run, rank: int) -> dict[str, Any]:
-    settings = settings_of(clusterer_of(find_shortlist(run.space, 0).picks[rank]))
-    return run.state.differences(settings) | {"method": settings["method"]}
+    return run.state.changes_for(clusterer_of(find_shortlist(run.space, 0).picks[rank]))
 
 
 def find_better(run: Run) -> Finding | None:

@@ -1,51 +1,19 @@
 """The explorer's sweep over k, which judges the current method and is reported as it grows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from dataclasses import replace
 
 import numpy as np
 
+from clusterlab._analysis.clusterers.base import Clusterer, Criterion
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
 from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.sweep import SweepStage, sweep_sample_size, sweep_stages
-from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._methods.sweep.reach import EVERY_COUNT_UP_TO, affordable_clusters
 
 # The range grows by doubling, so that moving the slider seldom starts another sweep.
 _REACHES = (EVERY_COUNT_UP_TO, 25, 50, 100, 200)
-
-
-@dataclass(frozen=True, eq=False)
-class Criterion:
-    """A method's own measure of some numbers of clusters, in rising order, and the one that it prefers."""
-
-    name: str
-    best: int
-    counts: np.ndarray
-    values: np.ndarray
-    """Lower is better. Infinity marks a number that the rows cannot support."""
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """How a method clusters some rows at each of many counts, so that the sweep can judge it."""
-
-    fit: Fit
-    takes_distances: bool = False
-    """Whether its rows are those of ``space.pairwise``, rather than coordinates."""
-
-
-class Swept(Protocol):
-    """What the sweep asks of a ``Clusterer``."""
-
-    @property
-    def title(self) -> str: ...
-    @property
-    def count(self) -> int | str | None: ...
-    def series(self, space: FittedSpace) -> Series | None: ...
-    def criterion(self, space: FittedSpace) -> Criterion | None: ...
 
 
 def sample_size(space: FittedSpace) -> int | None:
@@ -59,14 +27,14 @@ def of_kmeans(space: FittedSpace) -> SweepStage:
     return _until_suggestion(space, None, EVERY_COUNT_UP_TO)[0]
 
 
-def suggested(space: FittedSpace, clusterer: Swept) -> int:
+def suggested(space: FittedSpace, clusterer: Clusterer) -> int:
     """By the method's own criterion, or else by the sweep. It is 1 if there seem to be no clusters."""
     if criterion := clusterer.criterion(space):
         return criterion.best
     return _until_suggestion(space, _judged(space, clusterer), EVERY_COUNT_UP_TO)[0].suggested or 1
 
 
-def measure(space: FittedSpace, clusterer: Swept) -> SweepStage:
+def measure(space: FittedSpace, clusterer: Clusterer) -> SweepStage:
     """The whole sweep, which goes past the count that the method is asked for."""
     judged, asked = _judged(space, clusterer), clusterer.count
     usual = EVERY_COUNT_UP_TO
@@ -76,14 +44,14 @@ def measure(space: FittedSpace, clusterer: Swept) -> SweepStage:
     return _measure(space, judged, max(usual, min(reach, affordable_clusters(space.matrix))))
 
 
-def _judged(space: FittedSpace, clusterer: Any) -> Swept | None:
+def _judged(space: FittedSpace, clusterer: Clusterer) -> Clusterer | None:
     """The method whatever its count, or None if k-means stands in for it."""
     has_own_sweep = clusterer.series(space) or clusterer.criterion(space)
-    return replace(clusterer, n_clusters="auto") if has_own_sweep else None
+    return clusterer.with_count("auto") if has_own_sweep else None
 
 
 @stage("Trying other numbers of clusters")
-def _measure(space: FittedSpace, judged: Swept | None, reach: int) -> SweepStage:
+def _measure(space: FittedSpace, judged: Clusterer | None, reach: int) -> SweepStage:
     result, rest = _until_suggestion(space, judged, reach)
     # A cancelled generator is spent, so the next try starts afresh.
     for result in rest.pop() if rest else _start(space, judged, reach):
@@ -93,7 +61,7 @@ def _measure(space: FittedSpace, judged: Swept | None, reach: int) -> SweepStage
 
 @stage("Choosing the number of clusters")
 def _until_suggestion(
-    space: FittedSpace, judged: Swept | None, reach: int
+    space: FittedSpace, judged: Clusterer | None, reach: int
 ) -> tuple[SweepStage, list[Iterator[SweepStage]]]:
     """The sweep so far, and for one taker the rest of it, which the first labels need not wait for."""
     results = _start(space, judged, reach)
@@ -104,7 +72,7 @@ def _until_suggestion(
     return result, [results]
 
 
-def _start(space: FittedSpace, judged: Swept | None, reach: int) -> Iterator[SweepStage]:
+def _start(space: FittedSpace, judged: Clusterer | None, reach: int) -> Iterator[SweepStage]:
     series, criterion = (judged.series(space), judged.criterion(space)) if judged else (None, None)
     rows, metric = space.pairwise, space.distance
     if space.measured.given is not None and not (series and series.takes_distances):

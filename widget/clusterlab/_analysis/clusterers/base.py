@@ -1,15 +1,18 @@
 """What a method is to the explorer. Only ``label`` and ``fit`` must be written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
-from clusterlab._analysis.choose.sweep import Criterion, Series
+import numpy as np
+
 from clusterlab._analysis.core.clustering import Clustering
-from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.space import FittedSpace, Subspace
+from clusterlab._analysis.core.stages import quietly
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.settings.controls import Control, Plain
+from clusterlab._methods.sweep.fitters import Fit
 from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
@@ -25,32 +28,89 @@ def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
     return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
 
 
+@dataclass(frozen=True, eq=False)
+class Criterion:
+    """A method's own measure of some numbers of clusters, in rising order, and the one that it prefers."""
+
+    name: str
+    best: int
+    counts: np.ndarray
+    values: np.ndarray
+    """Lower is better. Infinity marks a number that the rows cannot support."""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """How a method clusters some rows at each of many counts, so that the sweep can judge it."""
+
+    fit: Fit
+    takes_distances: bool = False
+    """Whether its rows are those of ``space.pairwise``, rather than coordinates."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A clustering that a method offers as a suggestion."""
+
+    options: dict[str, Any]
+    """The method's others have their defaults."""
+    labels: np.ndarray
+    finds: str = "{} clusters"
+    """What it finds, for a sentence. The number goes in the braces."""
+    bic: float = np.nan
+    icl: float = np.nan
+    """With a likelihood: the BIC plus a charge for each uncertain row (Biernacki and others)."""
+
+
 @dataclass(frozen=True)
 class Clusterer(ABC):
     """Its fields are its options: traits, controls, cache key and saved code all follow from them.
 
-    Methods share the options that they name alike. ``n_clusters`` follows the slider, and is a number by
-    the time that ``fit`` is called. ``__post_init__`` refuses bad values with ValueError or TypeError.
+    Each option and its default are the method's own, even if another method has one of that name, unless it
+    is listed in ``shares``. ``n_clusters`` follows the slider, and is a number by the time that ``fit`` is
+    called. ``__post_init__`` refuses bad values with ValueError or TypeError.
     """
 
     label: ClassVar[str]
     """Its entry in the Method menu."""
+    shares: ClassVar[tuple[str, ...]] = ("n_clusters", "random_state")
+    """The options whose value and default it takes from the first method in the registry that has them."""
     has_keywords: ClassVar[bool] = False
     """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
     cuts_tree: ClassVar[bool] = False
     """Whether dragging the dendrogram's cut switches to it."""
     can_be_stopped: ClassVar[bool] = True
     """Whether its fit has checkpoints, without which it is never fitted before it is asked for."""
-    own_tree: ClassVar[Callable[[FittedSpace], Tree] | None] = None
-    """The stage that gives the tree it chooses clusters from, which then takes the dendrogram's place."""
 
     @abstractmethod
     def fit(self, space: FittedSpace) -> Clustering: ...
+
+    def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:
+        """The labels that these kept rows get without the others, from the same options and count."""
+        with quietly():
+            return self.fit(Subspace(space, rows)).labels
+
+    @classmethod
+    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
+        """Clusterings of these kept rows that are worth judging. A method with none is never suggested."""
+        yield from ()
+
+    def with_count(self, count: Count) -> Self:
+        """One that finds its own number of clusters is unchanged."""
+        return self if self.count is None else replace(self, n_clusters=count)  # type: ignore[call-arg]
+
+    def with_seed(self, seed: int) -> Self:
+        return replace(self, random_state=seed) if hasattr(self, "random_state") else self  # type: ignore[call-arg]
 
     @property
     def title(self) -> str:
         """What its result is called in sentences."""
         return self.label
+
+    @property
+    def subject(self) -> str:
+        """What it is called at the start of a sentence."""
+        return self.title
 
     @property
     def is_offered(self) -> bool:
@@ -86,10 +146,6 @@ class Clusterer(ABC):
         """What the sweep runs. With None it judges k-means."""
         return None
 
-    def stands_for(self, space: FittedSpace) -> "Clusterer":
-        """The method that does its work here, which may take a stage to find."""
-        return self
-
     def names(self, space: FittedSpace) -> list[str]:
         """The names that its clusters come with. A method that has some must be quick to fit."""
         return []
@@ -105,3 +161,17 @@ class Clusterer(ABC):
     def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
         """The settings that a change of controls stands for, with whatever must give way to it."""
         return changes
+
+
+@dataclass(frozen=True)
+class Hierarchical(Clusterer):
+    """A method that takes its clusters from a tree, which the dendrogram then shows."""
+
+    @abstractmethod
+    def tree(self, space: FittedSpace) -> Tree:
+        """From a stage, since it is asked for often."""
+
+    @property
+    def shown_linkage(self) -> str | None:
+        """The ``linkage`` that its tree will have."""
+        return None

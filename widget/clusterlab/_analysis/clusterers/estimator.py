@@ -20,6 +20,7 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.inputs import Matrix
 from clusterlab._tables.finding import MISLEADING, Finding
 
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
@@ -66,6 +67,9 @@ class Template:
     def named(self, name: str) -> list[str]:
         """The parameters of this name, also those of a pipeline's steps."""
         return [each for each in self.parameters if each.rpartition("__")[2] == name]
+
+    def values_of(self, name: str) -> list[Any]:
+        return [self.parameters[each] for each in self.named(name)]
 
     def build(self, **settings: Any) -> Any:
         estimator, changes = copy.deepcopy(self.original), self.changes | settings
@@ -126,9 +130,7 @@ class Estimator(Clusterer):
         )
 
     def fit(self, space: FittedSpace) -> Clustering:
-        own_metrics = [self.template.parameters[name] for name in self.template.named("metric")]
-        takes_distances = space.distance.is_given and space.distance.name in own_metrics
-        estimator, matrix = self.build(), space.pairwise if takes_distances else space.matrix
+        estimator, matrix = self.build(), self._input(space)
         turns = self.template.turns.setdefault(os.getpid(), Semaphore(_MOST_FITS_AT_ONCE))
         try:
             labels = np.asarray(_cancellably(lambda: estimator.fit_predict(matrix.copy()), turns))
@@ -152,11 +154,31 @@ class Estimator(Clusterer):
         predictor = _cancellably(partial(imitate, estimator, matrix, labels), turns)
         return from_labels(space, labels, predictor=predictor, findings=self._other_distance(space))
 
+    def _input(self, space: FittedSpace) -> Matrix:
+        """Given distances go to one that asks for a precomputed matrix, in the form that it reads."""
+        values, distances = self.template.values_of, space.measured.given
+        if distances is None or not self._takes_matrix:
+            return space.matrix
+        # Two of scikit-learn's read an affinity as a similarity, and get the one that they make from points.
+        if "precomputed" in values("affinity") and values("gamma"):
+            return np.exp(-values("gamma")[-1] * distances**2)
+        return -(distances**2) if "precomputed" in values("affinity") and values("damping") else distances
+
+    @property
+    def _takes_matrix(self) -> bool:
+        own = (*self.template.values_of("metric"), *self.template.values_of("affinity"))
+        return any(str(each).startswith("precomputed") for each in own)
+
     def _other_distance(self, space: FittedSpace) -> list[Finding]:
         """A parameter such as ``eps`` is a length in the estimator's own metric, whatever the explorer's."""
         distance, names = space.distance, self.template.named("metric")
-        own = [self.template.parameters[name] for name in names]
-        if distance.is_euclidean or distance.name in own or (distance.fits_means and not own):
+        own = self.template.values_of("metric")
+        if (
+            self._takes_matrix
+            or distance.is_euclidean
+            or distance.name in own
+            or (distance.fits_means and not own)
+        ):
             return []
         text = f"{self.label} goes by its own distance, not {distance.label}."
         if not own:

@@ -46,6 +46,9 @@ class Given(Clusterer):
         assert self.labels is not None
         return from_labels(space, self.labels.codes[space.prepared.rows])
 
+    def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:
+        return self.fit(space).labels[rows]
+
     def names(self, space: FittedSpace) -> list[str]:
         assert self.labels is not None
         used = np.unique(self.labels.codes[space.prepared.rows])  # Set-aside rows may have other levels.

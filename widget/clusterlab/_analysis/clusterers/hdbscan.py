@@ -1,11 +1,11 @@
 """HDBSCAN. Its tree is a stage, so a new smallest size costs only one pass over that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import Clusterer, Count
+from clusterlab._analysis.clusterers.base import Candidate, Count, Hierarchical
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.neighbors import density_model
@@ -13,6 +13,7 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, stage
 from clusterlab._analysis.core.tree import RowGroups, Tree
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
 from clusterlab._methods.density.selection import check_cluster_size
@@ -21,9 +22,9 @@ from clusterlab._methods.trees.thinning import thin_tree
 from clusterlab._tables.finding import MISLEADING, Finding
 
 _NOISE = {"keep": "Keep", "nearest": "To nearest"}
-
-
 _SLIDER_STOPS = 40
+_SIZE_FACTORS = (1, 0.5, 2, 4, 8)  # Of the automatic size, which comes first.
+_SMALLEST_SUGGESTED = 5
 
 
 @stage("Building the tree")
@@ -45,11 +46,11 @@ def _density_tree(space: FittedSpace) -> Tree:
 
 
 @dataclass(frozen=True)
-class HDBSCAN(Clusterer):
+class HDBSCAN(Hierarchical):
     min_cluster_size: Count = "auto"
     noise: str = "keep"
 
-    label, has_keywords, own_tree = "HDBSCAN", True, _density_tree
+    label, has_keywords = "HDBSCAN", True
 
     def __post_init__(self) -> None:
         size = self.min_cluster_size
@@ -78,6 +79,19 @@ class HDBSCAN(Clusterer):
             * (size > asked),
             notes=list(_notes(space, model)),
         )
+
+    def tree(self, space: FittedSpace) -> Tree:
+        return _density_tree(space)
+
+    @classmethod
+    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
+        model = density_model(space)
+        finds = "{} dense regions of any shape" + (" on the neighbour map" if model.is_embedded else "")
+        sizes = (max(_SMALLEST_SUGGESTED, int(model.automatic_size * factor)) for factor in _SIZE_FACTORS)
+        for size in dict.fromkeys(sizes):
+            checkpoint()
+            labels = model.cluster(size, "nearest")[0][rows]
+            yield Candidate({"min_cluster_size": size, "noise": "nearest"}, labels, finds)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         model = if_ready(lambda: density_model(space))

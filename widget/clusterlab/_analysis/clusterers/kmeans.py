@@ -1,18 +1,20 @@
 """k-means. Its options are those of ``KMeansSettings``, with starting centres in the input's units."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
+from clusterlab._analysis.clusterers.base import Candidate, Clusterer, Count, ignores_distance
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report
 from clusterlab._analysis.settings.controls import Control, loss_controls, menu, read_loss_controls
+from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import check_integer
-from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans
+from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans, prepare
 from clusterlab._methods.loss import SQUARED
 from clusterlab._model.predictors import NearestCenter
 from clusterlab._tables.finding import NOTE, WORTH_A_LOOK, Finding
@@ -58,6 +60,10 @@ class KMeans(KMeansSettings, Clusterer):
     def count(self) -> Count:
         return len(self.init) if self.has_centers else self.n_clusters
 
+    def with_count(self, count: Count) -> Self:
+        """Given centres fit only their own number."""
+        return replace(self, n_clusters=count, init=KMeans.init if self.has_centers else self.init)
+
     def check(self, space: FittedSpace) -> None:
         width, remedy = space.width, "Give centres that match, or set init='k-means++'."
         self.check_width(width)
@@ -81,6 +87,14 @@ class KMeans(KMeansSettings, Clusterer):
             findings=ignores_distance(space, self.label) + self._of_limit(result),
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )
+
+    @classmethod
+    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
+        sample = prepare(space.matrix[rows])
+        for at, count in enumerate(counts):
+            with portion(at / len(counts), (at + 1) / len(counts)):
+                labels = fit_kmeans(sample, count, cls()).labels
+            yield Candidate({"n_clusters": count}, labels, "{} compact clusters")
 
     def _of_limit(self, result: KMeansResult) -> list[Finding]:
         if self.refine and result.n_iter > self.max_iter:

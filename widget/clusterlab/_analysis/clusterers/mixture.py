@@ -1,21 +1,27 @@
 """A Gaussian mixture. It shares k-means's seed, restarts and limit on iterations, but not its start."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._analysis.choose.sweep import Criterion, Series
-from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
+from clusterlab._analysis.clusterers.base import (
+    Candidate,
+    Clusterer,
+    Count,
+    Criterion,
+    Series,
+    ignores_distance,
+)
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, squared_error
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_integer
-from clusterlab._methods.kmeans import KMeansSettings
 from clusterlab._methods.mixture import (
     MixtureResult,
     MixtureSettings,
@@ -24,12 +30,15 @@ from clusterlab._methods.mixture import (
     fit_mixture,
     mixture_sample_size,
 )
-from clusterlab._methods.mixture.settings import CORRELATED
+from clusterlab._methods.mixture.settings import CORRELATED, TRIAL_ITERATIONS
+from clusterlab._methods.suggest.candidates import is_wide
 from clusterlab._methods.sweep import sweep_sample_size
+from clusterlab._methods.sweep.noise import undo_rounding
 from clusterlab._model.predictors import LikeliestComponent
 from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
+_FEWEST_DIAGONAL_COLUMNS = 5  # From here on, half or more of a full component's values are correlations.
 _SEARCH_OPTIONS = {
     "random_state": ("Seed", "Equal seeds give equal runs"),
     "n_init": ("Restarts", "How many starts to try, keeping the likeliest"),
@@ -41,11 +50,12 @@ _SEARCH_OPTIONS = {
 class Mixture(Clusterer):
     n_clusters: Count = "auto"
     covariance: str = MixtureSettings.covariance
-    n_init: int = KMeansSettings.n_init
-    max_iter: int = KMeansSettings.max_iter
+    n_init: int = MixtureSettings.n_init
+    max_iter: int = MixtureSettings.max_iter
     random_state: int = 0
 
     label, has_keywords = "Mixture", True
+    shares = (*Clusterer.shares, "n_init", "max_iter")
 
     def __post_init__(self) -> None:
         check_integer(self.random_state, "random_state", lowest=0)
@@ -54,6 +64,10 @@ class Mixture(Clusterer):
     @property
     def title(self) -> str:
         return "Gaussian mixture"
+
+    @property
+    def subject(self) -> str:
+        return "A mixture"
 
     def check(self, space: FittedSpace) -> None:
         check_mixture(space.n_rows, space.width, sparse.issparse(space.matrix), self.covariance)
@@ -91,9 +105,34 @@ class Mixture(Clusterer):
             converged=bool(result.converged),
             predictor=LikeliestComponent(np.arange(len(result.centers)), result.components),
             row_values={"probability": result.probabilities.max(axis=1)},
-            findings=[*ignores_distance(space, "A mixture"), *self._doubts(space, result)],
+            findings=[*ignores_distance(space, self.subject), *self._doubts(space, result)],
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],
         )
+
+    @classmethod
+    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
+        if is_wide(space.matrix):
+            return
+        sample = space.matrix[rows]
+        dense = sample.toarray() if sparse.issparse(sample) else sample
+        rounding_variances = (undo_rounding(dense) - dense).var(axis=0)
+        # A covariance needs one row more than there are columns to exist, and twice that to mean much.
+        rows_needed = {"full": 2 * (space.width + 1)}
+        if space.width >= _FEWEST_DIAGONAL_COLUMNS:
+            rows_needed["diag"] = 2 * _FEWEST_DIAGONAL_COLUMNS
+        trials = [
+            (kind, k) for kind, needed in rows_needed.items() for k in counts if needed * k <= len(rows)
+        ]
+        for at, (covariance, count) in enumerate(trials):
+            with portion(at / len(trials), (at + 1) / len(trials)):
+                fit = fit_mixture(sample, count, MixtureSettings(covariance, max_iter=TRIAL_ITERATIONS))
+            variances = fit.covariances if covariance == "diag" else fit.covariances.diagonal(0, 1, 2)
+            # A component on one value of a count has any likelihood that the floor allows, and is no group.
+            if len(fit.centers) < count or (variances < rounding_variances / 2).any():
+                continue
+            icl = fit.bic - 2 * np.log(fit.probabilities.max(axis=1)).sum()
+            options = {"covariance": covariance, "n_clusters": count}
+            yield Candidate(options, fit.labels, "{} clusters, each with its own spread", fit.bic, icl)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hint = "The covariance: which shapes the clusters may take"

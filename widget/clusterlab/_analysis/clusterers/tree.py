@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab._analysis.choose.sweep import Series
-from clusterlab._analysis.clusterers.base import Clusterer, Count, ignores_distance
+from clusterlab._analysis.clusterers.base import Count, Hierarchical, Series, ignores_distance
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.core.tree import MicroClusters, grow_tree
+from clusterlab._analysis.core.tree import MicroClusters, Tree, grow_tree
 from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.inputs import Matrix, check_choice
@@ -19,7 +18,7 @@ from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 
 @dataclass(frozen=True)
-class TreeCut(Clusterer):
+class TreeCut(Hierarchical):
     n_clusters: Count = "auto"
     linkage: str = "ward"
 
@@ -32,11 +31,18 @@ class TreeCut(Clusterer):
     def title(self) -> str:
         return f"{self.linkage.capitalize()} tree"
 
+    @property
+    def shown_linkage(self) -> str:
+        return self.linkage
+
+    def tree(self, space: FittedSpace) -> Tree:
+        return grow_tree(space, self.linkage)
+
     def fit(self, space: FittedSpace) -> Clustering:
-        tree = grow_tree(space, self.linkage)
+        tree = self.tree(space)
         count = min(int(self.n_clusters), tree.n_leaves)
         tie = f"The cut splits a tie: another choice of {count} clusters has the same height."
-        findings = [Finding(tie, WORTH_A_LOOK)] * splits_tie(tree.merges, count)
+        findings = [Finding(tie, WORTH_A_LOOK)] if splits_tie(tree.merges, count) else []
         if tree.metric != space.distance:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         labels, micro = tree.cut(count), tree.micro_clusters

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial, wraps
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numpy as np
 
@@ -24,7 +24,17 @@ _listener: ContextVar[Callable[[Any], None]] = ContextVar("listener", default=la
 
 
 class NotReady(Exception):
-    """A result was asked for that the worker has yet to compute."""
+    """A result was asked for that the worker has yet to compute, or has since replaced."""
+
+
+def not_ready() -> NoReturn:
+    raise NotReady
+
+
+def expect(is_current: object) -> None:
+    """Go on only if what a request or a reader has in mind is what the run has now."""
+    if not is_current:
+        not_ready()
 
 
 def stage(activity: str | None) -> Callable[[Function], Function]:
@@ -61,6 +71,8 @@ peeking = partial(_setting, _is_peeking, True)
 """Within this, a stage that would have to compute raises ``NotReady`` instead."""
 listening = partial(_setting, _listener)
 """Within this, the given function hears each ``report``."""
+quietly = partial(listening, lambda _: None)
+"""For work on the side, whose steps and partial results are not the ones to show."""
 
 
 def if_ready(read: Callable[[], Result]) -> Result | None:

@@ -2,14 +2,18 @@
 
 import numpy as np
 
+from clusterlab._analysis.choose import auto
+from clusterlab._analysis.clusterers import name_of
 from clusterlab._analysis.clusterers.base import Clusterer
+from clusterlab._analysis.clusterers.kmeans import KMeans
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.data import Labelling
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.core.stages import listening, stage
+from clusterlab._analysis.core.stages import quietly, stage
 from clusterlab._analysis.describe.compare import Comparison, compare
 from clusterlab._analysis.describe.groupings import grouping_columns
-from clusterlab._analysis.run import Run, fit
+from clusterlab._analysis.plan import check_method, fit
+from clusterlab._analysis.run import Run
 
 PINNED, _COLUMN = "pinned", "column:"
 
@@ -18,7 +22,8 @@ def list_alternatives(run: Run) -> dict[str, str]:
     """Each one's title by its key, with the default first."""
     state = run.state
     titles = {name: clusterer.title for name, clusterer in state.offered_methods.items()}
-    del titles[state.method]
+    titles[auto.NAME] = auto.TITLE
+    del titles[auto.NAME if run.plan.searches else name_of(run.plan.requested)]
     if state.pinned:
         titles[PINNED] = state.pinned.title
     return titles | {_COLUMN + label: label for label in grouping_columns(run.space)}
@@ -44,8 +49,10 @@ def find_alternative(run: Run, key: str) -> Labelling:
     if key.startswith(_COLUMN):
         return _of_column(run.space, key.removeprefix(_COLUMN))
     count = run.clustering.count or min(2, run.space.n_rows)
-    other = run.at(run.state.changed({"method": key, "n_clusters": count, "init": "k-means++"}))
-    return _of_method(run.space, other.clusterer)
+    if key == auto.NAME:
+        other = auto.best_guess(run.space, run.state.build(KMeans))
+        return _of_method(run.space, other.with_count(count) if other.count == "auto" else other)
+    return _of_method(run.space, check_method(run.space, run.state.offered_methods[key].with_count(count)))
 
 
 @stage("Comparing")
@@ -60,7 +67,7 @@ def _of_column(space: FittedSpace, label: str) -> Labelling:
 
 @stage("Comparing")
 def _of_method(space: FittedSpace, clusterer: Clusterer) -> Labelling:
-    with listening(lambda _: None):  # Its steps are not the ones to play.
+    with quietly():
         clustering = fit(space, clusterer)
     levels = clusterer.names(space) or [f"{clusterer.title} {at}" for at in range(clustering.count)]
     return _with_noise(clusterer.title, space, clustering.labels, levels)

@@ -20,7 +20,7 @@ def mixture(
     covariance: str = "full",
     init: Any = "kmeans",
     n_init: int = 1,
-    max_iter: int = 100,
+    max_iter: int = 300,
     tol: float = 1e-3,
     random_state: int | np.random.Generator | None = 0,
 ) -> MixtureResult:

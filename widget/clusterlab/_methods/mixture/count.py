@@ -12,7 +12,7 @@ from clusterlab._methods.kmeans import prepare
 from clusterlab._methods.mixture.climb import Climber, Summit
 from clusterlab._methods.mixture.fit import bic, draw_sample
 from clusterlab._methods.mixture.floors import variance_floors
-from clusterlab._methods.mixture.settings import CORRELATED, MixtureSettings, check_mixture
+from clusterlab._methods.mixture.settings import CORRELATED, TRIAL_ITERATIONS, MixtureSettings, check_mixture
 from clusterlab._methods.mixture.starts import from_kmeans
 
 _SAMPLE_ROWS = 5000  # Fifty for each of a hundred components.
@@ -36,7 +36,7 @@ def choose_mixture_count(
     many components. Values count as rounded, or each level of a column of whole numbers would earn a
     component of its own.
     """
-    settings = MixtureSettings(covariance, random_state=random_state)
+    settings = MixtureSettings(covariance, max_iter=TRIAL_ITERATIONS, random_state=random_state)
     most = check_integer(most, "most")
     n_rows, n_columns = matrix.shape
     check_values(matrix)

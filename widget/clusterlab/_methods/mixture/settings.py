@@ -12,6 +12,9 @@ COVARIANCES = ("full", "tied", "diag", "spherical")
 CORRELATED = ("full", "tied")
 """The covariances that are whole matrices."""
 
+TRIAL_ITERATIONS = 100
+"""The ``max_iter`` of fits that are only compared, where dozens of slow ones would add up."""
+
 _TOO_MANY_CORRELATED_COLUMNS = 2000  # Two million values a matrix, and seconds to factor each.
 _MOST_SPARSE_CELLS = 2**31  # Beyond this a step takes minutes, however few values are stored.
 
@@ -23,7 +26,7 @@ class MixtureSettings:
     covariance: str = "full"
     init: Any = "kmeans"
     n_init: int = 1
-    max_iter: int = 100
+    max_iter: int = 300
     tol: float = 1e-3
     random_state: int | np.random.Generator | None = 0
 

@@ -1,5 +1,6 @@
 """From many candidates to the best, and to up to two that differ from it."""
 
+import math
 from collections.abc import Iterable
 
 from clusterlab._methods.agreement import adjusted_rand_index
@@ -12,15 +13,14 @@ _MOST_SUGGESTIONS = 3
 _FAVOUR = 1.5  # What each independent sign of being right multiplies the clarity by.
 _DIFFERENT, _SAME = 0.8, 0.97  # Adjusted Rand indices.
 _SURE = 0.05  # The ICL's charge for each row, when a row's own component has a probability of 97.5%.
-_SIMPLEST_FIRST = ("kmeans", "mixture", "hdbscan")
 
 
 def choose(
     candidates: list[Candidate], swept: Candidate | None, *, are_apart: bool, is_wide: bool
 ) -> list[Candidate]:
     """``swept`` is k-means at the sweep's count, and ``are_apart`` says whether its clusters are separate."""
-    mixtures = [each for each in candidates if each.method == "mixture"]
-    by_density = [each for each in candidates if each.method == "hdbscan"]
+    mixtures = [each for each in candidates if not math.isnan(each.bic)]
+    by_density = [each for each in candidates if each.finds_own_count]
     scores = _score_wide(candidates, by_density) if is_wide else _score(candidates, mixtures)
     ranked = sorted(candidates, key=scores.__getitem__, reverse=True)
     best = ranked[0]
@@ -42,7 +42,7 @@ def choose(
                 return
 
     # Each method fails in its own way, so each gets to offer what its own criterion likes.
-    if best.method != "hdbscan":
+    if not best.finds_own_count:
         add_one_of(sorted(by_density, key=scores.__getitem__, reverse=True)[:1])
     likeliest = sorted(mixtures, key=lambda each: each.bic)[:2]
     # A mixture ignores the columns' units, so it can be sure of groups that distances do not show.
@@ -75,7 +75,8 @@ def _simplest_like(chosen: Candidate, candidates: list[Candidate]) -> Candidate:
         for each in candidates
         if each.n_clusters == chosen.n_clusters and _agreement(each, chosen) >= _SAME
     )
-    return min([chosen, *alike], key=lambda each: _SIMPLEST_FIRST.index(each.method))
+    simplest_first = [each.method for each in candidates]
+    return min([chosen, *alike], key=lambda each: simplest_first.index(each.method))
 
 
 def _agreement(one: Candidate, other: Candidate) -> float:

@@ -11,6 +11,7 @@ from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.landscape import SIGNIFICANT, Landscape
 from clusterlab._methods.mixture import MixtureSettings, fit_mixture
+from clusterlab._methods.mixture.settings import TRIAL_ITERATIONS
 from clusterlab._methods.pca import fit_pca
 from clusterlab._methods.suggest.candidates import Candidate
 from clusterlab._methods.sweep.noise import leading_scores, undo_rounding
@@ -67,7 +68,7 @@ def has_groups_in_ranks(sample: Matrix, rng: np.random.Generator) -> bool:
     scores = as_matrix(fit_pca(as_matrix(scipy.special.ndtri((ranks + 0.5) / len(rows))), _COMPONENTS).scores)
     with portion(0, 0):
         bics = (
-            fit_mixture(scores, count, MixtureSettings("tied")).bic
+            fit_mixture(scores, count, MixtureSettings("tied", max_iter=TRIAL_ITERATIONS)).bic
             for count in range(1, _MOST_COARSE_GROUPS + 1)
         )
         of_one = next(bics)

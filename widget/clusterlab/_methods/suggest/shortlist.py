@@ -9,11 +9,6 @@ from clusterlab._methods.agreement import adjusted_rand_index, contingency_table
 from clusterlab._methods.landscape import Landscape, Relief
 from clusterlab._methods.suggest.choose import FAINT
 
-_FINDS = {
-    "kmeans": "k-means finds {} compact clusters",
-    "mixture": "A mixture finds {} clusters, each with its own spread",
-    "hdbscan": "HDBSCAN finds {} dense regions of any shape",
-}
 _CLEARER = 1.2
 _UNLIKE = 0.7  # An adjusted Rand index.
 _NESTED = 0.95  # A share of the rows.
@@ -24,21 +19,20 @@ class Pick:
     settings: dict[str, Any]
     labels: np.ndarray
     """Of the rows that were searched."""
+    finding: str
     relief: Relief | None = None
     """None if gaps lie between the clusters."""
-    is_mapped: bool = False
 
     def explain(self, n_clusters: int, sample_size: int | None) -> str:
-        found = _FINDS[self.settings["method"]].format(n_clusters)
+        found = self.finding.format(n_clusters)
         if self.relief is None:
             borders = "gaps lie between them"
         elif self.relief.has_peaks:
             borders = "the rows thin out between them"
         else:
             borders = "some of them touch or overlap"
-        place = " on the neighbour map" if self.is_mapped else ""
         sampled = f", judging by a sample of {sample_size:,} rows" if sample_size else ""
-        return f"{found}{place}, and {borders}{sampled}."
+        return f"{found}, and {borders}{sampled}."
 
 
 @dataclass(frozen=True, eq=False)

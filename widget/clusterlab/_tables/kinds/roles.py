@@ -6,6 +6,7 @@ asks the user about it.
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -99,6 +100,11 @@ def _find_results(labels: list[str], columns: list[Values]) -> dict[int, str]:
         return {}
     # Where the user's own column had the name first, ours is the one with the higher suffix.
     results = {position: stem for stem, found in by_stem.items() for _, position in sorted(found)[-n_passes:]}
+    # Whatever a method adds of its own stands between the runner-up and the first component.
+    for (start, stem), (end, following) in pairwise(sorted(results.items())):
+        is_in_order = results.get(start - 1) == "silhouette" and results.get(end + 1) == "pc2"
+        if is_in_order and (stem, following) == ("runner_up", "pc1"):
+            results |= {position: labels[position] for position in range(start + 1, end)}
     # Only some methods add these, so the name alone may be the user's. Ours stand among the other results.
     for position, label in enumerate(labels):
         is_among_results = results.get(position - 1) not in (None, "selected")

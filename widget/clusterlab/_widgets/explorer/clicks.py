@@ -3,25 +3,42 @@
 from collections.abc import Mapping
 from typing import Any
 
+from clusterlab._analysis.choose import auto
 from clusterlab._analysis.core.measured import needed_settings
 from clusterlab._analysis.maps.base import DEFAULT_MAP
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.state import SETTINGS
+from clusterlab._analysis.state import SETTINGS, defaults_of
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import check_choice
 from clusterlab._widgets.explorer.settings import read_setting
 
 
 def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
-    changes = {name: read_setting(name, value, run.space.source) for name, value in values.items()}
+    state, source = run.state, run.space.source
+    changes = _adoption(run, values) | dict(values)
+    keys = state.keyed(changes)
+    changes = {
+        name: read_setting(key, changes[name], source) for name, key in zip(changes, keys, strict=True)
+    }
     if "axes" in changes:  # Only the linear map has axes to choose.
         changes = {"map": DEFAULT_MAP} | changes
-    if changes.keys() <= SETTINGS.keys() and not run.state.differences(changes):
+    if changes.keys() <= SETTINGS.keys() and not state.differences(state.keyed(changes)):
         return run
     if "metric" in changes:
         changes = needed_settings(DISTANCES[check_choice(changes["metric"], "metric", DISTANCES)]) | changes
-    method = check_choice(changes.get("method", run.state.method), "method", run.state.offered_methods)
-    clusterer = run.state.changed({"method": method}).clusterer
-    return run.changed(
-        clusterer.adjust((clusterer.needs(run.space) if "method" in changes else {}) | changes)
-    )
+    if changes.get("method") == auto.NAME:
+        return run.changed(auto.NEEDS | changes)
+    method = run.plan.requested
+    if "method" in changes:
+        method = state.offered_methods[check_choice(changes["method"], "method", state.offered_methods)]
+        changes = method.needs(run.space) | changes
+    return run.changed(state.keyed(method.adjust(changes)))
+
+
+def _adoption(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Under ``"auto"``, a click on the slider or another of the method's controls first takes that method."""
+    if run.state.method != auto.NAME or "method" in values:
+        return {}
+    shown = run.plan.chosen_so_far
+    own = {*defaults_of(shown), *(control.name for control in shown.controls(run.space))}
+    return run.state.changes_for(shown) if own & values.keys() else {}

@@ -4,10 +4,10 @@ from typing import Literal, TypeAlias, TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.core.stages import NotReady
+from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.describe.color_by import color_by_column
 from clusterlab._analysis.describe.heatmap.build import bands_id, heatmap_of
-from clusterlab._analysis.run import Run
+from clusterlab._analysis.run import Run, measure
 
 
 class LassoGesture(TypedDict):
@@ -47,39 +47,35 @@ _NO_CLUSTER = 255  # How the browser writes label -1.
 
 
 def rows_of_gesture(run: Run, gesture: Gesture) -> np.ndarray:
-    """Raises ``NotReady`` if the result that the gesture was made on has been replaced."""
+    """It is refused if the result that it was made on has been replaced."""
     space = run.space
     if gesture["kind"] == "lasso":
-        x, y = run.layout_named(gesture["plane"]).points
+        quick, plane = run.plan.quick_map, gesture["plane"]
+        x, y = (quick if plane == quick.id else run.plan.map).layout_named(plane).points
         return inside_polygon(x, y, np.array(gesture["polygon"] or [(0, 0)], np.float64))
     if gesture["kind"] == "bands":
-        _expect(gesture["of"], bands_id(run))
+        expect(gesture["of"] == bands_id(run))
         bands = heatmap_of(run).bands.of_row
         return (gesture["first"] <= bands) & (bands <= gesture["last"])
     mask = np.zeros(space.n_rows, bool)
     if gesture["kind"] == "bars":
-        _expect((gesture["run"], space.id), (run.shown.id, run.shown.space.id))
-        labels, values = run.shown.clustering.labels, run.shown_silhouettes.values
+        expect((gesture["run"], space.id) == (run.shown.id, run.shown.space.id))
+        labels, values = run.shown.clustering.labels, measure(space, run.shown.clustering).values
         for cluster, low, high in gesture["ranges"]:
             mask |= (labels == cluster) & (low <= values) & (values <= high)
         return mask
     kind, at = gesture["kind"], gesture["at"]
     label = -1 if at == _NO_CLUSTER else at
     if kind == "cluster":
-        _expect((gesture["of"], space.id), (run.shown.id, run.shown.space.id))
+        expect((gesture["of"], space.id) == (run.shown.id, run.shown.space.id))
         return run.shown.clustering.labels == label
     if kind == "branch":
-        _expect(gesture["of"], run.tree.id)
-        return run.tree.rows_below(at)
+        expect(gesture["of"] == run.plan.tree.id)
+        return run.plan.tree.rows_below(at)
     if kind == "category":
         return color_by_column(space, run.state.color_by).codes == label
     mask[space.drawn_row(at)] = True
     return mask
-
-
-def _expect(named: object, current: object) -> None:
-    if named != current:
-        raise NotReady
 
 
 def inside_polygon(x: np.ndarray, y: np.ndarray, polygon: np.ndarray) -> np.ndarray:

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from time import monotonic
 
-from clusterlab._analysis.run import Run, fit, measure
+from clusterlab._analysis.plan import fit
+from clusterlab._analysis.run import Run, measure
 from clusterlab._widgets.explorer.clicks import apply_click
 
 _STEPS = (1, -1, 2, -2, 3, -3)
@@ -13,7 +14,7 @@ _MOST_ROWS = 100_000
 
 
 def fit_neighboring_counts(run: Run) -> None:
-    clusterer, deadline = run.clusterer, monotonic() + _SECONDS
+    clusterer, deadline = run.plan.clusterer, monotonic() + _SECONDS
     if clusterer.count is None or not clusterer.can_be_stopped or run.space.n_rows > _MOST_ROWS:
         return
     for step in _STEPS:
@@ -21,4 +22,4 @@ def fit_neighboring_counts(run: Run) -> None:
             return
         with suppress(ValueError):  # There cannot be so few clusters, or so many.
             other = apply_click(run, {"n_clusters": int(clusterer.count) + step})
-            measure(other.space, fit(other.space, other.clusterer))
+            measure(other.space, fit(other.space, other.plan.clusterer))

@@ -24,7 +24,7 @@ def change_settings(session: Session, *, values: dict[str, Plain | list[str]], g
             name = values.get("tool")
             tool = TOOLS[check_choice(name, "tool", TOOLS)] if name not in (None, run.state.tool) else None
             run = apply_click(run, values)
-            return run.at(run.state.borrowing(tool.loans(run))) if tool else run
+            return run.at(run.state.overriding(tool.overrides(run))) if tool else run
 
     session.change(edit, gesture=gesture)
 
@@ -42,8 +42,9 @@ def load_example(session: Session, *, name: str) -> None:
             data = read_data(None, example=check_choice(name, "name", EXAMPLES))
             assert data.truth is not None
             state = run.state.on(data, pinned=data.truth)
-            count = {"n_clusters": max(2, len(data.truth.levels)), "columns": None, "labels": None}
-            state = state.changed(state.clusterer.adjust(count))
+            count = {} if run.plan.searches else {"n_clusters": max(2, len(data.truth.levels))}
+            changes = run.plan.requested.adjust(count | {"columns": None, "labels": None})
+            state = state.changed(state.keyed(changes))
             return run.at(
                 state if isinstance(state.options["init"], str) else state.changed({"init": "k-means++"})
             )

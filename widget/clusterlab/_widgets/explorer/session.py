@@ -9,8 +9,9 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from clusterlab._analysis.clusterers.tree import TreeCut
 from clusterlab._analysis.core.clustering import from_labels
-from clusterlab._analysis.core.stages import NotReady, if_ready, listening, peeking
+from clusterlab._analysis.core.stages import NotReady, if_ready, listening, peeking, quietly
 from clusterlab._analysis.identity.outcome import Outcome, choose_colors
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.state import State
@@ -64,9 +65,13 @@ class Session:
         """Whether the run has changed since the job began, which may outdate a view that it passed."""
 
     def change(self, edit: Callable[[Run], Run], *, gesture: str | None = None, raises: bool = False) -> None:
-        """Make an edit, which may raise to refuse. Those of one gesture, like a drag, are undone as one."""
+        """Make an edit, which may raise to refuse. Those of one gesture, like a drag, are undone as one.
+
+        An edit never computes: if it reads a result that is not ready, it is refused.
+        """
         with self._lock:
-            earlier, run = self.run, edit(self.run)
+            with peeking():
+                earlier, run = self.run, edit(self.run)
             if run.state is not earlier.state:
                 if gesture is None or gesture != self._gesture:
                     shown = earlier.committed
@@ -118,7 +123,7 @@ class Session:
 
         # An observer is asking, of this widget or another, and this worker may be waiting for it.
         while self._worker.is_current_thread or is_worker_thread():
-            with suppress(NotReady), listening(lambda _: None):
+            with suppress(NotReady), quietly():
                 self._commit()
                 return read_current()
         with suppress(NotReady), peeking():
@@ -198,22 +203,21 @@ class Session:
     def _commit(self) -> None:
         """The one point at which the worker changes the session."""
         run = self.run
-        if run.committed and run.committed.id == run.outcome_id:
+        if run.committed and run.committed.id == run.plan.id:
             return
         try:
-            clustering, error = run.find_clusters(), None
+            clustering, error = run.plan.find_clusters(), None
         except Exception as failure:
             clustering, error = from_labels(run.space, np.full(run.space.n_rows, -1)), failure
         colors, cut_colors = choose_colors(run.committed, run.space, clustering)
         if run.first_coloring and not run.committed:
             colors = run.first_coloring.colors_for(run.space, clustering)
-        if (restored := self._restored_colors.get(run.outcome_id, colors)) != colors and len(restored) == len(
-            colors
-        ):
+        restored = self._restored_colors.get(run.plan.id, colors)
+        if restored != colors and len(restored) == len(colors):
             colors, cut_colors = restored, None
-        outcome = Outcome(run.outcome_id, run.title, run.space, clustering, colors, cut_colors, error)
+        outcome = Outcome(run.plan.id, run.plan.title, run.space, clustering, colors, cut_colors, error)
         with self._lock:
-            if self.run.id != run.id or self.run.committed is not run.committed:
+            if self.run.plan.request_id != run.plan.request_id or self.run.committed is not run.committed:
                 return
             earlier, self.run = self.run, replace(self.run, committed=outcome)
             if error:
@@ -229,9 +233,9 @@ class Session:
 
 def _work_of(run: Run) -> tuple[Any, ...]:
     """What a job in progress depends on. Other changes, such as a selection, let it go on."""
-    return run.id, run.quick_plane_id, run.state.options["linkage"], run.state.tool
+    return run.plan.request_id, run.plan.quick_map.id, run.state.build(TreeCut).linkage, run.state.tool
 
 
 def _extras_of(run: Run) -> tuple[Any, ...]:
     """What the views that give way depend on besides."""
-    return run.plane_id, run.state.compared_with
+    return run.plan.map.id, run.state.compared_with

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 from scipy import sparse
 
+from clusterlab._analysis.choose import auto
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
 from clusterlab._analysis.clusterers.estimator import Estimator, Template
@@ -14,11 +15,11 @@ from clusterlab._analysis.clusterers.given import GivenLabels, read_labels
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.maps.given import Coordinates
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.state import SETTINGS, State
+from clusterlab._analysis.state import SETTINGS, State, differing
 from clusterlab._methods.inputs import as_matrix, check_choice, check_integer, check_values
 from clusterlab._tables import Source
 
-TRAITS = [name for name in SETTINGS if name not in ("estimator", "coordinates")]
+TRAITS = [name for name in SETTINGS if name not in ("estimator", "coordinates") and "." not in name]
 """An estimator is assigned to ``method``, and coordinates to ``map``."""
 
 
@@ -111,7 +112,8 @@ def split_columns(data: Any, columns: Any) -> tuple[list[str] | None, Any]:
 
 def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that these assignments stand for, in forms that later edits by the user cannot reach."""
-    settings = {name: read_setting(name, value, state.space.data.source) for name, value in traits.items()}
+    source = state.space.data.source
+    settings = {key: read_setting(key, value, source) for key, value in state.keyed(traits).items()}
     given, kept = settings.get("labels"), state.options["labels"]
     if (
         given
@@ -131,7 +133,7 @@ def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
         if count in ("auto", *earlier.values()):
             settings["n_clusters"] = next(iter(Estimator(settings["estimator"]).own_counts.values()), count)
     elif "method" in settings:
-        by_name = [name for name in CLUSTERERS if name != "estimator"]
+        by_name = [name for name in (*CLUSTERERS, auto.NAME) if name != "estimator"]
         check_choice(settings["method"], "method, unless it has fit_predict,", by_name)
     elif settings.get("labels"):
         settings["method"] = "labels"
@@ -140,10 +142,13 @@ def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def without_default_method(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """So that labels which are given to the constructor, with no method, are what is shown."""
-    is_default = isinstance(method := arguments["method"], str) and method == DEFAULT_METHOD
-    return {name: value for name, value in arguments.items() if name != "method" or not is_default}
+def without_defaults(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """An argument that equals the signature's default counts as not given, so a method keeps its own."""
+    return {
+        name: value
+        for name, value in arguments.items()
+        if type(value) is not type(SETTINGS[name]) or value != SETTINGS[name]
+    }
 
 
 def read_setting(name: str, value: Any, source: Source) -> Any:
@@ -174,9 +179,9 @@ def read_setting(name: str, value: Any, source: Source) -> Any:
 
 def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
     """The public traits that may have changed since an earlier run."""
-    state, settings = run.state, run.state.settings
+    state, settings = run.state, run.state.traits
     before = earlier.state if earlier and earlier.space.data is run.space.data else None
-    traits = before.differences(settings) if before else settings.copy()
+    traits = differing(settings, before.traits) if before else settings.copy()
     if not earlier or earlier.space is not run.space:  # Copies, which the user may edit to no effect.
         traits["columns"] = [*map(run.space.source.header.key, run.space.prepared.positions.tolist())]
         traits |= {name: settings[name] and list(settings[name]) for name in ("categories", "set_aside")}
@@ -190,5 +195,8 @@ def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
     if not before or before.selection is not state.selection:
         traits["selection"] = frozen(np.flatnonzero(state.selection.mask if state.selection else []))
     if run.committed and run.committed.space.data is run.space.data:
-        traits |= {"names": Names(run.naming.texts), "step": run.step}
+        traits |= {
+            "names": Names(run.naming.texts),
+            "step": run.playhead.step if run.playhead else run.shown.n_steps - 1,
+        }
     return {name: value for name, value in traits.items() if name not in ("estimator", "coordinates")}

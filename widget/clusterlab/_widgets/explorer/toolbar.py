@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Literal, TypedDict
 
-from clusterlab._analysis.choose import sweep
+from clusterlab._analysis.choose import auto, sweep
+from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.data import EXAMPLES
 from clusterlab._analysis.core.measured import is_offered
@@ -61,27 +62,21 @@ class Settings(TypedDict):
 
 def describe_settings(run: Run, can_undo: bool) -> Settings:
     state, source, prepared = run.state, run.space.source, run.space.prepared
-    is_listed = len(source.columns) <= LISTED_COLUMNS
+    is_listed, shown = len(source.columns) <= LISTED_COLUMNS, run.plan.chosen_so_far
     return Settings(
         run=if_ready(lambda: run.outcome.id),
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,
             map=state.map,
-            linkage=None if type(state.clusterer).own_tree else state.options["linkage"],
+            linkage=run.plan.tree_method(shown).shown_linkage,
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
         ),
         controls=list_controls(run),
         methods=[
-            MethodInfo(
-                name=name,
-                label=m.label,
-                isCut=m.cuts_tree,
-                hasCount=m.count is not None,
-                takesCount=m.takes_count,
-            )
-            for name, m in state.offered_methods.items()
+            *(_describe_method(name, each.label, each) for name, each in state.offered_methods.items()),
+            _describe_method(auto.NAME, auto.LABEL, shown) | {"isCut": False},
         ],
         maps=[(name, each.label) for name, each in state.offered_maps.items()],
         tools=[(name, tool.label) for name, tool in TOOLS.items()],
@@ -94,13 +89,22 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
     )
 
 
+def _describe_method(name: str, label: str, method: Clusterer) -> MethodInfo:
+    return MethodInfo(
+        name=name,
+        label=label,
+        isCut=method.cuts_tree,
+        hasCount=method.count is not None,
+        takesCount=method.takes_count,
+    )
+
+
 def list_controls(run: Run) -> list[Control]:
-    state, space = run.state, run.space
-    controls = state.clusterer.controls(space)
-    if not (state.clusterer.cuts_tree or type(state.clusterer).own_tree):  # For the dendrogram.
-        cutter = next(method for method in state.offered_methods.values() if method.cuts_tree)
-        controls += [replace(control, place="more") for control in cutter.controls(space)]
-    has_matrix = if_ready(lambda: run.quick_layout) is not None
+    state, space, method = run.state, run.space, run.plan.chosen_so_far
+    controls = method.controls(space)
+    if (of_dendrogram := run.plan.tree_method(method)) is not method:
+        controls += [replace(control, place="more") for control in of_dendrogram.controls(space)]
+    has_matrix = if_ready(lambda: run.plan.quick_map.layout) is not None
     if state.space.exact or (has_matrix and sweep.sample_size(space)):
         hint = "Use every row for everything, however long it takes"
         controls.append(Control("exact", "No sampling", state.space.exact, hint))

@@ -82,7 +82,8 @@ class ClusterExplorer(LiveWidget):
     method
         ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is
         copied and never changed. It becomes ``"labels"`` when labels are given.
-        ``"auto"`` takes the first of ``suggestions_``, or k-means if there is none.
+        ``"auto"`` takes the first of ``suggestions_``. It is k-means if there is none, or if you give a
+        number of clusters, one of k-means' own options or a tool. ``method_`` says which it is.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
     linkage
@@ -192,7 +193,7 @@ class ClusterExplorer(LiveWidget):
         given = {name: value for name, value in locals().items() if name in settings.TRAITS}
         rows = replace(read_data(data, column_names), variable=variable)
         state = State(Space(rows)).on(rows, rows.truth)
-        run = first_run(state.changed(_read_settings(state, settings.without_default_method(given))))
+        run = first_run(state.changed(_read_settings(state, settings.without_defaults(given))))
         self._keeper = None if session is None else Keeper(session, run)
         start, run = run, self._keeper.first_run if self._keeper else run
         values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
@@ -211,6 +212,11 @@ class ClusterExplorer(LiveWidget):
     def labels_(self) -> np.ndarray:
         """Each input row's cluster, with -1 for noise and rows set aside, whatever the playhead."""
         return self._result(lambda run: run.space.for_input_rows(run.clustering.labels, -1))
+
+    @property
+    def method_(self) -> str:
+        """The name of the method in use, which is never ``"auto"``. An object of yours is ``"estimator"``."""
+        return self._result(lambda run: run.plan.method, needs_success=False)
 
     @property
     def n_clusters_(self) -> int:
@@ -235,7 +241,7 @@ class ClusterExplorer(LiveWidget):
     @property
     def linkage_matrix_(self) -> np.ndarray:
         """The dendrogram as SciPy's matrix. Its leaves are the kept rows, or groups of them in large data."""
-        return self._result(lambda run: run.tree.merges.copy())
+        return self._result(lambda run: run.plan.tree.merges.copy())
 
     @property
     def trace_(self) -> Trace | None:

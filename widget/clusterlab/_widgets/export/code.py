@@ -16,7 +16,7 @@ from clusterlab._analysis.document import recall
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.controls import Plain
-from clusterlab._analysis.state import SETTINGS, defaults_of, settings_of
+from clusterlab._analysis.state import SETTINGS, defaults_of
 from clusterlab._methods.loss import Loss
 
 LONGEST_LABEL_LIST = 2_000
@@ -35,7 +35,7 @@ def write_code(run: Run) -> str:
     if chosen.get("map") == "given":
         special["map"] = "coordinates"
         before.append(_define_coordinates(coordinates.values, imports))
-    if isinstance(run.clusterer, Estimator):
+    if isinstance(run.plan.clusterer, Estimator):
         special["method"] = _write_estimator(run, imports, before)
     if labels := chosen.get("labels"):
         is_column = (
@@ -44,7 +44,7 @@ def write_code(run: Run) -> str:
         special["labels"] = repr(labels.original) if is_column else "labels"
         before += [] if is_column else [_define_labels(labels.codes, imports)]
         if "method" not in chosen:  # The constructor takes labels alone as the wish to inspect them.
-            after.append(f"w.method = {settings_of(run.method)['method']!r}")
+            after.append(f"w.method = {run.plan.method!r}")
     arguments = {name: special.get(name) or _literal(value, imports) for name, value in chosen.items()}
     if isinstance(chosen.get("loss"), Loss) and callable(chosen["loss"].phi):
         before.append("# Define phi first: the function that your loss was made from.")
@@ -92,8 +92,8 @@ def _write_clusters(run: Run) -> list[str]:
 
 def _chosen_settings(run: Run) -> dict[str, Any]:
     """What differs from the defaults, and what a default chose by looking at the data."""
-    prepared, values = run.space.prepared, run.state.settings | settings_of(run.method)
-    values |= {"n_clusters": run.clusterer.count or values["n_clusters"], "scale": prepared.scale}
+    prepared, values = run.space.prepared, run.plan.settings
+    values |= {"scale": prepared.scale}
     if (
         run.space.source.is_table
         or len(prepared.columns) < len(run.space.source.columns)
@@ -146,7 +146,7 @@ def _define_coordinates(values: np.ndarray, imports: set[str]) -> str:
 
 
 def _write_estimator(run: Run, imports: set[str], before: list[str]) -> str:
-    estimator: Any = run.clusterer
+    estimator: Any = run.plan.clusterer
     try:
         return _construct(estimator.build(), imports)
     except LookupError:

@@ -76,7 +76,7 @@ def naming_columns(space: FittedSpace) -> tuple[str, ...]:
 
 
 def _tree_of(run: Run) -> Tree | None:
-    return run.tree if run.state.heatmap.by == "row" else None
+    return run.plan.tree if run.state.heatmap.by == "row" else None
 
 
 @stage("Drawing the heatmap")

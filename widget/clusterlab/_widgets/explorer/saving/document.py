@@ -96,8 +96,8 @@ def digest_of_table(run: Run) -> str:
 def digest_of_fit(run: Run) -> str:
     """Of the settings that decide the clusters. Defaults are left out, since later versions add some."""
     state = run.state
-    names = {"method", *defaults_of(state.space, state.clusterer)}
-    chosen = State(type(state.space)(run.space.data)).differences({n: state.settings[n] for n in names})
+    names = {"method", *defaults_of(state.space, run.plan.requested)}
+    chosen = State(type(state.space)(run.space.data)).differences({n: state.traits[n] for n in names})
     return digest_of([[name, _portable(name, chosen[name], run)] for name in sorted(chosen)])
 
 

@@ -10,7 +10,8 @@ from clusterlab._analysis.core.data import EXAMPLES, Data, read_data
 from clusterlab._analysis.core.painting import repainted
 from clusterlab._analysis.identity.marks import Marked
 from clusterlab._analysis.identity.outcome import Coloring
-from clusterlab._analysis.run import Run, check
+from clusterlab._analysis.plan import resolve
+from clusterlab._analysis.run import Run, with_given_names
 from clusterlab._analysis.state import SETTINGS, State
 from clusterlab._tables import Source
 from clusterlab._tables.wording import count, quote, quoted_listing
@@ -56,7 +57,7 @@ def restore(document: dict[str, Any], start: Run, arguments: Mapping[str, str]) 
     settings = {n: each for n, each in settings.items() if not (isinstance(each, str) and (n, each) in moot)}
     try:
         state = _with_what_applies(state, settings, remarks)
-        run = Run(state, check(state))
+        run = Run(state, resolve(state).space)
     except (ValueError, TypeError) as problem:  # The arguments were for the table before it was swapped.
         return replace(start, remarks=(f"The session was not restored. {problem}",))
 
@@ -80,7 +81,7 @@ def restore(document: dict[str, Any], start: Run, arguments: Mapping[str, str]) 
         first_coloring=reader.read(document["coloring"], Coloring | None),
         foreseen=tuple(edit for edit in choices.get("edits", ()) if edit.call),
     )
-    return run.with_own_names() if "labels" in edited else run
+    return with_given_names(run) if "labels" in edited else run
 
 
 def _find_data(document: dict[str, Any], start: Run, remarks: list[str]) -> Data:
@@ -155,7 +156,7 @@ def _with_what_applies(state: State, settings: dict[str, Any], remarks: list[str
 
 def _find_obstacle(state: State, settings: Mapping[str, Any]) -> str | None:
     try:
-        check(state.changed(settings))
+        resolve(state.changed(settings))
     except (ValueError, TypeError) as problem:
         return str(problem)
     return None

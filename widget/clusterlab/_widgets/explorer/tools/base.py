@@ -15,7 +15,7 @@ class Tool:
     obstacle: Callable[[Run], str | None] = lambda _: None
     """Why it cannot work on a run. It must not wait for any result."""
     needs: Callable[[Run], dict[str, Any]] = lambda _: {}
-    """The settings that it borrows when its button is clicked."""
+    """The settings that it overrides while it is out, if its button was clicked."""
     panels: Sequence[str] = ()
     """Whose views it draws from."""
     views: Sequence[Any] = ()
@@ -24,8 +24,8 @@ class Tool:
     needs_linear_map: bool = False
     """Whether it reads places on the scatter as points of the clustered space."""
 
-    def loans(self, run: Run) -> dict[str, Any]:
-        """All that it borrows: its ``needs``, and a linear map if it must have one."""
+    def overrides(self, run: Run) -> dict[str, Any]:
+        """Its ``needs``, and a linear map if it must have one."""
         if not self.needs_linear_map:
             return self.needs(run)
         axes = {} if run.state.build(LinearMap).is_linear(run.space) else {"axes": None}
@@ -34,7 +34,7 @@ class Tool:
     def find_obstacle(self, run: Run) -> str | None:
         if run.space.n_rows > self.most_rows:
             return f"This tool draws every row, so it takes at most {self.most_rows:,}. Pass a sample."
-        if self.needs_linear_map and not run.state.chosen_map.is_linear(run.space):
+        if self.needs_linear_map and not run.plan.map.is_linear:
             return (
                 "This tool needs a flat view of the clustered space, which this map is not. "
                 "Switch to PCA, with components or clustered columns as its axes."

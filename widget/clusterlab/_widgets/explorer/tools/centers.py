@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
-from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.settings import read_setting, read_step
@@ -17,10 +17,8 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     """A centre is the cluster that it was, or -1 if it is new, and its place. It moves within the map."""
 
     def edit(now: Run) -> Run:
-        with peeking():
-            shown, layout = now.showing(run).outcome, now.layout
-        if layout.lift is None:
-            raise NotReady
+        shown, layout = now.showing(run).outcome, now.plan.map.layout
+        lift = layout.lift or not_ready()
         with refusing():
             clustering, existing = shown.clustering, dict(enumerate(shown.clustering.centers))
             if clustering.trace:
@@ -29,12 +27,12 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
             placed = np.array([existing.get(cluster, now.space.pca.mean) for cluster, _, _ in centers])
             moves = np.array([place for _, *place in centers]) - layout.project(placed)
             init = read_setting(
-                "init", now.space.coordinates.to_original(placed + layout.lift(moves.T).T), now.space.source
+                "init", now.space.coordinates.to_original(placed + lift(moves.T).T), now.space.source
             )
             state = now.state.changed({"init": init, "n_clusters": len(centers), "method": DEFAULT_METHOD})
             # Refinement would leave the optimum that these centres lead to, and the solver ignores them.
             solver = {"algorithm": "lloyd"} if state.options["algorithm"] == "exact" else {}
-            return now.at(state.borrowing({"refine": False} | solver))
+            return now.at(state.overriding({"refine": False} | solver))
 
     session.change(edit)
 

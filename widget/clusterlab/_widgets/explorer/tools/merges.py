@@ -41,5 +41,5 @@ def obstacle(run: Run) -> str | None:
     return "One row has nothing to merge with." if run.space.n_rows < 2 else None
 
 
-VIEW = View("_merge_pairs", lambda run: (run.space, run.tree), merge_pairs, "merges tool")
+VIEW = View("_merge_pairs", lambda run: (run.space, run.plan.tree), merge_pairs, "merges tool")
 TOOL = Tool("Merge by merge", obstacle, panels=["dendrogram", "merges tool"], views=[VIEW], most_rows=1_000)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.core.painting import StrokeMode, apply_stroke, repainted
-from clusterlab._analysis.core.stages import NotReady
+from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.maps.linear import AxisChoice, LinearMap
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.session import Session
@@ -19,8 +19,7 @@ def paint(
     session: Session, *, mode: StrokeMode, path: list[tuple[float, float]], radii: tuple[float, float]
 ) -> None:
     def edit(run: Run) -> Run:
-        if run.state.tool != "paint":
-            raise NotReady
+        expect(run.state.tool == "paint")
         if problem := TOOL.find_obstacle(run):
             raise Refusal(problem)
         data, prepared = run.space.data, run.space.prepared
@@ -51,7 +50,7 @@ def obstacle(run: Run) -> str | None:
 
 def needs(run: Run) -> dict[str, Any]:
     """An automatic number of clusters would change under the brush."""
-    shown = run.committed if run.state.clusterer.count == "auto" else None
+    shown = run.committed if run.plan.requested.count == "auto" else None
     return {"axes": None} | ({"n_clusters": max(1, shown.clustering.count)} if shown else {})
 
 

@@ -42,6 +42,6 @@ def obstacle(run: Run) -> str | None:
 
 
 VIEW = View(
-    "_pca_plane", lambda run: (run.space, run.state.build(LinearMap), run.plane_id), pca_plane, "pca tool"
+    "_pca_plane", lambda run: (run.space, run.state.build(LinearMap), run.plan.map.id), pca_plane, "pca tool"
 )
 TOOL = Tool("PCA by hand", obstacle, panels=["pca tool"], views=[VIEW], needs_linear_map=True)

@@ -66,7 +66,7 @@ def _written(power: float) -> Power:
 
 
 def obstacle(run: Run) -> str | None:
-    method = run.state.clusterer
+    method = run.plan.requested
     if (
         not isinstance(method, KMeansSettings)
         or not isinstance(method.init, str)
@@ -85,7 +85,7 @@ def needs(run: Run) -> dict[str, Any]:
 
 
 VIEWS = [
-    View("_seeding", lambda run: (run.outcome, run.clusterer), seeding, "seeding tool"),
-    View("_restarts", lambda run: (run.space, run.clusterer), restarts, "seeding tool"),
+    View("_seeding", lambda run: (run.outcome, run.plan.clusterer), seeding, "seeding tool"),
+    View("_restarts", lambda run: (run.space, run.plan.clusterer), restarts, "seeding tool"),
 ]
 TOOL = Tool("Seeding", obstacle, needs, ["seeding tool"], VIEWS)

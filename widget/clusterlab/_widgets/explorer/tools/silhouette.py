@@ -25,7 +25,7 @@ def parts(outcome: Outcome, measured: Silhouettes) -> SilhouetteParts:
 
 
 def obstacle(run: Run) -> str | None:
-    is_undefined = run.state.clusterer.count == 1 or (run.committed and run.committed.clustering.count < 2)
+    is_undefined = run.plan.requested.count == 1 or (run.committed and run.committed.clustering.count < 2)
     return "The silhouette is undefined for fewer than two clusters." if is_undefined else None
 
 

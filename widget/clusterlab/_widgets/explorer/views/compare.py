@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypedDict
 
-from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.describe.alternatives import (
     PINNED,
     column_of,
@@ -70,11 +70,10 @@ def select_compared(session: Session, *, run: str, against: str, cell: tuple[int
     """The rows in a cell, or with none the disputed rows."""
 
     def edit(now: Run) -> Run:
-        with peeking():
-            outcome, current, table = _inputs(now)
-            if (outcome.id, current) != (run, against) or isinstance(table, str):
-                raise NotReady
-            other = find_alternative(now, against).codes[now.space.prepared.rows]
+        outcome, current, table = _inputs(now)
+        if (outcome.id, current) != (run, against) or isinstance(table, str):
+            not_ready()
+        other = find_alternative(now, against).codes[now.space.prepared.rows]
         with refusing():
             return now.selecting_kept(table.rows_in(cell, outcome.clustering.labels, other))
 

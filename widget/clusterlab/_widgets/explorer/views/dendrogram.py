@@ -50,6 +50,6 @@ def cut_colors(outcome: Outcome, tree: trees.Tree) -> list[int]:
 
 
 VIEWS = [
-    View("_tree", lambda run: (run.space, run.tree), dendrogram, "dendrogram"),
-    View("_cut_colors", lambda run: (run.outcome, run.tree), cut_colors, "dendrogram"),
+    View("_tree", lambda run: (run.space, run.plan.tree), dendrogram, "dendrogram"),
+    View("_cut_colors", lambda run: (run.outcome, run.plan.tree), cut_colors, "dendrogram"),
 ]

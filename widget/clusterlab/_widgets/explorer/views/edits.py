@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Literal, TypedDict
 
 from clusterlab._analysis import editing
-from clusterlab._analysis.core.stages import peeking
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
@@ -37,7 +36,7 @@ def make_cluster(session: Session, *, run: str) -> None:
 
 def _edit(session: Session, run_id: str, make: Callable[[Run], Run]) -> None:
     def edit(now: Run) -> Run:
-        with peeking(), refusing():
+        with refusing():
             edited = make(now.showing(run_id))
         if edited is now:
             raise Refusal("Those rows are a cluster already.")

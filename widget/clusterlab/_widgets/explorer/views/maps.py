@@ -56,13 +56,15 @@ def slow_map(space: FittedSpace, layout: Layout | None, plane: str, name: str) -
 
 
 def settling_map(run: Run, frame: Frame) -> SlowMap:
-    frame_id, layout = run.keep_frame(frame)
-    drawn = projection(run.space, layout, run.plane_id, run.state.map)
+    fitted = run.plan.map
+    frame_id, layout = fitted.keep_frame(frame)
+    drawn = projection(run.space, layout, fitted.id, fitted.name)
     return SlowMap(space=run.space.id, projection=drawn, frame=frame.number, frameId=frame_id, kept=None)
 
 
 def _slow_map_inputs(run: Run) -> tuple[FittedSpace, Layout | None, str, str]:
-    return run.space, run.layout if run.state.chosen_map.is_slow else None, run.plane_id, run.state.map
+    fitted = run.plan.map
+    return run.space, fitted.layout if fitted.chosen.is_slow else None, fitted.id, fitted.name
 
 
 def _seconds_between_frames(run: Run) -> float:
@@ -78,7 +80,7 @@ def anchors(outcome: Outcome, layout: Layout | None) -> Anchors | None:
 
 
 def _anchor_inputs(run: Run) -> tuple[Outcome, Layout | None]:
-    return run.outcome, None if run.state.chosen_map.is_linear(run.space) else run.quick_layout
+    return run.outcome, None if run.plan.map.is_linear else run.plan.quick_map.layout
 
 
 def faithfulness(plane: str, kept: float | None, could_be_better: bool) -> Faithfulness:
@@ -87,10 +89,14 @@ def faithfulness(plane: str, kept: float | None, could_be_better: bool) -> Faith
 
 
 def _faithfulness_inputs(run: Run) -> tuple[str, float | None, bool]:
-    space, layout = run.space, run.quick_layout
+    space, layout = run.space, run.plan.quick_map.layout
     # Who has chosen the axes or the map needs no offer of another.
     is_default = run.state.map == "pca" and run.state.options["axes"] is None
-    return run.quick_plane_id, share_kept(space, layout), is_default and neighbors_would_help(space, layout)
+    return (
+        run.plan.quick_map.id,
+        share_kept(space, layout),
+        is_default and neighbors_would_help(space, layout),
+    )
 
 
 ANCHORS = View("_anchors", _anchor_inputs, anchors, "scatter")

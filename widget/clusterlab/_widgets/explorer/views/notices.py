@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notes
-from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
 from clusterlab._tables.finding import NOTE, Finding
 from clusterlab._widgets.explorer.clicks import apply_click
@@ -32,12 +32,9 @@ def findings(found: list[Finding]) -> list[Advice]:
 
 def remedy(session: Session, *, text: str) -> None:
     def edit(run: Run) -> Run:
-        with peeking():
-            finding = next((each for each in advise(run) if each.text == text and each.remedy), None)
-        if finding is None:
-            raise NotReady
+        finding = next((each for each in advise(run) if each.text == text and each.remedy), None)
         with refusing():
-            return apply_click(run, finding.changes)
+            return apply_click(run, (finding or not_ready()).changes)
 
     session.change(edit)
 

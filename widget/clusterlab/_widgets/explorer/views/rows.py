@@ -5,7 +5,6 @@ from typing import Any, Literal, TypeAlias, TypedDict
 import numpy as np
 
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.core.stages import peeking
 from clusterlab._analysis.describe.markers import Ranking, rank_columns
 from clusterlab._analysis.describe.profile import Profile, profile_selection
 from clusterlab._analysis.describe.rows import (
@@ -165,8 +164,7 @@ def turn_rows(session: Session, *, query: RowsQuery) -> None:
 
 def select_doubtful(session: Session) -> None:
     def edit(run: Run) -> Run:
-        with peeking():
-            selected = run.selecting_kept(run.silhouettes.values < doubtful_below(run.silhouettes))
+        selected = run.selecting_kept(run.silhouettes.values < doubtful_below(run.silhouettes))
         return _asking(selected, FIRST_QUERY | {"sort": ("extra", "silhouette")})
 
     session.change(edit)
@@ -176,8 +174,7 @@ def select_found(session: Session, *, search: str, scope: Scope, adds: bool) -> 
     """Every clustered row that the search finds, or only those among the selected ones."""
 
     def edit(run: Run) -> Run:
-        with peeking():
-            found = find_rows(run.space, search.strip())
+        found = find_rows(run.space, search.strip())
         before, mask = run.space.among_kept(run.state.selection), found.mask[run.space.prepared.rows]
         mask = mask & before if scope == "selected" else mask & (scope == "clustered")
         if not mask.any():

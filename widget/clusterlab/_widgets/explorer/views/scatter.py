@@ -128,7 +128,7 @@ def _held_by_values(run: Run, values: RowValues) -> Disclosure:
 VIEWS = [
     View(
         "_projection",
-        lambda run: (run.space, run.quick_layout, run.quick_plane_id, run.state.quick_map),
+        lambda run: (run.space, run.plan.quick_map.layout, run.plan.quick_map.id, run.plan.quick_map.name),
         projection,
         holds=held_by_map,
     ),

@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.gestures import Gesture, rows_of_gesture
 from clusterlab._widgets.explorer.session import Session
@@ -35,8 +35,7 @@ def select(session: Session, *, space: str, origin: str, mask: bytes) -> None:
     """A bit for each kept row, or no bytes at all to clear the selection."""
 
     def edit(run: Run) -> Run:
-        if mask and run.space.id != space:
-            raise NotReady
+        expect(not mask or run.space.id == space)
         if mask and len(mask) != -(-run.space.n_rows // 8):
             raise Refusal(f"The selection has {len(mask)} bytes, which does not fit {run.space.n_rows} rows.")
         bits = np.unpackbits(
@@ -49,9 +48,8 @@ def select(session: Session, *, space: str, origin: str, mask: bytes) -> None:
 
 def select_by(session: Session, *, space: str, origin: str, gesture: Gesture, adds: bool) -> None:
     def edit(run: Run) -> Run:
-        if run.space.id != space:
-            raise NotReady
-        with peeking(), refusing():
+        expect(run.space.id == space)
+        with refusing():
             mask = rows_of_gesture(run, gesture)
         return run.selecting_kept(mask | run.space.among_kept(run.state.selection) if adds else mask, origin)
 

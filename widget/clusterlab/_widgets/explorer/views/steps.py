@@ -112,9 +112,8 @@ def growing_trace(run: Run, steps: list[Step]) -> Trace:
     if run.committed:
         colors = run.committed.colors_for(space, replay(steps, space.n_rows), len(numbers))
     certainties = certainty_by_step(space, soft_steps(steps), is_whole=False)
-    return _play(
-        space, run.quick_layout, run.quick_plane_id, run.outcome_id, steps, numbers, colors, certainties
-    )
+    drawn = run.plan.quick_map
+    return _play(space, drawn.layout, drawn.id, run.plan.id, steps, numbers, colors, certainties)
 
 
 @stage("Weighing the rows")
@@ -225,7 +224,7 @@ def _label_changes(
 VIEWS = [
     View(
         "_trace",
-        lambda run: (run.outcome, run.quick_layout, run.quick_plane_id),
+        lambda run: (run.outcome, run.plan.quick_map.layout, run.plan.quick_map.id),
         trace,
         holds=lambda _, played: Disclosure(besides=["How certain each row's cluster is."] * played["isSoft"]),
         growing=(list, growing_trace),

@@ -3,12 +3,11 @@
 from typing import TypedDict
 
 from clusterlab._analysis.advice.suggestions import changes_to_take, find_better, fit_picks
-from clusterlab._analysis.choose.shortlist import find_shortlist
-from clusterlab._analysis.clusterers.auto import clusterer_of
+from clusterlab._analysis.choose.shortlist import clusterer_of, find_shortlist
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import sample_rows
-from clusterlab._analysis.core.stages import NotReady, peeking
+from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._methods.agreement import adjusted_rand_index
@@ -57,12 +56,10 @@ def suggestions(outcome: Outcome, fitted: list[tuple[Clustering, str]]) -> Sugge
 
 def take_suggestion(session: Session, *, space: str, rank: int) -> None:
     def edit(run: Run) -> Run:
-        if run.space.id != space:
-            raise NotReady
-        with peeking():
-            if not 0 <= rank < len(find_shortlist(run.space, 0).picks):
-                raise Refusal("There is no such suggestion.")
-            changes = changes_to_take(run, rank)
+        expect(run.space.id == space)
+        if not 0 <= rank < len(find_shortlist(run.space, 0).picks):
+            raise Refusal("There is no such suggestion.")
+        changes = changes_to_take(run, rank)
         with refusing():
             taken = apply_click(run, changes)
         return taken.having(edits=()) if taken.state.edits else taken

@@ -49,7 +49,7 @@ def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
 VIEWS = [
     View(
         "_sweep",
-        lambda run: (run.space, run.sweep, True),
+        lambda run: (run.space, run.plan.sweep, True),
         sweep,
         "sweep",
         growing=(SweepStage, lambda run, partial: sweep(run.space, partial, False)),

@@ -22,7 +22,7 @@ _STRIP = 0.03
 
 def draw(figure: Figure, content: Content) -> None:
     run, axes = content.run, figure.subplots()
-    tree, n_leaves = run.tree, run.tree.n_leaves
+    tree, n_leaves = run.plan.tree, run.plan.tree.n_leaves
     children = tree.merges[:, :2].astype(int)
     heights = np.append(np.zeros(n_leaves), tree.merges[:, 2])
     stems, labels = _lay_out(children, tree.leaf_sizes, tree.leaf_labels(run.clustering.labels))
@@ -60,7 +60,7 @@ def draw(figure: Figure, content: Content) -> None:
 
 
 def _title(run: Run) -> str:
-    tree = run.tree
+    tree = run.plan.tree
     distance = "" if tree.metric.is_euclidean else f", {tree.metric.name} distance"
     return f"Dendrogram: {tree.title}{distance}"
 

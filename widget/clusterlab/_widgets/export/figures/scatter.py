@@ -23,7 +23,7 @@ _PALEST = 0.2  # As in js/src/draw/points.ts.
 
 def draw(figure: Figure, content: Content) -> None:
     run, axes = content.run, figure.subplots()
-    plane, (across, up) = run.layout, run.layout.axes
+    plane, (across, up) = run.plan.map.layout, run.plan.map.layout.axes
     labels, colors = run.clustering.labels, content.colors
     if run.state.color_by is None:
         add_cluster_legend(figure, content)
@@ -61,7 +61,7 @@ def draw(figure: Figure, content: Content) -> None:
 
 
 def _place_centers(run: Run) -> np.ndarray:
-    space, layout, clustering = run.space, run.layout, run.clustering
+    space, layout, clustering = run.space, run.plan.map.layout, run.clustering
     if layout.is_linear:
         return layout.project(clustering.centers)
     result = Step("assign", clustering.centers, np.nan, np.arange(space.n_rows), clustering.labels)

@@ -10,7 +10,7 @@ from clusterlab._widgets.export.figures.palette import FADED, NEUTRAL, PALETTE
 
 
 def draw(figure: Figure, content: Content) -> None:
-    sweep = content.run.sweep
+    sweep = content.run.plan.sweep
     measures = dict([sweep.first_measure]) | {"Silhouette": sweep.silhouette}
     measures |= {"Gap": sweep.gap, "Stability": sweep.stability}
     measures = {name: values for name, values in measures.items() if not np.isnan(values).all()} or measures
