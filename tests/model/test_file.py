@@ -4,6 +4,7 @@ import copy
 import json
 import random
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
-from clusterlab._model.predictors import PREDICTORS
+from clusterlab._model.predictors import SavedPredictor
 from clusterlab._tables import SCALINGS, TRANSFORMS
 from tests.model.tables import SETTINGS, customers
 
@@ -48,14 +49,17 @@ def documents(tmp_path_factory):
         (X, {"method": "mixture"}),
         (cdist(X, X), {"metric": "precomputed"}),
     ]:
-        cl.ClusterExplorer(data, 3, **settings).to_model().save(path)
-        found.append((data, path.read_bytes()))
+        for keep_rows in (True, False) if "labels" in settings or "transform" in settings else (False,):
+            cl.ClusterExplorer(data, 3, **settings).to_model(keep_rows).save(path)
+            found.append((data, path.read_bytes()))
     w = cl.ClusterExplorer(X, 2, scale="standard")
     w.split(0, 2)
     w.make_cluster(np.flatnonzero(w.labels_ == 1)[:1])
     w.to_model().save(path)
     found.append((X, path.read_bytes()))
-    assert {json.loads(text)["predictor"]["kind"] for _, text in found} == {each.kind for each in PREDICTORS}
+    assert {json.loads(text)["predictor"]["kind"] for _, text in found} == {
+        each.kind for each in get_args(SavedPredictor)
+    }
     return found
 
 
@@ -75,19 +79,19 @@ def test_every_step_survives_to_the_last_digit(transform, scale, tmp_path):
     table = TABLE.assign(same=1.0)
     settings = SETTINGS | {"transform": transform, "scale": scale, "columns": [*SETTINGS["columns"], "same"]}
     w = cl.ClusterExplorer(table, 3, **settings)
-    w.to_model().save(tmp_path / "first.json")
+    w.to_model(keep_rows=True).save(tmp_path / "first.json")
     (model := cl.Model.load(tmp_path / "first.json")).save(tmp_path / "second.json")
     assert (tmp_path / "first.json").read_bytes() == (tmp_path / "second.json").read_bytes()
-    assert_array_equal(model._recipe.transform(table)[0], w._session.run.space.matrix)
+    assert_array_equal(model._content.preparation.transform(table)[0], w._session.run.space.matrix)
     json.loads((tmp_path / "first.json").read_text(), parse_constant=pytest.fail)
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "format version 2.*Upgrade"),
-        ({"version": "1"}, "damaged: its version"),
-        ({"format": "other"}, "not a clusterlab model"),
+        ({"version": 3}, "version is 3, which needs a newer"),
+        ({"version": "1"}, "heading is damaged"),
+        ({"format": "other"}, "holds something else"),
         ({"names": ["a", "b", "c"]}, "checksum does not match"),
         ({"checksum": None, "names": ["a"]}, "predictor.labels must hold numbers from -1 to 0"),
         ({"checksum": None, "predictor": {"kind": "os.system"}}, "predictor.kind must be one of"),
@@ -102,15 +106,32 @@ def test_an_error_names_the_file_and_the_cause(changes, message, tmp_path):
 @pytest.mark.parametrize("text", [b"", b"[]", b"\x80\x04K\x01.", b"[" * 100_000], ids=lambda text: text[:5])
 def test_other_files_are_refused(text, tmp_path):
     (path := tmp_path / "model.json").write_bytes(text)
-    with pytest.raises(ValueError, match=r"not a (clusterlab )?model"):
+    with pytest.raises(ValueError, match="cannot be read as a model"):
         cl.Model.load(path)
 
 
 def test_a_failed_save_names_the_path_and_leaves_nothing(tmp_path):
     (folder := tmp_path / "taken").mkdir()
-    with pytest.raises(OSError, match="taken"):
+    with pytest.raises(ValueError, match="taken is left as it is"):
         cl.Model.load(STORED).save(folder)
+    with pytest.raises(OSError, match="absent"):
+        cl.Model.load(STORED).save(tmp_path / "absent" / "model.json")
     assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_model_replaces_only_a_model_and_keeps_its_mode(tmp_path, monkeypatch):
+    session, path = tmp_path / "session.json", tmp_path / "model.json"
+    model = cl.ClusterExplorer(X, 2, session=session).to_model()
+    with pytest.raises(ValueError, match="a model replaces only a model"):
+        model.save(session)
+    assert json.loads(session.read_text())["format"] == "clusterlab-session"
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    model.save("~/model.json")
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    model.save(path)
+    assert (path.stat().st_mode, repr(cl.Model.load("~/model.json"))) == (mode, repr(model))
 
 
 def test_damaged_bytes_give_a_clear_error_or_the_very_same_model(documents, tmp_path):
@@ -127,7 +148,7 @@ def test_damaged_bytes_give_a_clear_error_or_the_very_same_model(documents, tmp_
 
 def test_damaged_fields_with_no_checksum_give_a_clear_error_or_valid_labels(documents, tmp_path):
     rng, path, n_refused = random.Random(0), tmp_path / "model.json", 0
-    for data, text in documents * 150:
+    for data, text in documents * 100:
         document = json.loads(text) | {"checksum": None}
         damage(document, rng.choice(["names", "predictor", "predictor", *["preparation"] * 4]), rng)
         path.write_text(json.dumps(document))
@@ -149,7 +170,7 @@ def load_or_error(path):
         return cl.Model.load(path)
     except ValueError as error:
         message = str(error)
-    assert message.startswith(repr(str(path)))
+    assert message.startswith(str(path))
     return message
 
 

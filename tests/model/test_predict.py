@@ -78,7 +78,7 @@ def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
             w.merge(0, 1)
             w.make_cluster(range(10))
         w.names = {0: 'The "first" 群'} if w.n_clusters_ else {}
-        w.to_model().save(tmp_path / name)
+        w.to_model(keep_rows=True).save(tmp_path / name)
         tables[name] = data, other_rows(data)
         expected[name] = w.labels_, w.names, w.predict(tables[name][1])
         w.close()
@@ -93,7 +93,7 @@ def test_a_new_process_gives_the_labels_and_names_without_the_widgets(tmp_path):
 
 
 def test_new_rows_follow_the_rings_and_the_model_says_that_it_holds_rows():
-    model = cl.ClusterExplorer(RINGS.data, 2, method="tree", linkage="single").to_model()
+    model = cl.ClusterExplorer(RINGS.data, 2, method="tree", linkage="single").to_model(keep_rows=True)
     fresh = cl.datasets.rings(random_state=5)
     assert adjusted_rand_score(model.predict(fresh.data), fresh.labels) == 1
     assert f"holds {len(RINGS.data)} sample rows" in repr(model)
@@ -141,9 +141,9 @@ def test_an_edit_changes_only_its_own_clusters_and_a_split_needs_no_rows():
     w.split(largest, 2)
     assert_array_equal(w.predict(NOISY), w.labels_)
     assert_array_equal(np.where((after := w.predict(new)) == 4, largest, after), before)
-    assert "holds" not in repr(w.to_model())
+    assert "holds" not in repr(w.to_model(keep_rows=True))
     w.make_cluster([0])
-    assert "holds" in repr(w.to_model())
+    assert "holds" in repr(w.to_model(keep_rows=True))
     w.undo()
     assert_array_equal(w.predict(new), after)
 
@@ -154,7 +154,7 @@ def test_a_tree_on_micro_clusters_needs_no_rows(monkeypatch):
     rows = np.random.default_rng(0).normal(size=(3000, 5))
     w = cl.ClusterExplorer(rows, 6, method="tree")
     assert_array_equal(w.predict(rows), w.labels_)
-    assert "50 centres" in repr(w.to_model())
+    assert "50 centres" in repr(w.to_model(keep_rows=True))
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_a_tree_on_micro_clusters_needs_no_rows(monkeypatch):
 )
 def test_an_estimators_own_predict_is_kept_where_its_parameters_tell_it(estimator):
     new = np.random.default_rng(0).uniform(NOISY.min(axis=0), NOISY.max(axis=0), (2000, 2))
-    model = pickle.loads(pickle.dumps(cl.ClusterExplorer(NOISY, method=estimator).to_model()))
+    model = pickle.loads(pickle.dumps(cl.ClusterExplorer(NOISY, method=estimator).to_model(keep_rows=True)))
     assert adjusted_rand_score(model.predict(new), clone(estimator).fit(NOISY).predict(new)) == 1
     assert "holds" not in repr(model)
 
@@ -201,7 +201,7 @@ def test_every_kind_of_table_gets_the_same_labels(method):
     table.iloc[3, 0] = np.nan
     w = cl.ClusterExplorer(table, 3, method=method)
     w.names = {1: "Middle"}
-    model, labels, names = w.to_model(), w.labels_, w.to_frame().cluster_name
+    model, labels, names = w.to_model(keep_rows=True), w.labels_, w.to_frame().cluster_name
     w.n_clusters = 5
     w.close()
     cells, reordered = table.to_numpy(), table.iloc[:, ::-1].assign(other="text")
@@ -236,7 +236,7 @@ def test_a_model_is_frozen_and_holds_nothing_of_other_columns():
 def test_ranks_of_many_rows_are_held_in_few_values():
     rng = np.random.default_rng(0)
     cells = rng.lognormal(size=(200_000, 1)) * (rng.random((200_000, 1)) < 0.7)
-    compact = rank.fit(cells).compact()
+    compact = rank.fit(cells).compact(1)
     assert len(compact.values[0]) <= 2 * rank.COMPACT_STEPS
     errors = compact.forward(cells[:, 0], 0) - stats.rankdata(cells) / len(cells)
     assert abs(errors).max() <= 1 / rank.COMPACT_STEPS
@@ -254,6 +254,27 @@ def test_one_row_may_be_a_dict_or_a_series(columns):
         assert model.predict_names(row.to_dict()).tolist() == [None if label < 0 else str(label)]
     if columns and len(columns) == 1:
         assert_array_equal(model.predict(table[columns[0]]), w.labels_)
+
+
+def test_columns_with_no_names_are_refused_where_their_order_is_in_doubt():
+    table = pd.DataFrame(WIDE[:, :3], columns=[*"abc"])
+    w = cl.ClusterExplorer(table, 3, columns=[*"cab"])
+    for new in table[[*"cab"]].to_numpy(), w.cluster_centers_:
+        with pytest.raises(ValueError, match='reads "c", "a" and "b", which is not the order'):
+            w.predict(new)
+    w.columns = [*"ca"]
+    assert w.predict(w.cluster_centers_).tolist() == [0, 1, 2]
+    assert_array_equal(w.predict(table.to_numpy()), w.labels_)
+    assert "columns 2 and 0 of 12" in repr(cl.ClusterExplorer(WIDE, 3, columns=[2, 0]).to_model())
+
+
+@pytest.mark.parametrize("method", ["kmeans", "tree", "mixture"])
+@pytest.mark.parametrize("size", [1e3, 1e20, 1e100, 1e300])
+def test_a_row_however_far_joins_the_cluster_on_its_side(method, size):
+    rows = np.random.default_rng(0).normal(size=(60, 2)) + np.repeat([[-9, 0], [9, 0]], 30, axis=0)
+    w = cl.ClusterExplorer(rows, 2, method=method, covariance="tied")
+    for model in w, w.to_model():
+        assert_array_equal(model.predict([[-size, 0], [size, 0], rows[-1]]), w.labels_[[0, -1, -1]])
 
 
 def test_a_row_that_lacks_a_column_or_mixes_lists_and_values_is_refused():

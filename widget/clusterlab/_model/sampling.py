@@ -58,11 +58,11 @@ def _commonest_labels(places: np.ndarray, labels: np.ndarray) -> tuple[np.ndarra
 
 def _reach(
     rows: Matrix, own: np.ndarray, metric: Distance, labels: np.ndarray, distances: np.ndarray
-) -> float:
+) -> float | None:
     """Where a method calls some rows noise, a new row far from every cluster must be noise too."""
     members = np.flatnonzero(own >= 0)[:_SPACING_ROWS]
     if labels.min() >= 0 or len(members) < 2:
-        return np.inf
+        return None
     spacings = nearest_rows(rows, rows[members], 2, metric=metric).distances[:, 1]
     widest = max(spacings.max(), distances[labels >= 0].max())
     return float(_REACH_IN_SPACINGS * widest)

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.core.space import sample_rows
+from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.inputs import Matrix, as_matrix
 from clusterlab._methods.mixture.components import Components
-from clusterlab._model.predictors import LikeliestComponent, NearestCenter, Predictor
+from clusterlab._methods.neighbors import nearest_rows
+from clusterlab._model.predictors import LikeliestComponent, NearestCenter, NearestRow, Predictor
 
 _TRIED_ROWS = 2_000
 
@@ -26,7 +28,7 @@ def imitate(estimator: Any, matrix: Matrix, labels: np.ndarray) -> Predictor | N
     rows = matrix[tried]
     between = as_matrix((rows + rows[np.random.default_rng(0).permutation(len(tried))]) / 2)
     with suppress(Exception):  # Another library's attributes may mean anything, and then sample rows serve.
-        for found in _candidates(estimator):
+        for found in _candidates(estimator, matrix):
             if np.array_equal(found(rows), labels[tried]) and np.array_equal(
                 found(between), estimator.predict(between.copy())
             ):
@@ -35,14 +37,17 @@ def imitate(estimator: Any, matrix: Matrix, labels: np.ndarray) -> Predictor | N
     return None
 
 
-def _candidates(estimator: Any) -> Iterator[Predictor]:
+def _candidates(estimator: Any, matrix: Matrix) -> Iterator[Predictor]:
     if hasattr(estimator, "cluster_centers_"):
         centers = as_matrix(estimator.cluster_centers_)
-        yield NearestCenter(np.arange(len(centers)), centers)
+        numbers = np.arange(len(centers))
+        # Exemplars and medoids are rows of the data, and a model must say so.
+        are_rows = not nearest_rows(matrix, centers, 1).distances.any()
+        yield NearestRow(numbers, centers, EUCLIDEAN, None) if are_rows else NearestCenter(numbers, centers)
     if hasattr(estimator, "subcluster_centers_"):
         yield NearestCenter(
             np.asarray(estimator.subcluster_labels_), as_matrix(estimator.subcluster_centers_)
         )
     if hasattr(estimator, "covariance_type"):
         fitted = estimator.weights_, estimator.means_, estimator.covariances_, estimator.covariance_type
-        yield LikeliestComponent(np.arange(len(estimator.weights_)), Components(*fitted))
+        yield LikeliestComponent.of(Components(*fitted))

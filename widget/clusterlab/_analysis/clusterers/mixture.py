@@ -103,7 +103,7 @@ class Mixture(Clusterer):
             numbers=np.arange(len(result.centers), dtype=np.int16),
             trace=result.trace,
             converged=bool(result.converged),
-            predictor=LikeliestComponent(np.arange(len(result.centers)), result.components),
+            predictor=LikeliestComponent.of(result.components),
             row_values={"probability": result.probabilities.max(axis=1)},
             findings=[*ignores_distance(space, self.subject), *self._doubts(space, result)],
             notes=[f"{sampled} {limits.FOR_EVERY_ROW}"] if sample else [],

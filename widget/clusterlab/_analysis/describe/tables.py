@@ -53,7 +53,7 @@ def profile_table(
         clustered: Any = [("top_terms", [_top_terms(groups, group) for group in range(groups.n_groups)])]
     else:
         clustered = []
-        for feature, means in zip(groups.prepared.features, groups.original_means.T, strict=True):
+        for feature, means in zip(groups.prepared.features, _observed_means(space, groups).T, strict=True):
             (coordinates if feature.kind == "coordinate" else clustered).append((feature.label, means))
     for columns in (clustered, _describing_columns(space, clustering), coordinates):
         used = {label for label, _ in columns}
@@ -63,6 +63,18 @@ def profile_table(
                 free += "_mean"
             table[free] = cells.copy()
     return space.source.new_table(table)
+
+
+def _observed_means(space: FittedSpace, groups: Groups) -> np.ndarray:
+    """A gap that was filled is no observation."""
+    means, prepared = groups.original_means.copy(), space.prepared
+    if prepared is groups.prepared and prepared.recipe.fills is not None:
+        encoding = prepared.recipe.encoding
+        places = {prepared.positions[place]: place for place in encoding.measured.tolist()}
+        for position in space.source.find_gaps(prepared.positions[encoding.measured]):
+            cells = space.source.numbers(space.source.columns[position])[prepared.rows]
+            means[:, encoding.starts[places[position]]] = groups.mean_of(cells)
+    return means
 
 
 def _name(names: Mapping[int, str], cluster: int) -> str:

@@ -1,39 +1,44 @@
 """After edits, a row is labelled as before them, and then goes where that cluster's rows went."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from clusterlab._files.errors import require, within
 from clusterlab._methods.inputs import Matrix, as_matrix
-from clusterlab._model.fields import Fields
-from clusterlab._model.predictors.base import Predictor, read_labels, read_predictor, write_predictor
+from clusterlab._model.predictors.base import Numbers, Predictor
 from clusterlab._model.predictors.centers import NearestCenter
 from clusterlab._model.predictors.components import LikeliestComponent
+from clusterlab._model.predictors.means import NearestMean
 from clusterlab._model.predictors.rows import NearestRow
 from clusterlab._tables.wording import count
 
-PARTS: tuple[type[Predictor], ...] = (NearestCenter, LikeliestComponent, NearestRow)
+Part: TypeAlias = NearestCenter | LikeliestComponent | NearestMean | NearestRow
 
 
 class Fork(NamedTuple):
     """Labels the rows of an earlier cluster, or of the noise, that went more than one way."""
 
     cluster: int
-    weights: np.ndarray | None
+    weights: Numbers | None
     """Each feature is first multiplied by its weight, since a split scales its rows afresh."""
-    predictor: Predictor
+    predictor: Part
 
 
 @dataclass(frozen=True, eq=False)
 class Edited(Predictor):
-    """Its references are the earlier clusters, and last the earlier noise."""
+    """Its labels are for the earlier clusters, and last for the earlier noise."""
 
-    earlier: Predictor
+    earlier: Part
     forks: tuple[Fork, ...]
 
     kind = "edited"
+
+    @property
+    def references(self) -> Matrix:
+        return self.earlier.references
 
     @property
     def n_sample_rows(self) -> int:
@@ -48,32 +53,19 @@ class Edited(Predictor):
         return labels
 
     def describe(self) -> str:
-        divided = f", which divide {count(len(self.forks), 'cluster')}" * bool(self.forks)
+        divided = f", which divide {count(len(self.forks), 'cluster')}" if self.forks else ""
         return f"{self.earlier.describe()} It then follows the edits{divided}."
 
-    def write(self) -> dict[str, Any]:
-        forks = [
-            {
-                "cluster": cluster,
-                "weights": None if weights is None else weights.tolist(),
-                "predictor": write_predictor(predictor),
-            }
-            for cluster, weights, predictor in self.forks
-        ]
-        return {"earlier": write_predictor(self.earlier), "forks": forks}
-
-    @classmethod
-    def read(cls, fields: Fields, n_clusters: int, width: int) -> Self:
-        labels = read_labels(fields, n_clusters)
-        forks = tuple(
-            Fork(
-                part.integer("cluster", -1, len(labels) - 2),
-                part.numbers("weights", width) if part.has("weights") else None,
-                read_predictor(part.part("predictor"), PARTS, n_clusters, width),
-            )
-            for part in fields.parts("forks")
-        )
-        return cls(labels, read_predictor(fields.part("earlier"), PARTS, len(labels) - 1, width), forks)
+    def check(self, n_clusters: int, width: int) -> None:
+        self._check_labels(n_clusters)
+        with within("earlier"):
+            self.earlier.check(len(self.labels) - 1, width)
+        for at, (cluster, weights, predictor) in enumerate(self.forks):
+            with within("forks", at):
+                require(-1 <= cluster < len(self.labels) - 1, "be an earlier cluster", "cluster")
+                require(weights is None or len(weights) == width, f"have a length of {width:,}", "weights")
+                with within("predictor"):
+                    predictor.check(n_clusters, width)
 
 
 def weigh(rows: Matrix, weights: np.ndarray | None) -> Matrix:

@@ -16,7 +16,7 @@ from clusterlab._tables.read import dask_input
 from clusterlab._tables.read.matrix_source import canonical
 from clusterlab._tables.read.snapshot import read_source
 from clusterlab._tables.read.source import Source
-from clusterlab._tables.wording import cell_text, count, quote, quoted_listing
+from clusterlab._tables.wording import LISTED, cell_text, count, listing, quote, quoted_listing
 
 
 def choose_rows(source: Source, needed: np.ndarray, skipped: Any = ()) -> tuple[np.ndarray, np.ndarray]:
@@ -44,6 +44,15 @@ class Recipe(NamedTuple):
     encoding: Encoding
     fills: np.ndarray | None
     steps: Steps
+
+    @property
+    def columns_phrase(self) -> str:
+        if self.labels:
+            return quoted_listing(self.labels)
+        if np.array_equal(self.positions, np.arange(self.table_width)):
+            return count(self.table_width, "column")
+        places = listing([*map(str, self.positions[:LISTED])], len(self.positions))
+        return f"column{'s' if len(self.positions) > 1 else ''} {places} of {self.table_width:,}"
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
         source, positions = self.read(new)
@@ -108,6 +117,16 @@ class Recipe(NamedTuple):
             if absent := [label for label, position in found.items() if position is None]:
                 raise ValueError(f"The new data lacks {quoted_listing(absent)}, which the clustering uses.")
             return np.array(list(found.values()))
+        if (
+            self.labels
+            and width == self.table_width == len(self.labels)
+            and (np.diff(self.positions) < 0).any()
+        ):
+            raise ValueError(
+                f"The clustering reads {self.columns_phrase}, which is not the order of its table, "
+                "so columns with no names could be in either order. "
+                "Pass a table or a dict with the columns' names."
+            )
         if width in (self.table_width, len(self.positions)):
             return self.positions if width == self.table_width else np.arange(width)
         raise ValueError(

@@ -286,13 +286,17 @@ class ClusterExplorer(LiveWidget):
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
 
-        It is ``to_model().predict(new)``. A Dask collection gives a lazy Dask array.
+        It is ``to_model(keep_rows=True).predict(new)``. A Dask collection gives a lazy Dask array.
         """
-        return self.to_model().predict(new)
+        return self.to_model(keep_rows=True).predict(new)
 
-    def to_model(self) -> Model:
-        """The preparation, the clusters and their names, frozen, to label new rows without the widget."""
-        return self._result(to_model)
+    def to_model(self, keep_rows: bool = False) -> Model:
+        """The preparation, the clusters and their names, frozen, to label new rows without the widget.
+
+        It holds only summaries of five or more rows, and printing it names any exception. With
+        ``keep_rows`` it may hold sample rows, and follows clusters that have no centres more exactly.
+        """
+        return self._result(lambda run: to_model(run, bool(keep_rows)))
 
     def to_code(self) -> str:
         """Python that rebuilds these settings, edits, labels, names and colours.

@@ -25,7 +25,7 @@ class Logs(NamedTuple):
             size = np.exp(np.log(self.knees[at]) + np.maximum(abs(values) - 1, 0))
         return np.clip(values, -1, 1) * size
 
-    def compact(self) -> "Logs":
+    def compact(self, fewest_rows: int) -> "Logs":
         return self
 
 

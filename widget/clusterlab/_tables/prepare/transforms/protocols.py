@@ -19,8 +19,8 @@ class Curves(Protocol):
 
     def backward(self, values: np.ndarray, at: Any) -> np.ndarray: ...
 
-    def compact(self) -> "Curves":
-        """Nearly the same functions, in a size that does not grow with the rows."""
+    def compact(self, fewest_rows: int) -> "Curves":
+        """Nearly the same functions in a bounded size, with each figure a summary of this many rows."""
         ...
 
 
