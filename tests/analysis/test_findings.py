@@ -10,8 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._analysis.advice.findings import Evidence, find
+from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK, ranked
 from clusterlab._tables import Prepared, read_source
-from clusterlab._tables.finding import MISLEADING, NOTE, WORTH_A_LOOK
 
 DEFAULTS = {
     "columns": None,
@@ -32,7 +32,7 @@ class Look:
 
     def __post_init__(self):
         self.settings, self.labels = self.evidence.settings, self.evidence.labels
-        self.findings = find(self.evidence)
+        self.findings = ranked(find(self.evidence))
         self.warnings = [finding for finding in self.findings if finding.gravity > NOTE]
 
     def about(self, words):

@@ -2,6 +2,7 @@
 
 /** ``remedy`` is the text of its button. Only a warning may stand beside the plots. */
 export interface Advice {
+  kind: string;
   text: string;
   remedy: string | null;
   isWarning: boolean;

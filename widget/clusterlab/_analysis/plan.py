@@ -19,10 +19,10 @@ from clusterlab._analysis.maps.base import DEFAULT_MAP
 from clusterlab._analysis.maps.fitted import FittedMap
 from clusterlab._analysis.state import State
 from clusterlab._cached import cached
+from clusterlab._findings import MISLEADING, Finding
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.sweep import SweepStage
 from clusterlab._tables import wording
-from clusterlab._tables.finding import MISLEADING, Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +168,7 @@ def _edit(space: FittedSpace, before: Clustering, edit: Edit, splitter: Clustere
         text = f"Cluster {edit.clusters[0]} gave only {wording.count(n_parts, 'part')}."
     except ValueError as problem:
         after, text = before, f"Cluster {edit.clusters[0]} could not be split. {problem}"
-    findings = [*after.findings, Finding(text, MISLEADING)]
+    findings = [*after.findings, Finding("failed split", text, MISLEADING)]
     return replace(after, findings=findings, unedited=before.unedited or before)
 
 

@@ -1,6 +1,5 @@
 """Whatever the user passed becomes a prepared matrix, its row map, and what should be said about it."""
 
-from clusterlab._tables.finding import Finding
 from clusterlab._tables.kinds.column import Column
 from clusterlab._tables.prepare.choose_columns import can_enter, default_columns
 from clusterlab._tables.prepare.encoding import Feature
@@ -17,7 +16,6 @@ __all__ = [
     "TRANSFORMS",
     "Column",
     "Feature",
-    "Finding",
     "Prepared",
     "Source",
     "can_enter",

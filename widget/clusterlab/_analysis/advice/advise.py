@@ -14,17 +14,16 @@ from clusterlab._analysis.core.measured import is_offered, needed_settings
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import if_ready, stage
 from clusterlab._analysis.run import Run
+from clusterlab._findings import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding, ranked
 from clusterlab._methods.distance_matrices import looks_like_distances
 from clusterlab._methods.distances import PRECOMPUTED
 from clusterlab._model.predictors import NearestCenter
-from clusterlab._tables.finding import MISLEADING, MISREAD, NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count
 
 MOSTLY_NOISE = 0.5
 
 
 def advise(run: Run) -> list[Finding]:
-    """Gravest first. Among equals those of the table lead, since their remedies change the result."""
     if run.outcome.error:
         return []
     better = if_ready(lambda: find_better(run))  # It takes long, and the others do not wait for it.
@@ -37,15 +36,9 @@ def advise(run: Run) -> list[Finding]:
     else:
         findings += _of_no_structure(run)
     if run.state.space.set_aside:
-        findings.append(
-            Finding(
-                f"You have set {count(len(run.state.space.set_aside), 'row')} aside.",
-                NOTE,
-                "Bring back",
-                {"set_aside": None},
-            )
-        )
-    return sorted(findings, key=lambda finding: -finding.gravity)
+        text = f"You have set {count(len(run.state.space.set_aside), 'row')} aside."
+        findings.append(Finding("rows set aside", text, NOTE, "Bring back", {"set_aside": None}))
+    return ranked(findings)
 
 
 @stage("Checking the table")
@@ -56,7 +49,15 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
     if space.n_rows == len(prepared.features) and looks_like_distances(prepared.original_rows(slice(None))):
         text = "The data looks like a matrix of distances, but its rows are clustered as points."
         remedy = "Use as distances" if is_offered(PRECOMPUTED, space.prepared, space.source) else None
-        return [Finding(text, MISREAD, remedy, {"metric": PRECOMPUTED.name, **needed_settings(PRECOMPUTED)})]
+        return [
+            Finding(
+                "distance matrix",
+                text,
+                MISREAD,
+                remedy,
+                {"metric": PRECOMPUTED.name, **needed_settings(PRECOMPUTED)},
+            )
+        ]
     settings: dict[str, Any] = vars(space.chosen) | {"columns": [column.key for column in prepared.columns]}
     return find(Evidence(space.source, prepared, settings, clustering.labels))
 
@@ -70,7 +71,7 @@ def _of_no_structure(run: Run) -> Iterator[Finding]:
                 f"{run.plan.title} finds no clear number of clusters, so 2 are shown as a starting point. "
                 "The Suggestions tab has more to try."
             )
-        yield Finding(text, WORTH_A_LOOK)
+        yield Finding("no structure", text, WORTH_A_LOOK)
 
 
 def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
@@ -81,6 +82,7 @@ def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
         return
     others = "the other is" if len(sizes) == 2 else f"the other {len(sizes) - 1} are"
     yield Finding(
+        "one large cluster",
         f"One cluster has {sizes.max():,} rows, and {others} tiny, with {count(sizes[is_tiny].sum(), 'row')}"
         f"{' in all' * (len(sizes) > 2)}. Try more clusters or another method.",
         MISLEADING,
@@ -94,14 +96,16 @@ def _of_count(run: Run) -> Iterator[Finding]:
     found = clustering.count
     if not found:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
-        yield Finding(text, MISREAD)
+        yield Finding("no clusters", text, MISREAD)
     elif (
         noise := 1 - clustering.sizes.sum() / run.space.n_rows
     ) > MOSTLY_NOISE and not run.plan.clusterer.keeps_numbers:
         text = f"{title} leaves {noise:.0%} of the rows as noise, so its clusters describe only the rest."
-        yield Finding(text, WORTH_A_LOOK)
+        yield Finding("mostly noise", text, WORTH_A_LOOK)
     if found and isinstance(asked, int) and found < asked:
         # A method with a rule of its own for new rows may also drop a cluster by that rule.
         is_forced = (clustering.trace and isinstance(clustering.predictor, NearestCenter)) or clustering.tree
         cause = "The distinct rows allow" if is_forced else f"{title} found"
-        yield Finding(f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING)
+        yield Finding(
+            "fewer clusters", f"{cause} only {found} of the {asked} clusters asked for.", MISLEADING
+        )

@@ -12,11 +12,11 @@ from clusterlab._analysis.core.space import FittedSpace, Space
 from clusterlab._analysis.core.stages import quietly, stage
 from clusterlab._analysis.plan import fit
 from clusterlab._analysis.run import Run
+from clusterlab._findings import MISLEADING, WORTH_A_LOOK, Finding
 from clusterlab._methods.distance_matrices import warn_if_distances
 from clusterlab._methods.inputs import as_matrix, check_values
 from clusterlab._methods.kmeans.settings import check_random_state
 from clusterlab._methods.landscape import Relief
-from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ def find_better(run: Run) -> Finding | None:
         text, gravity = f"{title} finds {count} clusters that are clearer than these.", WORTH_A_LOOK
     else:
         text, gravity = f"{run.outcome.title} cuts through clear groups. {title} finds {count}.", MISLEADING
-    return Finding(text, gravity, "Show them", changes_to_take(run, 0))
+    return Finding("clearer clusters", text, gravity, "Show them", changes_to_take(run, 0))
 
 
 @stage(None)

@@ -12,8 +12,8 @@ from clusterlab._analysis.core.space import FittedSpace, Subspace
 from clusterlab._analysis.core.stages import quietly
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.settings.controls import Control, Plain
+from clusterlab._findings import MISLEADING, Finding
 from clusterlab._methods.sweep.fitters import Fit
-from clusterlab._tables.finding import MISLEADING, Finding
 
 DEFAULT_METHOD = "kmeans"
 
@@ -25,7 +25,15 @@ def ignores_distance(space: FittedSpace, title: str) -> list[Finding]:
     if space.distance.fits_means:
         return []
     text = f"{title} takes means, so it goes by Euclidean distance, not {space.distance.label}."
-    return [Finding(text, MISLEADING, "Use average linkage", {"method": "tree", "linkage": "average"})]
+    return [
+        Finding(
+            "other distance",
+            text,
+            MISLEADING,
+            "Use average linkage",
+            {"method": "tree", "linkage": "average"},
+        )
+    ]
 
 
 @dataclass(frozen=True, eq=False)

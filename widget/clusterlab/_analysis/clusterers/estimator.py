@@ -19,9 +19,9 @@ from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._cached import cached
+from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.inputs import Matrix
-from clusterlab._tables.finding import MISLEADING, Finding
 
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
 _NOT_ABOUT_CLUSTERS = ("n_jobs", "verbose", "verbose_interval", "copy", "copy_x", "memory", "warm_start")
@@ -182,9 +182,9 @@ class Estimator(Clusterer):
             return []
         text = f"{self.label} goes by its own distance, not {distance.label}."
         if not own:
-            return [Finding(text, MISLEADING)]
+            return [Finding("other distance", text, MISLEADING)]
         changes = {_PREFIX + name: distance.name for name in names}
-        return [Finding(text, MISLEADING, f"Set its metric to {distance.name}", changes)]
+        return [Finding("other distance", text, MISLEADING, f"Set its metric to {distance.name}", changes)]
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hidden = [*self.own_counts, *self._unseeded]

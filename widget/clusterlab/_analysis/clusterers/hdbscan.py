@@ -13,13 +13,13 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, stage
 from clusterlab._analysis.core.tree import RowGroups, Tree
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
 from clusterlab._methods.density.selection import check_cluster_size
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.trees.thinning import thin_tree
-from clusterlab._tables.finding import MISLEADING, Finding
 
 _NOISE = {"keep": "Keep", "nearest": "To nearest"}
 _SLIDER_STOPS = 40
@@ -67,16 +67,20 @@ class HDBSCAN(Hierarchical):
         while labels.max() >= limits.MAX_CLUSTERS:
             size *= 2
             labels, probabilities = model.cluster(size, self.noise)
-        raised = (
-            f"A smallest cluster of {asked:,} rows gives over {limits.MAX_CLUSTERS} clusters, "
-            f"which is more than the explorer shows, so it is {size:,} here."
-        )
+        findings = []
+        if size > asked:
+            text = (
+                f"A smallest cluster of {asked:,} rows gives over {limits.MAX_CLUSTERS} clusters, "
+                f"which is more than the explorer shows, so it is {size:,} here."
+            )
+            findings.append(
+                Finding("raised cluster size", text, MISLEADING, f"Use {size:,}", {"min_cluster_size": size})
+            )
         return from_labels(
             space,
             labels,
             row_values={"probability": probabilities},
-            findings=[Finding(raised, MISLEADING, f"Use {size:,}", {"min_cluster_size": size})]
-            * (size > asked),
+            findings=findings,
             notes=list(_notes(space, model)),
         )
 

@@ -12,12 +12,12 @@ from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report
 from clusterlab._analysis.settings.controls import Control, loss_controls, menu, read_loss_controls
+from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import check_integer
 from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans, prepare
 from clusterlab._methods.loss import SQUARED
 from clusterlab._model.predictors import NearestCenter
-from clusterlab._tables.finding import NOTE, WORTH_A_LOOK, Finding
 
 _STARTS = {"k-means++": "k-means++", "random": "Random", "farthest": "Farthest"}
 _ALGORITHMS = {
@@ -102,13 +102,10 @@ class KMeans(KMeansSettings, Clusterer):
                 f"k-means ran {result.n_iter:,} iterations: max_iter={self.max_iter} limits each descent, "
                 "and escaping local optima starts more."
             ) + " The last stopped before it converged." * (not result.converged)
-            return [
-                Finding(
-                    text, NOTE if result.converged else WORTH_A_LOOK, "Descend only once", {"refine": False}
-                )
-            ]
+            gravity = NOTE if result.converged else WORTH_A_LOOK
+            return [Finding("iteration limit", text, gravity, "Descend only once", {"refine": False})]
         text = f"k-means stopped at max_iter={self.max_iter} before it converged."
-        return [] if result.converged else [Finding(text, WORTH_A_LOOK)]
+        return [] if result.converged else [Finding("iteration limit", text, WORTH_A_LOOK)]
 
     def controls(self, space: FittedSpace) -> list[Control]:
         solved = "The exact optimum needs no search." if self.algorithm == "exact" else None

@@ -20,6 +20,7 @@ from clusterlab._analysis.core.clustering import Clustering, squared_error
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.mixture import (
@@ -35,7 +36,6 @@ from clusterlab._methods.suggest.candidates import is_wide
 from clusterlab._methods.sweep import sweep_sample_size
 from clusterlab._methods.sweep.noise import undo_rounding
 from clusterlab._model.predictors import LikeliestComponent
-from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 _SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
 _FEWEST_DIAGONAL_COLUMNS = 5  # From here on, half or more of a full component's values are correlations.
@@ -149,7 +149,9 @@ class Mixture(Clusterer):
     def _doubts(self, space: FittedSpace, result: MixtureResult) -> Iterator[Finding]:
         if not result.converged:
             yield Finding(
-                f"The mixture stopped at max_iter={self.max_iter} before it converged.", WORTH_A_LOOK
+                "iteration limit",
+                f"The mixture stopped at max_iter={self.max_iter} before it converged.",
+                WORTH_A_LOOK,
             )
         sizes = np.bincount(result.labels)
         if self.covariance == "full" and 2 * sizes[sizes <= space.width].sum() > space.n_rows > len(sizes):
@@ -157,7 +159,9 @@ class Mixture(Clusterer):
                 f"Most rows are in clusters too small to estimate a shape in {space.width:,} columns, "
                 "so their probabilities mean little."
             )
-            yield Finding(text, WORTH_A_LOOK, "Use round shapes", {"covariance": "spherical"})
+            yield Finding(
+                "too small for a shape", text, WORTH_A_LOOK, "Use round shapes", {"covariance": "spherical"}
+            )
 
 
 @stage("Choosing the number of clusters")

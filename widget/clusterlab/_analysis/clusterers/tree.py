@@ -10,11 +10,11 @@ from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import MicroClusters, Tree, grow_tree
 from clusterlab._analysis.settings.controls import Control, menu
+from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.trees import LINKAGES, build_tree, cut_by_count, linkage_obstacle, splits_tie
 from clusterlab._model.predictors import NearestCenter
-from clusterlab._tables.finding import WORTH_A_LOOK, Finding
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class TreeCut(Hierarchical):
         tree = self.tree(space)
         count = min(int(self.n_clusters), tree.n_leaves)
         tie = f"The cut splits a tie: another choice of {count} clusters has the same height."
-        findings = [Finding(tie, WORTH_A_LOOK)] if splits_tie(tree.merges, count) else []
+        findings = [Finding("tied cut", tie, WORTH_A_LOOK)] if splits_tie(tree.merges, count) else []
         if tree.metric != space.distance:
             findings += ignores_distance(space, f"{self.linkage.capitalize()} linkage")
         labels, micro = tree.cut(count), tree.micro_clusters

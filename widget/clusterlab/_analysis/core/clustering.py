@@ -11,10 +11,10 @@ from clusterlab._analysis.core.limits import check_cluster_limit
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._arrays import group_means, row_spans
+from clusterlab._findings import Finding
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.trace import Step, Trace
 from clusterlab._model.predictors import Predictor
-from clusterlab._tables import Finding
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
-from clusterlab._tables.finding import MISLEADING, MISREAD, WORTH_A_LOOK, Finding
+from clusterlab._findings import MISLEADING, MISREAD, WORTH_A_LOOK, Finding
 from clusterlab._tables.kinds.column import Column
 from clusterlab._tables.kinds.number_text import PLACEHOLDER
 from clusterlab._tables.read.source import Source
@@ -35,22 +35,27 @@ def find_misreads(
     if not source.is_table:
         return
     if fault := layout_fault(source):
-        yield Finding(fault, MISREAD)
+        yield Finding("layout", fault, MISREAD)
         return
     columns = [source.columns[position] for position in used.tolist()]
-    yield from (
-        Finding(text, MISREAD) for text in (_missing_header(source), _shifted_columns(source)) if text
-    )
+    if text := _missing_header(source):
+        yield Finding("missing header", text, MISREAD)
+    if text := _shifted_columns(source):
+        yield Finding("shifted columns", text, MISREAD)
     yield from _coded_gaps(source, columns, rows, set_aside)
     for row in set(totals_rows(source)).difference(set_aside):
         name = source.row_listing(np.array([row])).removeprefix("row ")
         text = f"Row {name} looks like a totals row, and is set aside. Drop it from the table."
-        yield Finding(text, WORTH_A_LOOK)
+        yield Finding("totals row", text, WORTH_A_LOOK)
     if all(column.role != "vectors" for column in columns):  # Beside vectors, numbers only describe the rows.
         yield from number_text_findings(source, columns, marked)
     for column in source.left_out():
         if column.role == "vectors" and not column.usable:
-            yield Finding(f"{quote(column.label)} is left out, as it has {column.reason}.", WORTH_A_LOOK)
+            yield Finding(
+                "unusable vectors",
+                f"{quote(column.label)} is left out, as it has {column.reason}.",
+                WORTH_A_LOOK,
+            )
 
 
 def number_text_findings(source: Source, used: list[Column], marked: Collection[int]) -> Iterator[Finding]:
@@ -68,10 +73,10 @@ def number_text_findings(source: Source, used: list[Column], marked: Collection[
             each = [f"{quote(column.label)} (with {cause})" for column, cause in found[:LISTED]]
             said = f"{listing(each, len(found))} hold numbers as text, and are left out."
         if remedy:
-            yield Finding(f"{said} {remedy}.", MISLEADING)
+            yield Finding("numbers as text", f"{said} {remedy}.", MISLEADING)
         else:
             keys = [column.key for column in [*used, *(column for column, _ in found)]]
-            yield Finding(said, MISLEADING, "Read as numbers", {"columns": keys})
+            yield Finding("numbers as text", said, MISLEADING, "Read as numbers", {"columns": keys})
 
 
 def lines_of_text(source: Source) -> str:
@@ -212,4 +217,4 @@ def _coded_gaps(
         )
         aside = sorted({*set_aside, *np.concatenate(list(by_label.values())).tolist()})
         button = ("Set those rows aside", {"set_aside": aside}) if len(aside) <= MOST_ROWS_BY_BUTTON else ()
-        yield Finding(text, MISREAD, *button)
+        yield Finding("coded gaps", text, MISREAD, *button)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._cached import cached
-from clusterlab._tables.finding import WORTH_A_LOOK, Finding
+from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._tables.kinds.column import Column, LazyList
 from clusterlab._tables.prepare import notices
 from clusterlab._tables.prepare.choose_columns import choose_columns, choose_transforms, marked_categories
@@ -99,7 +99,7 @@ class Prepared:
         if self._encoding.vectors and len(self._encoding.measured):
             labels = quoted_listing([self.columns[place].label for place in self._encoding.measured])
             text = f"Nothing weighs {labels} against the vectors, so either may swamp the other."
-            self.findings.append(Finding(text, WORTH_A_LOOK))
+            self.findings.append(Finding("numbers beside vectors", text, WORTH_A_LOOK))
 
     @cached
     def columns(self) -> Sequence[Column]:

@@ -14,27 +14,26 @@ from clusterlab._analysis.advice.findings.shared_levels import find_shared_level
 from clusterlab._analysis.advice.findings.skew import find_skew
 from clusterlab._analysis.advice.findings.tiny_clusters import find_tiny_clusters
 from clusterlab._analysis.advice.findings.years import find_years
-from clusterlab._tables.finding import Finding
+from clusterlab._findings import Finding
 
-__all__ = ["FINDERS", "Evidence", "Finding", "find"]
+__all__ = ["Evidence", "find"]
 
-# Among equally grave findings the earlier comes first, since its remedy may cure the later ones.
-FINDERS: dict[str, Callable[[Evidence, Sample], Iterable[Finding]]] = {
-    "gaps": find_gaps,
-    "extreme cells": find_extreme_cells,
-    "skew": find_skew,
-    "identifiers": find_identifiers,
-    "repeated column": find_repeated_column,
-    "shared levels": find_shared_levels,
-    "codes": find_codes,
-    "years": find_years,
-    "tiny clusters": find_tiny_clusters,
-    "left-out categories": find_left_out_categories,
-}
+FINDERS: list[Callable[[Evidence, Sample], Iterable[Finding]]] = [
+    find_gaps,
+    find_extreme_cells,
+    find_skew,
+    find_identifiers,
+    find_repeated_column,
+    find_shared_levels,
+    find_codes,
+    find_years,
+    find_tiny_clusters,
+    find_left_out_categories,
+]
 
 
 def find(evidence: Evidence) -> list[Finding]:
-    """Every finding, gravest first, including those that were made while reading the table."""
+    """Every finding, including those that were made while reading the table."""
     sample = Sample(evidence)
-    judged = [finding for finder in FINDERS.values() for finding in finder(evidence, sample)]
-    return sorted([*evidence.prepared.findings, *judged], key=lambda finding: -finding.gravity)
+    judged = [finding for finder in FINDERS for finding in finder(evidence, sample)]
+    return [*evidence.prepared.findings, *judged]

@@ -9,7 +9,7 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import mark_as_categories, them
 from clusterlab._analysis.advice.findings.sample import Sample, explained_by, ratio
 from clusterlab._analysis.advice.findings.years import are_years
-from clusterlab._tables.finding import Finding
+from clusterlab._findings import Finding
 from clusterlab._tables.wording import cell_text, listing, quote, quoted_listing
 
 MOST_CODES = 12
@@ -28,7 +28,9 @@ def find_codes(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
         labels = quoted_listing([column.label for column in columns])
         text = f"{labels} hold only a few whole numbers, and may be codes."
     remedy = f"Leave {them(len(codes))} out"
-    yield Finding(text, gravity_of_doubt(sample, features), remedy, mark_as_categories(evidence, columns))
+    yield Finding(
+        "codes", text, gravity_of_doubt(sample, features), remedy, mark_as_categories(evidence, columns)
+    )
 
 
 def suspected_codes(sample: Sample) -> dict[int, np.ndarray]:

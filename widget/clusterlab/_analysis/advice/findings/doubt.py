@@ -1,7 +1,7 @@
 """How grave it is that some columns may not be measurements."""
 
 from clusterlab._analysis.advice.findings.sample import Sample
-from clusterlab._tables.finding import MISLEADING, NOTE, WORTH_A_LOOK
+from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK
 
 WEIGHTY = 0.02  # Below this weight in the result, a doubt is only a note.
 DECISIVE = 0.5  # The share of a column's variance between the clusters, past which they are built on it.

@@ -9,7 +9,7 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import set_aside
 from clusterlab._analysis.advice.findings.sample import LEAST_WEIGHT, Sample, a_few, ratio, unit_of
 from clusterlab._analysis.advice.findings.skew import cured_by_logs
-from clusterlab._tables.finding import MISLEADING, Finding
+from clusterlab._findings import MISLEADING, Finding
 from clusterlab._tables.wording import LISTED, listing, quote, quoted_listing
 
 FAR = 8  # Standard deviations of the other cells.
@@ -47,7 +47,7 @@ def find_extreme_cells(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
         value = evidence.source.numbers(columns[0])[positions[0]]
         text = f"{names} has {value:,.7g} in {quote(columns[0].label)}, far from every other row."
     remedy = "Set the row aside" if len(rows) == 1 else f"Set {len(rows):,} rows aside"
-    yield Finding(text, gravity, remedy, set_aside(evidence, rows))
+    yield Finding("extreme cells", text, gravity, remedy, set_aside(evidence, rows))
 
 
 def extreme_cells(evidence: Evidence, sample: Sample) -> list[Extremes]:

@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import leave_out
 from clusterlab._analysis.advice.findings.sample import Sample
-from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
+from clusterlab._findings import MISLEADING, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import count, quote
 
 MANY, GRAVE = 0.1, 1 / 3  # Shares of the rows.
@@ -46,6 +46,6 @@ def find_gaps(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
             text = f"{lost} in {quote(column.label)}."
         else:
             text = f"{lost}, {regained[worst]:,} of them only for gaps in {quote(column.label)}."
-        yield Finding(text, gravity, "Leave the column out", leave_out(evidence, [column]))
+        yield Finding("gaps", text, gravity, "Leave the column out", leave_out(evidence, [column]))
     else:
-        yield Finding(f"{lost}.", gravity, "Fill with medians", {"missing": "median"})
+        yield Finding("gaps", f"{lost}.", gravity, "Fill with medians", {"missing": "median"})

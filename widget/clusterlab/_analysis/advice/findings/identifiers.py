@@ -11,7 +11,7 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import leave_out, them
 from clusterlab._analysis.advice.findings.sample import Sample, ratio
 from clusterlab._analysis.advice.findings.years import are_years
-from clusterlab._tables.finding import Finding
+from clusterlab._findings import Finding
 from clusterlab._tables.wording import quote, quoted_listing
 
 FEWEST_VALUES = 20
@@ -49,7 +49,9 @@ def find_identifiers(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     else:
         text = f"{quoted_listing([column.label for column in columns])} may be identifiers."
     remedy = f"Leave {them(len(features))} out"
-    yield Finding(text, gravity_of_doubt(sample, features), remedy, leave_out(evidence, columns))
+    yield Finding(
+        "identifiers", text, gravity_of_doubt(sample, features), remedy, leave_out(evidence, columns)
+    )
 
 
 def _is_suspect(feature: int, sample: Sample) -> bool:

@@ -6,8 +6,8 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import marked_keys, them
 from clusterlab._analysis.advice.findings.sample import Sample
 from clusterlab._analysis.describe.describers import MOST_OUTCOMES, yes_level
+from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables import Column
-from clusterlab._tables.finding import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.kinds.roles import is_attribute
 from clusterlab._tables.wording import quoted_listing
 
@@ -41,7 +41,7 @@ def find_left_out_categories(evidence: Evidence, sample: Sample) -> Iterator[Fin
     if outcomes:
         remedy = f"Include all but {quoted_listing([column.label for column in outcomes])}"
     gravity = WORTH_A_LOOK if is_most and not has_chosen else NOTE
-    yield Finding(text, gravity, remedy, changes)
+    yield Finding("left-out categories", text, gravity, remedy, changes)
 
 
 def _can_enter(column: Column, evidence: Evidence) -> bool:

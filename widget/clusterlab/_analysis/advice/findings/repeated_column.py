@@ -13,8 +13,8 @@ from clusterlab._analysis.advice.findings.codes import suspected_codes
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import mark_as_categories, them
 from clusterlab._analysis.advice.findings.sample import Sample, explained_by
+from clusterlab._findings import MISLEADING, WORTH_A_LOOK, Finding
 from clusterlab._tables import Column
-from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import quote, quoted_listing
 
 ALIKE = 0.95  # How much of one grouping the other must tell.
@@ -77,7 +77,7 @@ def _repeats(evidence: Evidence, columns: list[Column]) -> Finding:
     text = f"The clusters merely repeat {quoted_listing([column.label for column in columns])}."
     remedy = f"Leave {them(len(columns))} out"
     # The mark records the decision, so that no other finding offers to bring the column back.
-    return Finding(text, MISLEADING, remedy, mark_as_categories(evidence, columns))
+    return Finding("repeated column", text, MISLEADING, remedy, mark_as_categories(evidence, columns))
 
 
 def _splits(evidence: Evidence, column: Column, flags: list[Column]) -> Finding:
@@ -85,4 +85,10 @@ def _splits(evidence: Evidence, column: Column, flags: list[Column]) -> Finding:
     text = f"The clusters are split along {quote(column.label)}, "
     text += "which has" if len(flags) == 1 else f"one of {len(flags)} columns with"
     remedy = f"Leave {them(len(flags))} out"
-    return Finding(f"{text} only two values.", WORTH_A_LOOK, remedy, mark_as_categories(evidence, flags))
+    return Finding(
+        "repeated column",
+        f"{text} only two values.",
+        WORTH_A_LOOK,
+        remedy,
+        mark_as_categories(evidence, flags),
+    )

@@ -12,7 +12,7 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import mark_as_categories
 from clusterlab._analysis.advice.findings.repeated_column import ALIKE
 from clusterlab._analysis.advice.findings.sample import Sample
-from clusterlab._tables.finding import WORTH_A_LOOK, Finding
+from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import quote
 
 FEWEST_COPIES = 3  # Two columns may well agree on a group that is real.
@@ -33,4 +33,4 @@ def find_shared_levels(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
             f"because {len(copies)} more columns have a level for the same rows."
         )
         changes = mark_as_categories(evidence, [sample.column(place) for place in copies])
-        yield Finding(text, WORTH_A_LOOK, f"Leave those {len(copies)} out", changes)
+        yield Finding("shared levels", text, WORTH_A_LOOK, f"Leave those {len(copies)} out", changes)

@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import take_logs
 from clusterlab._analysis.advice.findings.sample import Sample, ratio, unit_of
-from clusterlab._tables.finding import NOTE, WORTH_A_LOOK, Finding
+from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables.prepare.transforms import TRANSFORMS
 from clusterlab._tables.wording import LISTED, quote, quoted_listing
 
@@ -45,7 +45,7 @@ def find_skew(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     changes = take_logs(evidence, [sample.column(feature) for feature in logged])
     if len(logged) == len(sample.features) and (is_wide or not evidence.source.is_table):
         changes = {"transform": "log"}
-    yield Finding(f"{text}.", gravity, remedy, changes)
+    yield Finding("skew", f"{text}.", gravity, remedy, changes)
 
 
 def cured_by_logs(sample: Sample, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

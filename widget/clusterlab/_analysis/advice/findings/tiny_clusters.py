@@ -11,7 +11,7 @@ from clusterlab._analysis.advice.findings.extreme_cells import extreme_cells
 from clusterlab._analysis.advice.findings.remedies import set_aside
 from clusterlab._analysis.advice.findings.sample import FEWEST_ROWS, Sample, a_few, unit_of
 from clusterlab._analysis.advice.findings.skew import cured_by_logs
-from clusterlab._tables.finding import MISLEADING, WORTH_A_LOOK, Finding
+from clusterlab._findings import MISLEADING, WORTH_A_LOOK, Finding
 from clusterlab._tables.wording import LISTED, listing, quote
 
 TINY = 0.1  # Of an even share of the rows, so that asking for many clusters does not make them all tiny.
@@ -55,7 +55,7 @@ def find_tiny_clusters(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     remedy = "Set the row aside" if len(rows) == 1 else f"Set {len(rows):,} rows aside"
     # With one cluster left, the result says nothing about the other rows.
     gravity = MISLEADING if len(clusters) - len(remote) == 1 else WORTH_A_LOOK
-    yield Finding(text, gravity, remedy, set_aside(evidence, rows.tolist()))
+    yield Finding("tiny clusters", text, gravity, remedy, set_aside(evidence, rows.tolist()))
 
 
 def are_tiny(sizes: np.ndarray, n_rows: int) -> np.ndarray:

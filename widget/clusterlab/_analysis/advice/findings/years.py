@@ -8,7 +8,7 @@ from clusterlab._analysis.advice.findings.doubt import gravity_of_doubt
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import leave_out, them
 from clusterlab._analysis.advice.findings.sample import Sample
-from clusterlab._tables.finding import Finding
+from clusterlab._findings import Finding
 from clusterlab._tables.wording import quoted_listing
 
 EARLIEST, LATEST = 1800, 2100
@@ -20,6 +20,7 @@ def find_years(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
         return
     columns = [sample.column(feature) for feature in features]
     yield Finding(
+        "years",
         f"{quoted_listing([column.label for column in columns])} may hold years, not measurements.",
         gravity_of_doubt(sample, features),
         f"Leave {them(len(features))} out",

@@ -6,7 +6,7 @@ from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notes
 from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
-from clusterlab._tables.finding import NOTE, Finding
+from clusterlab._findings import NOTE, Finding
 from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.disclosure import Disclosure, disclosed_in_sentences
 from clusterlab._widgets.explorer.session import Session
@@ -17,6 +17,7 @@ from clusterlab._widgets.runtime.requests import refusing
 class Advice(TypedDict):
     """``remedy`` is the text of its button. Only a warning may stand beside the plots."""
 
+    kind: str
     text: str
     remedy: str | None
     isWarning: bool
@@ -27,7 +28,10 @@ def notes(texts: list[str]) -> list[str]:
 
 
 def findings(found: list[Finding]) -> list[Advice]:
-    return [Advice(text=each.text, remedy=each.remedy, isWarning=each.gravity > NOTE) for each in found]
+    return [
+        Advice(kind=each.kind, text=each.text, remedy=each.remedy, isWarning=each.gravity > NOTE)
+        for each in found
+    ]
 
 
 def remedy(session: Session, *, text: str) -> None:
