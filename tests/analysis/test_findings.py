@@ -1,5 +1,8 @@
+"""A test that some table raises nothing also shows a table, much like it, that does."""
+
 import tracemalloc
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -10,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._analysis.advice.findings import Evidence, find
-from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK, ranked
+from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK, Finding, ranked
 from clusterlab._tables import Prepared, read_source
 
 DEFAULTS = {
@@ -34,9 +37,15 @@ class Look:
         self.settings, self.labels = self.evidence.settings, self.evidence.labels
         self.findings = ranked(find(self.evidence))
         self.warnings = [finding for finding in self.findings if finding.gravity > NOTE]
+        self.kinds = [finding.kind for finding in self.findings]
 
-    def about(self, words):
-        return [finding for finding in self.findings if words in finding.text]
+    def press_all(self):
+        """The look after each warning's button in turn. They must come to an end."""
+        now = self.press()
+        for _ in range(5):
+            now = now.press() if now.warnings else now
+        assert not now.warnings
+        return now
 
     def press(self, finding=None):
         """The look after a button, by default the one in view. Its finding must be gone."""
@@ -89,7 +98,7 @@ def test_skewed_amounts_are_offered_logs_which_find_the_groups(rng):
     before = look(table)
     (finding,) = before.warnings  # In particular, the tails are not called outliers.
     assert (finding.text, finding.remedy) == ("4 columns are very skewed.", "Take logs")
-    assert finding.gravity == MISLEADING
+    assert (finding.kind, finding.gravity) == ("skew", MISLEADING)
     after = before.press()
     assert adjusted_rand_score(kind, after.labels) > 0.85
     assert not after.findings
@@ -122,12 +131,13 @@ def test_a_wide_table_of_skewed_counts_is_logged_as_a_whole(rng):
 def test_a_small_distant_group_is_neither_skew_nor_a_mistake(rng):
     size = np.where(np.arange(300) < 27, rng.normal(400, 20, 300), rng.normal(40, 4, 300))
     assert not look(patients(rng, 300, size=size)).findings
+    assert look(patients(rng, 300, size=np.r_[size[0], size[27:], size[-26:]])).kinds == ["extreme cells"]
 
 
 def test_one_skewed_column_among_many_that_does_not_shape_the_clusters_is_no_warning(rng):
     kind = np.arange(400) % 2
     table = pd.DataFrame(rng.normal(3 * kind[:, None], size=(400, 12))).assign(fee=rng.lognormal(3, 1, 400))
-    assert [(each.gravity, each.text) for each in look(table).findings] == [(NOTE, '"fee" is very skewed.')]
+    assert [(each.gravity, each.kind) for each in look(table).findings] == [(NOTE, "skew")]
 
 
 # Extreme cells and tiny clusters
@@ -160,7 +170,9 @@ def test_rows_are_set_aside_by_input_position_beside_those_already_there(rng):
 def test_a_mistyped_cell_in_a_mildly_skewed_column_is_not_called_skew(rng):
     table = patients(rng, 300, fee=rng.lognormal(3, 0.4, 300))
     table.loc[5, "fee"] = 3000
-    assert [each.changes for each in look(table).warnings] == [{"set_aside": [5]}]
+    assert [(each.kind, each.changes) for each in look(table).warnings] == [
+        ("extreme cells", {"set_aside": [5]})
+    ]
 
 
 def test_a_mistyped_cell_is_found_beyond_the_sample_and_without_clusters():
@@ -180,17 +192,22 @@ def test_a_tiny_remote_cluster_is_named_though_no_one_cell_is_extreme(rng, form)
     labels = np.isin(np.arange(200), [8, 60]).astype(int)
     before = look(form(values), labels=labels)
     (finding,) = before.findings
+    assert finding.kind == "tiny clusters"
     assert finding.text == 'Row 8 and Row 60 form a tiny cluster, which differs most in "Column 7".'
     assert not before.press().findings
 
 
 def test_the_end_of_a_tail_is_not_remote(rng):
-    values = np.sort(rng.normal(size=5000))
-    assert not look(values, labels=(np.arange(5000) >= 4997).astype(int)).findings
+    values, is_last = np.sort(rng.normal(size=5000)), np.arange(5000) >= 4997
+    assert not look(values, labels=is_last.astype(int)).findings
+    assert look(values + 3.5 * is_last, labels=is_last.astype(int)).kinds == ["tiny clusters"]
 
 
 def test_many_small_clusters_are_not_tiny(rng):
-    assert not look(patients(rng), 50).findings
+    values, is_far = rng.normal(size=(200, 40)), np.arange(200) < 2
+    values[is_far] += 5
+    assert not look(values, labels=np.arange(200) // 2).findings
+    assert look(values, labels=is_far.astype(int)).kinds == ["tiny clusters"]
 
 
 # Flags, codes and identifiers
@@ -208,7 +225,7 @@ def test_clusters_that_repeat_a_flag_are_said_to(rng, values):
 def test_clusters_that_subdivide_flags_are_said_to(rng):
     table = patients(rng, 400, insured=rng.integers(2, size=400), smokes=rng.integers(2, size=400))
     before = look(table, 6)
-    assert "one of 2 columns with only two values" in before.warnings[0].text
+    assert (before.warnings[0].kind, before.warnings[0].gravity) == ("repeated column", WORTH_A_LOOK)
     assert before.press().settings["categories"] == ["insured", "smokes"]
 
 
@@ -217,14 +234,14 @@ def test_a_column_that_truly_separates_is_no_repeat(rng):
     assert not look(table).findings
     assert not look(table.assign(banded=kind)).findings
     assert not look({"banded": kind}).findings
+    assert look(table.assign(banded=rng.permutation(kind)).drop(columns="span")).kinds == ["repeated column"]
 
 
 def test_leaving_out_a_repeated_category_does_not_bring_an_offer_to_include_it(rng):
     wards = {f"ward {j}": rng.choice(["east", "west"], 300) for j in range(4)}
-    now = look(patients(rng, 300, **wards))
-    for _ in range(6):
-        now = now.press() if now.warnings else now
-    assert not now.warnings
+    offered = look(patients(rng, 300, **wards))
+    assert offered.kinds == ["left-out categories"]
+    offered.press_all()
 
 
 @pytest.mark.parametrize("values", [[1, 2], [1, 2, 3], range(5), range(1, 9), [104, 211, 305, 418]])
@@ -232,7 +249,7 @@ def test_a_code_is_asked_about(rng, values):
     table = two_kinds(rng, clinic=rng.choice(values, 160), arm=rng.integers(1, 3, 160))[0]
     before = look(table, labels=np.arange(160) % 2, categories=["arm"])
     (finding,) = before.warnings
-    assert finding.text.startswith('"clinic" holds only')
+    assert finding.kind == "codes"
     assert finding.changes == {"columns": ["span", "depth"], "categories": ["arm", "clinic"]}
     assert not before.press().findings
 
@@ -248,7 +265,10 @@ def test_counts_ratings_doses_and_ordered_steps_are_not_codes(rng):
         stage=stage,
         size=rng.normal(stage, 1),
     )
-    assert not look(table, 3).about("code")
+    (finding,) = [
+        each for each in look(table.assign(ward=rng.integers(1, 4, 300)), 3).findings if each.kind == "codes"
+    ]
+    assert finding.changes["categories"] == ["ward"]
 
 
 @pytest.mark.parametrize("n_items", [2, 8])
@@ -259,6 +279,7 @@ def test_a_survey_is_not_nagged(rng, n_items, k):
         now = look(table, k)
         assert not now.findings
         assert now.settings["columns"] == list(table)
+    assert look(items | {"item 0": np.r_[555, items["item 0"][1:]]}, k).kinds == ["extreme cells"]
 
 
 ISSUED = {
@@ -277,7 +298,7 @@ ISSUED = {
 @pytest.mark.parametrize("make", ISSUED.values(), ids=ISSUED)
 def test_an_identifier_is_known_by_its_values(rng, make):
     before = look(patients(rng, ref=make(rng)))
-    assert before.warnings[0].text.startswith('"ref" may be an identifier')
+    assert before.warnings[0].kind == "identifiers"
     assert before.press().settings["columns"] == ["height", "pulse", "iron"]
 
 
@@ -293,19 +314,23 @@ MEASURED = {
 @pytest.mark.parametrize("make", MEASURED.values(), ids=MEASURED)
 @pytest.mark.parametrize("n", [150, 2000])
 def test_a_table_sorted_by_a_measurement_keeps_it_and_is_not_nagged(rng, make, n):
-    now = look(patients(rng, n, amount=np.sort(make(rng, n))))
-    assert "amount" in now.settings["columns"]
-    assert not now.findings
+    table = patients(rng, n, amount=np.sort(make(rng, n)))
+    assert not look(table).findings
+    now = look(table.assign(ref=rng.choice(9_000_000, n, replace=False) + 1_000_000))
+    assert now.kinds == ["identifiers"]
+    assert now.press().settings["columns"] == list(table)
 
 
 def test_years_are_asked_about_under_any_name(rng):
     before = look(patients(rng, wave=rng.integers(1995, 2020, 150)))
-    assert before.warnings[0].text == '"wave" may hold years, not measurements.'
+    assert before.warnings[0].kind == "years"
     assert not before.press().findings
 
 
 def test_an_identifier_that_the_user_asked_for_is_not_questioned(rng):
-    assert not look(patients(rng, id=np.arange(150)), columns=["id", "height"]).findings
+    numbers = ISSUED["sorted"](rng)
+    assert not look(patients(rng, id=numbers), columns=["id", "height"]).findings
+    assert look(patients(rng, ref=numbers), columns=["ref", "height"]).kinds == ["identifiers"]
 
 
 def test_leaving_a_column_out_keeps_the_other_choices(rng):
@@ -342,15 +367,15 @@ def test_the_one_column_at_fault_is_offered_to_be_left_out(rng):
 
 def test_text_that_is_read_as_numbers_and_gaps_does_not_go_in_and_out_for_ever(rng):
     now = look(patients(rng, siblings=rng.choice(["0", "1", "2", "3", "4+"], 150)))
-    for _ in range(4):
-        now = now.press() if now.warnings else now
-    assert not now.warnings
+    assert "numbers as text" in now.kinds
+    now.press_all()
 
 
 def test_a_few_gaps_empty_rows_and_rows_set_aside_are_no_finding(rng):
     table = patients(rng)
     table.iloc[100:] = table.iloc[:3, 0] = table.iloc[10:40, 1] = np.nan
     assert not look(table, set_aside=list(range(10, 40))).findings
+    assert look(table).kinds == ["gaps"]
 
 
 @pytest.mark.parametrize(("n_categories", "gravity"), [(1, NOTE), (3, NOTE), (5, WORTH_A_LOOK)])
@@ -364,7 +389,7 @@ def test_left_out_categories_are_graver_the_more_of_the_table_they_are(rng, n_ca
     }
     before = look(patients(rng, **answers, **others))
     (finding,) = before.findings
-    assert finding.gravity == gravity
+    assert (finding.kind, finding.gravity) == ("left-out categories", gravity)
     assert before.press(finding).settings["columns"] == ["height", "pulse", "iron", *answers]
 
 
@@ -374,9 +399,7 @@ def test_left_out_categories_are_graver_the_more_of_the_table_they_are(rng, n_ca
 def test_the_buttons_lead_from_codes_and_amounts_to_logs_of_the_amounts(rng):
     table, kind = spending(rng)
     now = look(table.assign(outlet=kind + 1, district=rng.choice([1, 2, 3], 500, p=[0.2, 0.1, 0.7])), 5)
-    for _ in range(3):
-        now = now.press() if now.warnings else now
-    assert not now.warnings
+    now = now.press_all()
     assert now.settings["columns"] == list("abcd")
     assert now.settings["transform"] == dict.fromkeys("abcd", "log")
     assert not now.settings["set_aside"]
@@ -386,7 +409,10 @@ def test_the_buttons_lead_from_codes_and_amounts_to_logs_of_the_amounts(rng):
 def test_clean_tables_raise_no_warning(k):
     for table in (load_iris(as_frame=True).frame, load_wine(as_frame=True).frame, cl.datasets.penguins()):
         assert not look(table, k).warnings
-    assert not look(load_wine().data, k).warnings
+    wine = load_wine().data
+    assert not look(wine, k).warnings
+    wine[7, -1] *= 100
+    assert look(wine, k).kinds == ["extreme cells"]
 
 
 def test_documents_embeddings_and_noise_raise_nothing(rng):
@@ -396,6 +422,8 @@ def test_documents_embeddings_and_noise_raise_nothing(rng):
     wide = pd.DataFrame(rng.normal(size=(40, 1500)))
     for data in (documents, documents.toarray(), noise, noise[:30, :2], embeddings, wide):
         assert not look(data, 4).findings
+    noise[3] += 5
+    assert look(noise, labels=(np.arange(300) == 3).astype(int)).kinds == ["tiny clusters"]
 
 
 def test_sparse_data_is_not_made_dense():
@@ -414,15 +442,23 @@ def test_sparse_data_is_not_made_dense():
 def test_findings_of_reading_are_included_and_the_gravest_is_first(rng):
     table = spending(rng)[0].assign(tax=[f"{i},5" for i in range(500)], shop=rng.choice(["in", "out"], 500))
     now = look(table)
-    assert now.evidence.prepared.findings
-    assert all(finding in now.findings for finding in now.evidence.prepared.findings)
-    gravities = [finding.gravity for finding in now.findings]
-    assert gravities == sorted(gravities, reverse=True)
+    assert now.kinds == ["numbers as text", "skew", "left-out categories"]
+
+
+def test_findings_are_ranked_by_gravity_and_then_by_kind():
+    expected = [("tied cut", MISLEADING), ("gaps", WORTH_A_LOOK), ("skew", WORTH_A_LOOK), ("layout", NOTE)]
+    for order in permutations(expected):
+        found = ranked(Finding(kind, "", gravity) for kind, gravity in order)
+        assert [(each.kind, each.gravity) for each in found] == expected
 
 
 @pytest.mark.parametrize("scale", ["standard", "robust", "none", "unit-rows"])
-@pytest.mark.parametrize("n", [1, 2, 13, 90])
-def test_every_button_is_accepted_on_awkward_tables_under_any_labels(rng, scale, n):
+def test_every_button_is_accepted_on_awkward_tables_under_any_labels(rng, scale):
+    assert sum(press_buttons_of_awkward_tables(rng, scale, n) for n in (1, 2, 13, 90)) > 0
+
+
+def press_buttons_of_awkward_tables(rng, scale, n):
+    n_pressed = 0
     columns = {
         "huge": rng.lognormal(0, 2, n) * 1e120,
         "tiny": rng.normal(size=n) * 1e-200,
@@ -443,6 +479,8 @@ def test_every_button_is_accepted_on_awkward_tables_under_any_labels(rng, scale,
             now = look_at(source, 2, labels, **settings)
             for finding in now.findings:
                 assert Prepared(source, **(now.settings | finding.changes)).n_rows
+                n_pressed += 1
+    return n_pressed
 
 
 def test_a_level_that_several_categories_share_is_named(rng):
@@ -452,7 +490,7 @@ def test_a_level_that_several_categories_share_is_named(rng):
     for extra in ("dental", "travel", "eyes"):
         table[extra] = np.where(insured, rng.choice(["yes", "no"], 600), "no plan")
     seen = look(table, columns=list(table))
-    (finding,) = seen.about("3 more columns have a level for the same rows")
+    (finding,) = [each for each in seen.findings if each.kind == "shared levels"]
     assert "plan: none" in finding.text
     assert seen.press(finding).settings["columns"] == ["age", "premium", "plan"]
-    assert not look(table, 5, columns=list(table)).about("the same rows")
+    assert "shared levels" not in look(table, 5, columns=list(table)).kinds

@@ -1,19 +1,13 @@
 """The recipes of docs/architecture.md, followed to the letter on a copy of the project."""
 
-import os
-import re
 import shutil
 import subprocess
-from functools import partial
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
-from tests.processes import run_python
-
-ROOT = Path(__file__).parents[2]
+from tests.recipes import ROOT, copy_project, follow, manuals_blocks
 
 USE = """
 import numpy as np
@@ -55,28 +49,22 @@ print(w._sizes[2])
 """
 
 
-def follow_recipes(copy):
-    """A block starts with its file's path. In a diff, each new line goes before the line that follows it."""
-    text = (ROOT / "docs/architecture.md").read_text("utf-8")
-    blocks = re.findall(r"^```(py|tsx|diff)\n ?(?:#|//) (\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    for language, path, content in blocks:
-        if language == "diff":
-            additions = re.findall(r"^\+(.*\n) (.*\n)", content, re.MULTILINE)
-            content = (copy / path).read_text("utf-8")
-            for new, following in additions:
-                assert content.count(following) == 1
-                content = content.replace(following, new + following)
-        (copy / path).write_text(content, "utf-8")
-    return [language for language, _, _ in blocks]
-
-
 def test_a_new_method_and_a_new_panel_work_with_everything(tmp_path, browser):
-    for folder in ("widget", "js", "scripts"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("node_modules"))
+    in_copy = copy_project(tmp_path, "widget", "js", "scripts")
     (tmp_path / "js/node_modules").symlink_to(ROOT / "js/node_modules")
-    assert follow_recipes(tmp_path) == ["py", "diff", "py", "diff", "py", "diff", "tsx", "diff"]
+    blocks = manuals_blocks()
+    follow(blocks, tmp_path)
+    assert [language for language, _, _ in blocks] == [
+        "py",
+        "diff",
+        "py",
+        "diff",
+        "py",
+        "diff",
+        "tsx",
+        "diff",
+    ]
 
-    in_copy = partial(run_python, folder=tmp_path, PYTHONPATH=f"{tmp_path / 'widget'}{os.pathsep}{ROOT}")
     in_copy("import runpy; runpy.run_path('scripts/contract.py', run_name='__main__')")
     subprocess.check_call([shutil.which("npx"), "tsc"], cwd=tmp_path / "js")
     subprocess.check_call([shutil.which("npm"), "run", "build"], cwd=tmp_path / "js")

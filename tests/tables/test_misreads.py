@@ -83,17 +83,18 @@ def test_a_repeated_header_is_named():
 
 
 @pytest.mark.parametrize(
-    ("text", "advice"),
+    ("text", "kind", "advice"),
     [
-        (BODY, "header=None"),
-        (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False"),
-        (CSV.replace("39.1", "-999"), "na_values=[-999]"),
-        (CSV.replace("39.1", "NA").replace(",", ", "), 'not numbers ("NA")'),
+        (BODY, "missing header", "header=None"),
+        (HEADER + "\n" + BODY.replace("\n", ",\n"), "shifted columns", "index_col=False"),
+        (CSV.replace("39.1", "-999"), "coded gaps", "na_values=[-999]"),
+        (CSV.replace("39.1", "NA").replace(",", ", "), "numbers as text", 'not numbers ("NA")'),
     ],
     ids=["no header", "trailing separators", "coded gap", "spaces"],
 )
-def test_a_suspect_table_gets_a_warning(text, advice):
+def test_a_suspect_table_gets_a_warning(text, kind, advice):
     prepared = prepared_from(text)
+    assert prepared.findings[0].kind == kind
     assert advice in prepared.findings[0].text
     assert prepared.findings[0].gravity >= 2
 
@@ -111,6 +112,9 @@ def test_a_row_that_is_merely_called_total_stays():
 
 def test_names_that_are_numbers_are_not_taken_for_data():
     assert prepared_from("400.5,410.5\n0.1,0.3\n0.2,0.5\n0.4,0.2").findings == []
+    assert [each.kind for each in prepared_from("0.3,0.4\n0.1,0.3\n0.2,0.5\n0.4,0.2").findings] == [
+        "missing header"
+    ]
 
 
 @pytest.mark.parametrize(

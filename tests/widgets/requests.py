@@ -1,8 +1,11 @@
 """Stands in for the browser's side of a widget."""
 
+from typing import get_args
 from uuid import uuid4
 
 import numpy as np
+
+from clusterlab._findings import FindingKind
 
 
 def array_of(encoded):
@@ -29,3 +32,9 @@ def click(widget, gesture=None, **values):
 
 def open_panels(widget, *panels):
     assert send(widget, "open", origin="test", panels=list(panels)) is None
+
+
+def findings(widget, kind):
+    """Those of one kind that the browser has once the work is done."""
+    assert kind in get_args(FindingKind), "A kind that has gone would never be found."
+    return [each for each in widget.wait()._findings if each["kind"] == kind]

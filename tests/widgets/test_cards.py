@@ -7,7 +7,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab._widgets.explorer.views import VIEWS
-from tests.widgets.requests import send
+from tests.widgets.requests import findings, send
 
 
 def test_the_cards_are_sent_unasked_and_after_every_plot(penguins, monkeypatch):
@@ -133,4 +133,4 @@ def test_one_large_cluster_beside_a_tiny_one_is_the_first_warning():
     assert first["isWarning"]
     assert first["text"].startswith("One cluster has 200 rows, and the other is tiny, with 2 rows.")
     w.linkage = "ward"
-    assert not any("tiny" in each["text"] for each in w.wait()._findings)
+    assert not findings(w, "tiny clusters") + findings(w, "one large cluster")

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.preprocessing import scale
 
 import clusterlab as cl
-from tests.widgets.requests import click, open_panels, send
+from tests.widgets.requests import click, findings, open_panels, send
 
 
 def colors_of_rows(w):
@@ -64,7 +64,7 @@ def test_an_edit_reaches_every_result_leaves_the_rest_alone_and_is_undone(w, edi
     assert np.allclose(w.cluster_centers_, after.groupby("cluster")[w.columns].mean())
     assert (w.trace_, w._trace["caption"]) == (None, f"k-means with edits: {count} clusters")
     assert (w.predict(before[w.columns]) == w.labels_).all()
-    assert not any("asked for" in notice for notice in w.notices_)
+    assert not findings(w, "fewer clusters")
     w.undo()
     assert w.to_frame().equals(before)
     assert (colors_of_rows(w) == colors).all()

@@ -11,12 +11,12 @@ from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_samples
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from traitlets import TraitError
 
 import clusterlab as cl
 from tests.widgets.gates import PATIENCE
-from tests.widgets.requests import click, open_panels, post, send
+from tests.widgets.requests import click, findings, open_panels, post, send
 
 X = cl.datasets.outliers(200).data
 TABS = "clusters", "rows", "compare", "components"
@@ -149,7 +149,7 @@ def test_no_clusters_is_an_ordinary_result(tmp_path):
     w.names = {0: "First"}
     w.method = cluster.DBSCAN(1e-9)
     assert (w.n_clusters_, w.names, set(w.labels_), set(w.predict(X))) == (0, {}, {-1}, {-1})
-    assert "DBSCAN found no clusters" in w.wait()._findings[0]["text"]
+    assert w.wait()._findings[0]["kind"] == "no clusters"
     export_everything(w, tmp_path)
     w.selection = [1, 2]
     assert w.wait()._selection_profile.size == 2
@@ -217,7 +217,7 @@ def test_an_estimator_with_another_metric_is_offered_the_explorers(metric):
     data = pairwise_distances(rows, metric="cosine") if metric == "precomputed" else rows
     eps = 3 if metric == "manhattan" else 0.05
     w = cl.ClusterExplorer(data, method=cluster.DBSCAN(eps), metric=metric).wait()
-    (text,) = [each["text"] for each in w._findings if "its own distance" in each["text"]]
+    (text,) = [each["text"] for each in findings(w, "other distance")]
     assert send(w, "remedy", text=text) is None
     expected = cluster.DBSCAN(eps, metric=metric).fit_predict(data)
     assert expected.max() > 0
@@ -269,11 +269,39 @@ def test_a_failed_job_that_ends_during_an_undo_leaves_no_error(monkeypatch):
         lambda **given: cluster.AffinityPropagation(random_state=0, **given),
     ],
 )
-def test_a_precomputed_affinity_is_made_from_the_given_distances(make):
+@pytest.mark.parametrize("metric", ["precomputed", "euclidean"])
+def test_a_precomputed_affinity_is_made_from_the_explorers_distances(make, metric):
     rows = cl.datasets.blobs(60).data
-    w = cl.ClusterExplorer(
-        pairwise_distances(rows), metric="precomputed", method=make(affinity="precomputed")
-    )
+    data = pairwise_distances(rows) if metric == "precomputed" else rows
+    w = cl.ClusterExplorer(data, metric=metric, method=make(affinity="precomputed"))
     assert adjusted_rand_score(w.labels_, make().fit_predict(rows)) == 1
     assert w.n_clusters_ > 1
-    assert "its own distance" not in str(w.wait()._findings)
+    assert not findings(w, "other distance")
+
+
+@pytest.mark.parametrize(("metric", "eps"), [("manhattan", 3), ("cosine", 0.05)])
+def test_an_estimator_that_asks_for_distances_gets_those_between_the_points(metric, eps):
+    rows = np.random.default_rng(0).normal(size=(90, 5)) + np.repeat(4 * np.eye(5)[:3], 30, axis=0)
+    w = cl.ClusterExplorer(rows, method=cluster.DBSCAN(eps, metric="precomputed"), metric=metric)
+    assert adjusted_rand_score(w.labels_, cluster.DBSCAN(eps, metric=metric).fit_predict(rows)) == 1
+    assert w.n_clusters_ > 1
+    assert not findings(w, "other distance")
+    np.testing.assert_array_equal(w.predict(rows), w.labels_)
+
+
+def test_a_matrix_that_the_user_makes_reaches_the_estimator_as_it_is():
+    rows, method = cl.datasets.blobs(60).data, cluster.DBSCAN(1.5, metric="precomputed")
+    expected = cluster.DBSCAN(1.5).fit_predict(rows)
+    assert expected.max() > 0
+    in_pipeline = make_pipeline(FunctionTransformer(pairwise_distances), method)
+    for w in (
+        cl.ClusterExplorer(pairwise_distances(rows), method=method),
+        cl.ClusterExplorer(rows, method=in_pipeline),
+    ):
+        assert adjusted_rand_score(w.labels_, expected) == 1
+
+
+def test_distances_between_too_many_points_are_refused():
+    w = cl.ClusterExplorer(np.arange(10_001.0), method=cluster.DBSCAN(metric="precomputed"))
+    with pytest.raises(ValueError, match="at most 10,000 rows, not 10,001"):
+        w.to_frame()

@@ -8,7 +8,7 @@ import clusterlab as cl
 from clusterlab._analysis.clusterers import kmeans
 from clusterlab._widgets.explorer.views import steps
 from tests.widgets.gates import Gate
-from tests.widgets.requests import array_of, open_panels, post, send
+from tests.widgets.requests import array_of, findings, open_panels, post, send
 
 X = np.vstack([cl.datasets.blobs(60, n_clusters=3, spread=0.3).data, [[40.0, 40.0]]])
 
@@ -136,7 +136,7 @@ def test_the_label_budget_goes_to_the_steps_that_move_rows(monkeypatch, share):
 
 def test_most_iterations_says_why_more_ran_and_offers_to_stop_there(penguins):
     w = cl.ClusterExplorer(penguins, 3, max_iter=1).wait()
-    [text] = [each["text"] for each in w._findings if "max_iter=1" in each["text"]]
+    [text] = [each["text"] for each in findings(w, "iteration limit")]
     n_updates = sum(step.kind == "update" for step in w.trace_)
     assert f"ran {n_updates} iterations" in text
     assert send(w, "remedy", text=text) is None

@@ -1,5 +1,7 @@
 """Mixtures in the explorer, against SciPy's densities and scikit-learn's choice by BIC."""
 
+import inspect
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -50,6 +52,13 @@ def test_an_automatic_count_has_the_lowest_bic():
     assert w.n_clusters_ == 1 + np.argmin(bics) == 3
     assert adjusted_rand_score(w.labels_, GROUP) > 0.95
     assert "No clear cluster structure" in cl.ClusterExplorer(X[::3], method="mixture").notices_[0]
+
+
+def test_the_function_and_the_explorer_have_the_same_defaults():
+    w, parameters = cl.ClusterExplorer(X, 3, method="mixture"), inspect.signature(cl.mixture).parameters
+    for name in "covariance", "n_init", "max_iter", "random_state":
+        assert getattr(w, name) == parameters[name].default
+    assert adjusted_rand_score(w.labels_, cl.mixture(X, 3).labels) == 1
 
 
 def test_kmeans_keeps_its_own_defaults_and_start():

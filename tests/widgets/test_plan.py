@@ -60,6 +60,13 @@ def test_the_widget_and_its_code_agree_in_every_result(method, name):
     assert w.method_ in ([*CLUSTERERS] if method == "auto" else [method])
 
 
+@pytest.mark.parametrize("method", CLUSTERERS)
+def test_no_methods_results_are_clustered_when_its_frame_is_passed_back(method):
+    table = TABLES["rings"]
+    frame = cl.ClusterExplorer(table, **arguments_for(method, len(table))).to_frame()
+    assert cl.ClusterExplorer(frame, 2).columns == ["x", "y"]
+
+
 def test_auto_shows_the_tree_of_the_method_that_it_chose():
     w = cl.ClusterExplorer(RINGS.data, method="auto")
     named = cl.ClusterExplorer(RINGS.data, **w.suggestions_[0].settings)

@@ -20,7 +20,7 @@ from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.kmeans import refine
 from clusterlab._methods.sweep import survey
 from clusterlab._widgets.explorer.settings import TRAITS
-from tests.widgets.requests import array_of, click, open_panels, send
+from tests.widgets.requests import array_of, click, findings, open_panels, send
 
 RNG = np.random.default_rng(0)
 GROUP = np.arange(60) % 3
@@ -82,7 +82,7 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             tree = hierarchy.linkage(squareform(distances, checks=False), "average")
             np.testing.assert_allclose(w.linkage_matrix_[-5:, 2], tree[-5:, 2], rtol=1e-6)
         if metric == "manhattan":
-            assert ("not Manhattan" in str(w.wait()._findings)) == (name != "average")
+            assert bool(findings(w, "other distance")) == (name != "average")
         if name == "mixture":
             w.map = "neighbors"
             assert np.isfinite(array_of(w.wait()._slow_map["projection"]["x"])).sum() == is_kept.sum()

@@ -40,7 +40,7 @@ export function StatusLine({ bridge }: { bridge: Bridge }) {
 /** Errors from the worker, refusals of the user's last change, and what a saved page holds. */
 export function Problems({ bridge }: { bridge: Bridge }) {
   const [error, refusal] = [bridge.watch("_status").value?.error, bridge.refusal.value];
-  const [embedded, ...holdings] = bridge.watch("_embedded").value?.split("\n") ?? [];
+  const [embedded, ...contents] = bridge.watch("_embedded").value?.split("\n") ?? [];
   const dismiss = () => {
     bridge.refusal.value = null;
   };
@@ -50,7 +50,7 @@ export function Problems({ bridge }: { bridge: Bridge }) {
         <div class="cl-alert cl-embedded">
           {embedded}
           <ul>
-            {holdings.map((line) => (
+            {contents.map((line) => (
               <li key={line}>{line}</li>
             ))}
           </ul>

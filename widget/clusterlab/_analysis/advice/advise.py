@@ -84,7 +84,7 @@ def _of_one_large_cluster(run: Run) -> Iterator[Finding]:
     yield Finding(
         "one large cluster",
         f"One cluster has {sizes.max():,} rows, and {others} tiny, with {count(sizes[is_tiny].sum(), 'row')}"
-        f"{' in all' * (len(sizes) > 2)}. Try more clusters or another method.",
+        f"{' in all' if len(sizes) > 2 else ''}. Try more clusters or another method.",
         MISLEADING,
     )
 

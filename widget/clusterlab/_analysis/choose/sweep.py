@@ -63,7 +63,7 @@ def _measure(space: FittedSpace, judged: Clusterer | None, reach: int) -> SweepS
 def _until_suggestion(
     space: FittedSpace, judged: Clusterer | None, reach: int
 ) -> tuple[SweepStage, list[Iterator[SweepStage]]]:
-    """The sweep so far, and for one taker the rest of it, which the first labels need not wait for."""
+    """The sweep up to its suggestion, and in a list the generator of the rest, for ``_measure`` to pop."""
     results = _start(space, judged, reach)
     for result in results:
         report(result)

@@ -16,6 +16,7 @@ from clusterlab._analysis.clusterers.base import Clusterer, Count
 from clusterlab._analysis.clusterers.imitation import imitate
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.limits import MAX_CLUSTERS
+from clusterlab._analysis.core.measured import MOST_GIVEN_ROWS
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._cached import cached
@@ -26,6 +27,9 @@ from clusterlab._methods.inputs import Matrix
 _PREFIX = "estimator."  # Keeps its parameters apart from the explorer's own settings.
 _NOT_ABOUT_CLUSTERS = ("n_jobs", "verbose", "verbose_interval", "copy", "copy_x", "memory", "warm_start")
 _IN_TOOLBAR, _MOST_FITS_AT_ONCE = 2, 2
+_SKLEARNS_MATRIX = (
+    "precomputed"  # The value of its metric or affinity by which an estimator asks for a matrix.
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,26 +159,42 @@ class Estimator(Clusterer):
         return from_labels(space, labels, predictor=predictor, findings=self._other_distance(space))
 
     def _input(self, space: FittedSpace) -> Matrix:
-        """Given distances go to one that asks for a precomputed matrix, in the form that it reads."""
-        values, distances = self.template.values_of, space.measured.given
-        if distances is None or not self._takes_matrix:
+        """One that asks for a precomputed matrix gets the explorer's distances, in the form that it reads."""
+        if not self._takes_matrix(space):
             return space.matrix
+        values, distances = self.template.values_of, space.measured.given
+        if distances is None:
+            distances = self._measure_pairs(space)
         # Two of scikit-learn's read an affinity as a similarity, and get the one that they make from points.
-        if "precomputed" in values("affinity") and values("gamma"):
+        if _SKLEARNS_MATRIX in values("affinity") and values("gamma"):
             return np.exp(-values("gamma")[-1] * distances**2)
-        return -(distances**2) if "precomputed" in values("affinity") and values("damping") else distances
+        return -(distances**2) if _SKLEARNS_MATRIX in values("affinity") and values("damping") else distances
 
-    @property
-    def _takes_matrix(self) -> bool:
-        own = (*self.template.values_of("metric"), *self.template.values_of("affinity"))
-        return any(str(each).startswith("precomputed") for each in own)
+    def _measure_pairs(self, space: FittedSpace) -> np.ndarray:
+        if space.n_rows > MOST_GIVEN_ROWS:
+            raise ValueError(
+                f"{self.label} asks for the distances between all rows, which the explorer holds for at most "
+                f"{MOST_GIVEN_ROWS:,} rows, not {space.n_rows:,}. Give it a metric of its own."
+            )
+        rows = space.distance.prepare(space.matrix)
+        distances = space.distance.between(rows, rows)
+        np.fill_diagonal(distances, 0)  # Rounding leaves a trace there, which some estimators refuse.
+        return distances
+
+    def _takes_matrix(self, space: FittedSpace) -> bool:
+        """A pipeline may make its own matrix from points, and a square table may be the matrix already."""
+        names = [*self.template.named("metric"), *self.template.named("affinity")]
+        asking = [name for name in names if str(self.template.parameters[name]).startswith(_SKLEARNS_MATRIX)]
+        if space.measured.given is not None:
+            return bool(asking)
+        return space.width != space.n_rows and any("__" not in name for name in asking)
 
     def _other_distance(self, space: FittedSpace) -> list[Finding]:
         """A parameter such as ``eps`` is a length in the estimator's own metric, whatever the explorer's."""
         distance, names = space.distance, self.template.named("metric")
         own = self.template.values_of("metric")
         if (
-            self._takes_matrix
+            self._takes_matrix(space)
             or distance.is_euclidean
             or distance.name in own
             or (distance.fits_means and not own)
@@ -196,7 +216,7 @@ class Estimator(Clusterer):
                 if at == 0 or control.value is not None:  # An empty one may take what cannot be typed.
                     controls[at] = replace(control, place="toolbar")
         seed = Control("random_state", "Seed", self.random_state, "Equal seeds give equal runs")
-        return controls + [seed] * bool(self._unseeded)
+        return [*controls, seed] if self._unseeded else controls
 
     def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
         own = {name.removeprefix(_PREFIX): changes[name] for name in changes if name.startswith(_PREFIX)}

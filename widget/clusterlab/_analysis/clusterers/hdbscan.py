@@ -39,7 +39,7 @@ def _density_tree(space: FittedSpace) -> Tree:
             f"first. {limits.FOR_EVERY_ROW}"
         )
     groups = None if leaf_of_row is None else RowGroups(leaf_of_row, np.bincount(leaf_of_row))
-    title = "HDBSCAN's tree" + " on a neighbour map" * model.is_embedded
+    title = "HDBSCAN's tree on a neighbour map" if model.is_embedded else "HDBSCAN's tree"
     title += f", over {len(merges) + 1:,} groups of rows" if groups else ""
     height = "Reachability on the map" if model.is_embedded else "Mutual reachability"
     return Tree(identify(space, "density"), None, space.distance, merges, groups, title, height, notes)

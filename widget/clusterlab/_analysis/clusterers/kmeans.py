@@ -101,7 +101,9 @@ class KMeans(KMeansSettings, Clusterer):
             text = (
                 f"k-means ran {result.n_iter:,} iterations: max_iter={self.max_iter} limits each descent, "
                 "and escaping local optima starts more."
-            ) + " The last stopped before it converged." * (not result.converged)
+            )
+            if not result.converged:
+                text += " The last stopped before it converged."
             gravity = NOTE if result.converged else WORTH_A_LOOK
             return [Finding("iteration limit", text, gravity, "Descend only once", {"refine": False})]
         text = f"k-means stopped at max_iter={self.max_iter} before it converged."

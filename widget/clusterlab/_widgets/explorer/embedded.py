@@ -35,9 +35,13 @@ def describe_embedded(run: Run, views: Sequence[View], snapshots: dict[str, Any]
         [
             f"This page embeds data from {count(n_columns, 'column')} of the table.",
             *(f"{opening} {_list(source, labels)}." for opening, labels in lines.items() if labels),
-            *["Labels from the table's index."] * (has_names and _has_own_index(source)),
+            *(["Labels from the table's index."] if has_names and _has_own_index(source) else []),
             *(sentence for each in held for sentence in each.besides),
-            *["Apart from that, it holds at most the names of other columns."] * (n_columns < header.width),
+            *(
+                ["Apart from that, it holds at most the names of other columns."]
+                if n_columns < header.width
+                else []
+            ),
         ]
     )
 

@@ -102,7 +102,7 @@ def _build(space: FittedSpace, clustering: Clustering, tree: Tree | None, choice
         reach=next((reach for reach in REACHES if reach >= needed), REACHES[-1]),
         strip=None if choices.strip is None else _strip(space, bands, choices.strip),
         note=_note(space, bands, columns, tree),
-        key_label="Standard deviations from the mean" + ", after transforms" * is_transformed,
+        key_label="Standard deviations from the mean" + (", after transforms" if is_transformed else ""),
     )
 
 
@@ -111,7 +111,7 @@ def _note(space: FittedSpace, bands: Bands, columns: list[HeatColumn], tree: Tre
     if tree:
         lines = "rows" if len(bands) == space.n_rows else f"{count(len(bands), 'mean')} of neighbouring rows"
         lines += f" in the tree's order ({tree.title}, {tree.metric.label} distance)"
-    sampled = "; words are counted on a sample" * ("word" in kinds and space.n_rows > SAMPLE_ROWS)
+    sampled = "; words are counted on a sample" if "word" in kinds and space.n_rows > SAMPLE_ROWS else ""
     return f"{count(len(columns), 'coordinate' if 'coordinate' in kinds else 'column')}; {lines}{sampled}"
 
 

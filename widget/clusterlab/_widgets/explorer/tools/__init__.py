@@ -35,8 +35,9 @@ def tool_in_use(name: str | None, space: FittedSpace | None, obstacle: str | Non
 
 def _units(space: FittedSpace) -> str | None:
     prepared = space.prepared
-    changes = ["transformed"] * any(feature.transform for feature in prepared.features)
-    changes += [SCALINGS[prepared.scale].phrase] * (prepared.scale != "none")
+    changes = ["transformed"] if any(feature.transform for feature in prepared.features) else []
+    if prepared.scale != "none":
+        changes.append(SCALINGS[prepared.scale].phrase)
     if not prepared.is_reversible:
         return "rows of unit length"
     return f"{', '.join(changes)} columns" if changes else None

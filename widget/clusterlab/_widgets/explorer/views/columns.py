@@ -125,7 +125,7 @@ def set_role(session: Session, *, label: str, role: str) -> None:
 
     def changes(run: Run) -> dict[str, Any]:
         key, marked = run.space.source.column(label).key, run.state.space.categories or ()
-        categories = [each for each in marked if each != key] + [key] * (role == "category")
+        categories = [each for each in marked if each != key] + ([key] if role == "category" else [])
         return {"categories": categories, "columns": [column.key for column in run.space.prepared.columns]}
 
     _click(session, changes)

@@ -153,9 +153,8 @@ def _add_keys(
     extend = ("neither", "min", "max", "both")[int((scores < -reach).any()) + 2 * int((scores > reach).any())]
     place = axes.inset_axes((0, -0.2 / inches, min(1, _KEY / _cells_width(heatmap)), 0.1 / inches))
     key = figure.colorbar(mesh, place, orientation="horizontal", extend=extend, ticks=[-reach, 0, reach])
-    key.set_label(
-        heatmap.key_label + "; grey is missing" * bool(np.isnan(scores).any()), size=_FONT_SIZE, loc="left"
-    )
+    missing = "; grey is missing" if np.isnan(scores).any() else ""
+    key.set_label(heatmap.key_label + missing, size=_FONT_SIZE, loc="left")
     key.ax.tick_params(labelsize=_FONT_SIZE)
     if entries:
         legend = figure.legend(

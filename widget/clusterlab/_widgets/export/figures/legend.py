@@ -28,7 +28,7 @@ def add_column_key(figure: Figure, axes: Any, column: ColumnColors) -> None:
         _add_legend(figure, colors_of(column), [*column.levels, column.rest], column.codes, column.label)
         return
     n_missing = np.count_nonzero(column.codes < 0)
-    label = plain(column.label) + f" (grey: {n_missing:,} missing)" * bool(n_missing)
+    label = plain(column.label) + (f" (grey: {n_missing:,} missing)" if n_missing else "")
     bar = figure.colorbar(ScalarMappable(cmap=SHADE_MAP), ax=axes, label=label, shrink=0.7)
     bar.set_ticks([0, 1], labels=column.levels)
 

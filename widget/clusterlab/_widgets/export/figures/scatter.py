@@ -84,5 +84,6 @@ def _add_ellipses(
 def _mark_ticks(axis: Any, ticks: dict[float, float]) -> None:
     gap, places = (max(ticks) - min(ticks)) / _MOST_TICKS, list[float]()
     for place in ticks:
-        places += [place] * all(abs(place - other) > gap for other in places)
+        if all(abs(place - other) > gap for other in places):
+            places.append(place)
     axis.set_ticks(places, [f"{ticks[place]:,.12g}" for place in places])
