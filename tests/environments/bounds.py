@@ -94,6 +94,10 @@ def test_hdbscan(rows):
     assert set(filled) == (set(labels) - {-1} or {-1})
 
 
+def test_leiden(rows):
+    assert np.bincount(cl.leiden(rows, n_neighbors=5).labels).all()
+
+
 def test_mixtures(rows):
     assert_allclose(cl.mixture(rows, 2, max_iter=3).probabilities.sum(axis=1), 1)
 

@@ -136,7 +136,7 @@ def test_a_seed_gives_one_map_with_any_number_of_threads(monkeypatch):
 def test_given_neighbours_change_nothing(count):
     X, _ = blobs()
     result = pickle.loads(pickle.dumps(fit_neighbor_map(X, neighbors=find_neighbors(X, count))))
-    np.testing.assert_array_equal(result.points, cl.neighbor_map(X))
+    np.testing.assert_array_equal(result.points, fit_neighbor_map(X).points)
     assert result.sample is None
 
 

@@ -57,10 +57,11 @@ def test_a_new_size_or_another_method_fits_no_new_model(monkeypatch):
 
 
 @pytest.mark.parametrize("data", [SPECKLED, WIDE.data], ids=["narrow", "wide"])
-def test_the_shared_stages_give_the_model_that_suggestions_use(data):
+def test_the_shared_stages_give_the_model_of_the_sorted_rows(data):
+    data = data[data[:, 0].argsort()]
     w = explore(data, min_cluster_size=6, noise="nearest")
     assert adjusted_rand_score(w.labels_, fit_density(data).cluster(6, "nearest")[0]) == 1
-    assert ("neighbour map of the 12 columns" in " ".join(w.notices_)) == (data is WIDE.data)
+    assert ("neighbour map of the 12 columns" in " ".join(w.notices_)) == (data.shape[1] == 12)
 
 
 def test_too_many_clusters_raise_the_size_and_say_so():

@@ -9,6 +9,7 @@ from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
 from clusterlab._methods.density import hdbscan
 from clusterlab._methods.kmeans import kmeans
+from clusterlab._methods.leiden import leiden
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.mixture import mixture
 from clusterlab._methods.neighbor_map import neighbor_map
@@ -37,6 +38,7 @@ __all__ = [
     "hausdorff",
     "hdbscan",
     "kmeans",
+    "leiden",
     "linkage",
     "mixture",
     "neighbor_map",

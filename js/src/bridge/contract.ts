@@ -471,12 +471,13 @@ export interface SettingValues {
 
 /** There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows.
 
-``run`` names the outcome of these settings, once there is one. */
+``run`` names the outcome of these settings, once there is one. The dendrogram is the ``cutter``'s. */
 export interface Settings {
   run: string | null;
   values: SettingValues;
   controls: Array<Control>;
   methods: Array<MethodInfo>;
+  cutter: string;
   maps: Array<[string, string]>;
   tools: Array<[string, string]>;
   summary: string;

@@ -63,7 +63,6 @@ export class Cut {
 
   release(): void {
     const count = this.pending.peek();
-    const method = this.explorer.options.peek().methods.find(({ isCut }) => isCut);
     // The cut that the edits began from changes no setting, so they stay.
     if (
       this.isEdited.peek() &&
@@ -71,8 +70,8 @@ export class Cut {
       count === this.explorer.settings.values.peek().n_clusters
     )
       this.pending.value = null;
-    else if (count !== null && method)
-      void this.explorer.settings.set({ method: method.name, n_clusters: count });
+    else if (count !== null)
+      void this.explorer.settings.set({ method: this.explorer.options.peek().cutter, n_clusters: count });
     this.isHeld.value = false;
   }
 }

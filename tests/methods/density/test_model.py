@@ -56,7 +56,7 @@ def test_digits_are_found_on_their_map():
     fitted = fit_density(X)
     assert fitted.is_embedded
     assert adjusted_rand_score(truth, fitted.cluster(fitted.automatic_size, "nearest")[0]) > 0.85
-    np.testing.assert_array_equal(fit_density(X, embedding=cl.neighbor_map(X)).tree, fitted.tree)
+    np.testing.assert_array_equal(fit_density(X, embedding=fit_neighbor_map(X).points).tree, fitted.tree)
 
 
 def test_what_stays_in_its_own_space():

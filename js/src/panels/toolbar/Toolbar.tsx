@@ -36,7 +36,6 @@ export function Toolbar({ explorer }: PanelProps) {
   useEffect(() => (advises ? explorer.open("on screen") : undefined), [explorer, advises]);
   // A lesson may leave out the bar under the scatter, and the method's options then stand here.
   const ownPlaces = explorer.shows("steps") ? ["toolbar"] : ["toolbar", "steps"];
-  const cutter = options.methods.find(({ isCut }) => isCut);
   const chooseMethod = (method: string) => {
     explorer.cut.drop();
     void settings.set({ method });
@@ -58,7 +57,7 @@ export function Toolbar({ explorer }: PanelProps) {
           label="Method"
           hidesLabel
           choices={options.methods.map(({ name, label }) => [name, label])}
-          value={(explorer.cut.pending.value && cutter?.name) || values.method}
+          value={explorer.cut.pending.value ? options.cutter : values.method}
           blockedBy={blockedBy}
           onChange={chooseMethod}
         />

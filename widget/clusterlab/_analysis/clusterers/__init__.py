@@ -1,6 +1,6 @@
 """The explorer's methods, by the name that ``method`` takes."""
 
-from clusterlab._analysis.clusterers import estimator, given, hdbscan, kmeans, mixture, tree
+from clusterlab._analysis.clusterers import estimator, given, hdbscan, kmeans, leiden, mixture, tree
 from clusterlab._analysis.clusterers.base import Clusterer
 
 CLUSTERERS: dict[str, type[Clusterer]] = {
@@ -8,6 +8,7 @@ CLUSTERERS: dict[str, type[Clusterer]] = {
     "tree": tree.TreeCut,  # Compare starts with the first other method, and this one is already built.
     "mixture": mixture.Mixture,
     "hdbscan": hdbscan.HDBSCAN,
+    "leiden": leiden.Leiden,
     "labels": given.Given,
     "estimator": estimator.Estimator,
 }

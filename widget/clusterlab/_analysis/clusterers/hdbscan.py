@@ -11,13 +11,16 @@ from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.neighbors import density_model
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, stage
+from clusterlab._analysis.core.subspace import distinct_rows
 from clusterlab._analysis.core.tree import RowGroups, Tree
 from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._kernels.trees.numbering import number_merges
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
 from clusterlab._methods.density.selection import check_cluster_size
+from clusterlab._methods.distinct import Distinct
 from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.trees.thinning import thin_tree
 
@@ -29,8 +32,12 @@ _SMALLEST_SUGGESTED = 5
 
 @stage("Building the tree")
 def _density_tree(space: FittedSpace) -> Tree:
-    model = density_model(space)
-    merges, leaf_of_row, notes = model.tree, model.leaf_of_row, []
+    within, distinct = distinct_rows(space)
+    model, notes = density_model(within), list[str]()
+    if model.leaf_of_row is None:
+        merges, leaf_of_row = _among_all_rows(model.edges, distinct), None
+    else:
+        merges, leaf_of_row = model.tree, model.leaf_of_row[distinct.places]
     if len(merges) >= limits.EXACT_TREE_ROWS and not space.chosen.exact:
         merges, thinned = thin_tree(merges, limits.MICRO_CLUSTERS)
         leaf_of_row = thinned if leaf_of_row is None else thinned[leaf_of_row]
@@ -43,6 +50,14 @@ def _density_tree(space: FittedSpace) -> Tree:
     title += f", over {len(merges) + 1:,} groups of rows" if groups else ""
     height = "Reachability on the map" if model.is_embedded else "Mutual reachability"
     return Tree(identify(space, "density"), None, space.distance, merges, groups, title, height, notes)
+
+
+def _among_all_rows(edges: np.ndarray, distinct: Distinct) -> np.ndarray:
+    """The tree with a leaf for each row, in which copies join at no height."""
+    copies = np.delete(np.arange(len(distinct.places)), distinct.rows)
+    of_copies = np.column_stack([copies, distinct.rows[distinct.places[copies]], np.zeros(len(copies))])
+    of_distinct = np.column_stack([distinct.rows[edges[:, :2].astype(np.intp)], edges[:, 2]])
+    return number_merges(np.vstack([of_copies, of_distinct]))
 
 
 @dataclass(frozen=True)
@@ -61,7 +76,8 @@ class HDBSCAN(Hierarchical):
         check_choice(self.noise, "noise", NOISE_CHOICES)
 
     def fit(self, space: FittedSpace) -> Clustering:
-        model = density_model(space)
+        within, distinct = distinct_rows(space)
+        model = density_model(within)
         asked = size = model.automatic_size if self.min_cluster_size == "auto" else self.min_cluster_size
         labels, probabilities = model.cluster(size, self.noise)
         while labels.max() >= limits.MAX_CLUSTERS:
@@ -78,8 +94,8 @@ class HDBSCAN(Hierarchical):
             )
         return from_labels(
             space,
-            labels,
-            row_values={"probability": probabilities},
+            labels[distinct.places],
+            row_values={"probability": probabilities[distinct.places]},
             findings=findings,
             notes=list(_notes(space, model)),
         )
@@ -89,7 +105,8 @@ class HDBSCAN(Hierarchical):
 
     @classmethod
     def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
-        model = density_model(space)
+        within, distinct = distinct_rows(space)
+        model, rows = density_model(within), distinct.places[rows]
         finds = "{} dense regions of any shape" + (" on the neighbour map" if model.is_embedded else "")
         sizes = (max(_SMALLEST_SUGGESTED, int(model.automatic_size * factor)) for factor in _SIZE_FACTORS)
         for size in dict.fromkeys(sizes):
@@ -98,7 +115,7 @@ class HDBSCAN(Hierarchical):
             yield Candidate({"min_cluster_size": size, "noise": "nearest"}, labels, finds)
 
     def controls(self, space: FittedSpace) -> list[Control]:
-        model = if_ready(lambda: density_model(space))
+        model = if_ready(lambda: density_model(distinct_rows(space)[0]))
         # Two clusters cannot both have over half of the rows.
         sizes = np.geomspace(2, max(2, space.n_rows // 2), _SLIDER_STOPS)
         return [

@@ -1,12 +1,15 @@
-"""The stages that rest on one exact neighbour search: the search, the neighbour map and the density."""
+"""The stages that rest on one exact neighbour search: the search, the neighbour map and the density.
+
+They take the distinct rows in their own order, so nothing that comes of them depends on order or copies.
+"""
 
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
-from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
+from clusterlab._analysis.core.subspace import DistinctSpace
 from clusterlab._methods.density import DensityModel, fit_density, needs_embedding
 from clusterlab._methods.neighbor_map import NeighborMap, fit_neighbor_map, map_sample_size
 from clusterlab._methods.neighbors import Neighbors, find_neighbors
@@ -24,8 +27,8 @@ class Frame:
 
 
 @stage("Finding the neighbours")
-def shared_neighbors(space: FittedSpace) -> Neighbors | None:
-    """Each kept row's nearest under the space's distance. None past the size at which its users sample."""
+def shared_neighbors(space: DistinctSpace) -> Neighbors | None:
+    """Each row's nearest under the space's distance. None past the size at which its users sample."""
     rows, metric = space.pairwise, space.distance
     if space.n_rows > map_sample_size(rows, metric=metric):
         return None
@@ -33,21 +36,20 @@ def shared_neighbors(space: FittedSpace) -> Neighbors | None:
 
 
 @stage("Mapping the neighbours")
-def map_neighbors(space: FittedSpace) -> NeighborMap:
+def map_neighbors(space: DistinctSpace) -> NeighborMap:
     rows, metric = space.pairwise, space.distance
     size = None if space.chosen.exact else map_sample_size(rows, metric=metric)
     neighbors, numbers = shared_neighbors(space), count()
     report("Settling the neighbour map")
 
     def on_frame(points: np.ndarray) -> None:
-        report(Frame(space.id, next(numbers), points))
+        report(Frame(space.whole.id, next(numbers), points[space.distinct.places]))
 
     return fit_neighbor_map(rows, metric=metric, neighbors=neighbors, sample_size=size, on_frame=on_frame)
 
 
 @stage("Measuring the density")
-def density_model(space: FittedSpace) -> DensityModel:
-    """It equals what ``fit_density`` gives by itself, from which suggestions are made."""
+def density_model(space: DistinctSpace) -> DensityModel:
     rows, metric = space.pairwise, space.distance
     embedding = map_neighbors(space).points if needs_embedding(rows, metric=metric) else None
     return fit_density(

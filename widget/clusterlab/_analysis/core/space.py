@@ -9,8 +9,7 @@ from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.data import Data
 from clusterlab._analysis.core.measured import measure_rows
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.core.stages import Cache, identify, key_of, stage
-from clusterlab._cached import cached
+from clusterlab._analysis.core.stages import identify, key_of, stage
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.pca import PCAResult, fit_pca
@@ -104,26 +103,6 @@ class FittedSpace:
         spread = np.full(self.source.n_rows, fill)
         spread[self.prepared.rows] = values
         return spread
-
-
-class Subspace(FittedSpace):
-    """Some of a space's kept rows, as they were prepared with the rest. It serves only to fit a method."""
-
-    def __init__(self, whole: FittedSpace, rows: np.ndarray) -> None:
-        vars(self).update(vars(whole))
-        del self.prepared  # It describes the whole.
-        self.key = self.id = identify(whole, rows)
-        self.cache, self._whole, self._rows = Cache(limits.CACHE_BYTES), whole, rows
-        self.n_rows, self.n_components = len(rows), min(whole.n_components, len(rows))
-
-    @cached
-    def matrix(self) -> Matrix:
-        return self._whole.matrix[self._rows]
-
-    @cached
-    def pairwise(self) -> Matrix:
-        given = self.measured.given
-        return self.matrix if given is None else given[np.ix_(self._rows, self._rows)]
 
 
 def sample_rows(n_rows: int, size: int) -> np.ndarray:

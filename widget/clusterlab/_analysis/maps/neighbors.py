@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.neighbors import Frame, map_neighbors
 from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.core.subspace import distinct_rows
 from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
 
 _AXES = Axis("Map 1 (no unit)", 0.0, 1.0, ticks=[]), Axis("Map 2 (no unit)", 0.0, 1.0, ticks=[])
@@ -18,14 +19,16 @@ class NeighborsMap(Map):
     discloses = ("Each row's place on the neighbour map.",)
 
     def fit(self, space: FittedSpace) -> Layout:
-        result = map_neighbors(space)
+        within, distinct = distinct_rows(space)
+        result = map_neighbors(within)
+        points = result.points[distinct.places]
         if result.sample is None:
-            return _layout(result.points)
+            return _layout(points)
         sampled = (
             f"The neighbour map lays out a sample of {len(result.sample):,} rows, and places the others "
             f"among their neighbours in it. {limits.FOR_EVERY_ROW}"
         )
-        return _layout(result.points, sampled)
+        return _layout(points, sampled)
 
 
 def lay_out_frame(frame: Frame) -> Layout:

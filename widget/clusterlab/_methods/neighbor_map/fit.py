@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.distances import EUCLIDEAN, Distance, find_distance
+from clusterlab._methods.distinct import find_distinct
 from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.neighbor_map.graph import build_graph
 from clusterlab._methods.neighbor_map.layout import settle
@@ -59,7 +60,7 @@ def neighbor_map(
     Returns
     -------
     ndarray of shape (n_rows, 2)
-        Turned like the first two principal components. Equal rows get the same point.
+        Turned like the first two principal components. Equal rows get the same point, whatever their order.
 
     Examples
     --------
@@ -68,9 +69,11 @@ def neighbor_map(
     """
     distance = find_distance(metric)
     matrix = distance.read(X)
-    return fit_neighbor_map(
-        matrix, n_neighbors=n_neighbors, metric=distance, random_state=random_state
-    ).points
+    distance.check(matrix, "X")  # Before sorting, so that a refused row is named by its own position.
+    distinct = find_distinct(matrix, distance)
+    rows = distinct.take(matrix, distance)
+    fitted = fit_neighbor_map(rows, n_neighbors=n_neighbors, metric=distance, random_state=random_state)
+    return fitted.points[distinct.places]
 
 
 def map_sample_size(matrix: Matrix, *, metric: Distance = EUCLIDEAN) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal, TypedDict
 
 from clusterlab._analysis.choose import auto, sweep
+from clusterlab._analysis.clusterers import name_of
 from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.data import EXAMPLES
@@ -43,13 +44,14 @@ class MethodInfo(TypedDict):
 class Settings(TypedDict):
     """There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows.
 
-    ``run`` names the outcome of these settings, once there is one.
+    ``run`` names the outcome of these settings, once there is one. The dendrogram is the ``cutter``'s.
     """
 
     run: str | None
     values: SettingValues
     controls: list[Control]
     methods: list[MethodInfo]
+    cutter: str
     maps: list[tuple[str, str]]
     tools: list[tuple[str, str]]
     summary: str
@@ -76,8 +78,9 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
         controls=list_controls(run),
         methods=[
             *(_describe_method(name, each.label, each) for name, each in state.offered_methods.items()),
-            _describe_method(auto.NAME, auto.LABEL, shown) | {"isCut": False},
+            _describe_method(auto.NAME, auto.LABEL, shown),
         ],
+        cutter=name_of(run.plan.tree_method(shown)),
         maps=[(name, each.label) for name, each in state.offered_maps.items()],
         tools=[(name, tool.label) for name, tool in TOOLS.items()],
         summary=run.space.summary,

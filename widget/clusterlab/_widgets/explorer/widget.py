@@ -80,8 +80,8 @@ class ClusterExplorer(LiveWidget):
     missing
         ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
     method
-        ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, or any object with ``fit_predict``, which is
-        copied and never changed. It becomes ``"labels"`` when labels are given.
+        ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, ``"leiden"``, or any object with
+        ``fit_predict``, which is copied and never changed. It becomes ``"labels"`` when labels are given.
         ``"auto"`` takes the first of ``suggestions_``. It is k-means if there is none, or if you give a
         number of clusters, one of k-means' own options or a tool. ``method_`` says which it is.
     labels

@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.run import Run
+from clusterlab._methods.trees import LINKAGES
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import Uint32, encode
@@ -38,6 +39,8 @@ def merge_pairs(space: FittedSpace, tree: Tree) -> MergePairs | None:
 
 
 def obstacle(run: Run) -> str | None:
+    if run.plan.tree_method(run.plan.requested).shown_linkage not in (None, *LINKAGES):
+        return "This method's tree merges communities, not rows. Choose the Tree method."
     return "One row has nothing to merge with." if run.space.n_rows < 2 else None
 
 
