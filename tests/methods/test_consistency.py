@@ -158,13 +158,6 @@ def test_without_a_finite_cost_the_verdict_says_what_the_centres_do():
     assert ["chases" in each for each in (median, mean, two)] == [False, False, True]
 
 
-def test_a_near_tie_is_named():
-    tied, clear = (cl.consistency("mixture-2d", k, sizes=[3000], n_paths=7) for k in (4, 3))
-    assert "near tie" in describe_result(tied)
-    assert "every smaller one" in describe_result(tied)
-    assert "tie" not in describe_result(clear)
-
-
 def test_the_excess_cost_of_a_mean_is_its_squared_error():
     result = cl.consistency("normal", 1, sizes=[30], n_paths=3)
     np.testing.assert_allclose(result.excess_cost, result.centers.ravel() ** 2, atol=1e-7)

@@ -12,6 +12,7 @@ from clusterlab._methods.inputs import check_choice, check_not_negative
 LOSSES = ("squared", "absolute", "truncated")
 
 _NAMED: dict[str, Callable[[np.ndarray], np.ndarray]] = {"squared": np.square, "absolute": np.abs}
+_NUDGE = 1e-6  # The relative step over which the slope of phi is taken.
 _PROBE = np.append(0, np.geomspace(1e-3, 10, 40))
 
 
@@ -59,6 +60,12 @@ class Loss:
         if np.isnan(losses).any():
             raise ValueError(f"phi gave NaN for the distance {reach[np.isnan(losses)].flat[0]:.6g}.")
         return losses
+
+    def pull(self, distances: np.ndarray) -> np.ndarray:
+        """phi'(r) / r, which times a centre's offset from a row is the gradient of that row's loss."""
+        rises = self(distances * (1 + _NUDGE)) - self(distances * (1 - _NUDGE))
+        steps = 2 * _NUDGE * distances * distances
+        return np.divide(rises, steps, out=np.zeros_like(rises), where=steps > 0)
 
 
 def _check_function(phi: Callable[[np.ndarray], np.ndarray]) -> None:

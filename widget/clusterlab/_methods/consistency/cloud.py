@@ -1,10 +1,14 @@
 """Populations that are a set of weighted rows, or that a large set of rows stands in for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from clusterlab._kernels.progress import portion
+from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.optimise import is_exact
 from clusterlab._methods.consistency.population import Optimum, Population
 from clusterlab._methods.inputs import Matrix
@@ -13,6 +17,9 @@ from clusterlab._methods.loss import Loss
 
 POPULATION_RUNS = 8
 
+_COARSE_ROWS, _COARSE_RUNS, _POLISHED = 2**11, 24, 5
+"""A search runs on the first few of the points that stand for P, and its best ends are polished on all."""
+_PARTS = 4
 _TAIL_ROWS = 1000
 _HEAVIEST_TAIL = 1.15
 """A mean exists when the tail's index exceeds 1. This leaves room for the estimate's error."""
@@ -20,8 +27,6 @@ _HEAVIEST_TAIL = 1.15
 
 class Cloud(Population):
     """Each draw is one of the rows."""
-
-    _tie = 1e-9
 
     def __init__(self, matrix: Matrix, weights: np.ndarray | None = None) -> None:
         self._rows = prepare(matrix, weights)
@@ -45,16 +50,30 @@ class Cloud(Population):
         return "exact" if is_exact(len(self.middle), loss) else f"the best of {POPULATION_RUNS} runs"
 
     def optimum(self, n_clusters: int, loss: Loss) -> Optimum:
-        runs = [KMeansSettings(loss=loss, tol=1e-7, random_state=seed) for seed in range(POPULATION_RUNS)]
+        return self._best_of(self._run_kmeans(n_clusters, loss, POPULATION_RUNS), loss)
+
+    def _run_kmeans(self, n_clusters: int, loss: Loss, n_runs: int, **others: Any) -> list[np.ndarray]:
+        runs = [KMeansSettings(loss=loss, tol=1e-7, random_state=seed, **others) for seed in range(n_runs)]
         if is_exact(len(self.middle), loss):
             runs = [KMeansSettings(algorithm="exact", loss=loss)]
-        rivals = []
+        optima = []
         for turn, settings in enumerate(runs):
             with portion(turn / len(runs), (turn + 1) / len(runs)):
                 count = min(n_clusters, self._rows.shape[0])
-                rivals.append(fit_kmeans(self._rows, count, settings, refine_sample=5000).centers)
-        rivals += [2 * self.middle - rival for rival in rivals]  # Symmetry is the usual cause of a tie.
-        return self._best_of(rivals, list(map(self.cost_function(loss), rivals)), self._tie)
+                optima.append(fit_kmeans(self._rows, count, settings, refine_sample=5000).centers)
+        return optima
+
+    def _polish(self, start: np.ndarray, loss: Loss) -> np.ndarray:
+        """For dense rows of equal weight."""
+        return self._descend(partial(self._cost_and_slopes, loss), start, 1e-5)
+
+    def _cost_and_slopes(self, loss: Loss, centers: np.ndarray) -> tuple[float, np.ndarray]:
+        owners = self._rows.partition(centers).labels
+        offsets = centers[owners] - self._rows.matrix
+        reach = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        pulls = loss.pull(reach) / len(reach)
+        slopes = [np.bincount(owners, pulls * column, len(centers)) for column in offsets.T]
+        return float(loss(reach).mean()), np.column_stack(slopes)
 
 
 class Approximated(Cloud):
@@ -64,7 +83,7 @@ class Approximated(Cloud):
         self, points: np.ndarray, sample: Callable[[np.random.Generator, int], np.ndarray], *, error: float
     ) -> None:
         super().__init__(points)
-        self._sample, self._tie = sample, error
+        self._sample, self._error = sample, error
         self.middle = np.median(points, axis=0)
         self.spread = float(np.sqrt(np.median(self._rows.gaps(self.middle[None]))))
 
@@ -75,11 +94,43 @@ class Approximated(Cloud):
         return draws
 
     def describe_optimum(self, loss: Loss) -> str:
-        return f"{super().describe_optimum(loss)} on {self._rows.shape[0]:,} points that stand for it"
+        return (
+            f"the best of {_COARSE_RUNS} runs, polished on {self._rows.shape[0]:,} points that stand for it"
+        )
 
     def optimum(self, n_clusters: int, loss: Loss) -> Optimum:
         # Any set of points has a finite cost, so Hill's estimate of the tail must speak for P.
         tail = np.sort(loss(np.sqrt(self._rows.gaps(self.middle[None]))))[-_TAIL_ROWS:]
         if tail[0] > 0 and _HEAVIEST_TAIL * np.log(tail / tail[0]).mean() > 1:
             return Optimum(np.inf, None)
-        return super().optimum(n_clusters, loss)
+        coarse = Cloud(self._rows.matrix[:_COARSE_ROWS])
+        starts = coarse._run_kmeans(n_clusters, loss, _COARSE_RUNS, refine=False, max_iter=20)
+        starts.sort(key=self.cost_function(loss))
+        return self._best_of(
+            [self._polish(each, loss) for each in self._first_distinct(starts, _POLISHED)], loss
+        )
+
+    def _likenesses(self, best: np.ndarray, loss: Loss) -> list[np.ndarray]:
+        """The points break any tie by chance, and so each part of them breaks it another way."""
+        parts = [Cloud(part) for part in np.array_split(np.asarray(self._rows.matrix), _PARTS)]
+        return [*super()._likenesses(best, loss), *(part._polish(best, loss) for part in parts)]
+
+
+class Round(Approximated):
+    """One in the plane that looks the same from every side, so that centres cost the same when turned."""
+
+    def _best_of(self, optima: Sequence[np.ndarray], loss: Loss) -> Optimum:
+        cost_of = self.cost_function(loss)
+        best = min(optima, key=cost_of)
+        places = (best - self.middle) @ [1, 1j]
+        turns = (places * np.exp(1j * angle) for angle in np.linspace(0, np.pi, 25))
+        turned = max(
+            (self.middle + np.column_stack([turn.real, turn.imag]) for turn in turns),
+            key=partial(set_distance, best),
+        )
+        found = Optimum(cost_of(best), best)
+        return (
+            replace(found, centers=None, rival=turned, rival_cost=found.cost)
+            if self._differ(turned, best)
+            else found
+        )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from clusterlab._methods.consistency.cloud import Approximated, Cloud
+from clusterlab._methods.consistency.cloud import Approximated, Cloud, Round
 from clusterlab._methods.consistency.line import Line
 from clusterlab._methods.consistency.population import Population
 from clusterlab._methods.consistency.quadrature import Density
@@ -67,7 +67,8 @@ def _mixture_in_plane(
 
     # Sobol's points fill the cube so evenly that costs are good to about four digits.
     evenly = scipy.stats.qmc.Sobol(3, seed=0).random(_STAND_INS)
-    return Approximated(place(evenly), lambda rng, count: place(rng.random((count, 3))), error=1e-3)
+    kind = Round if len(means) == 1 else Approximated
+    return kind(place(evenly), lambda rng, count: place(rng.random((count, 3))), error=3e-4)
 
 
 PRESETS: dict[str, Callable[[], Population]] = {

@@ -38,7 +38,7 @@ class ConsistencyResult:
         The sample's best centres: paths x sizes x clusters x columns. A sample with too few distinct rows
         repeats a centre.
     population_centers
-        None if the population's cost is infinite, or if several sets of centres reach its least.
+        None if the population's cost is infinite, or if a rival comes within ``cost_error`` of its least.
     population_cost
         The population's least mean loss, which may be infinite.
     method
@@ -46,6 +46,10 @@ class ConsistencyResult:
     excess_cost
         For each path, how much more its last centres cost the population than the best ones do. NaN where
         the population has none.
+    rival_centers, rival_cost
+        The population's cheapest other local optimum. None and NaN if the search found no other.
+    cost_error
+        The share by which the population's costs may be off. It is 0 where they are exact.
     """
 
     sizes: np.ndarray
@@ -57,6 +61,9 @@ class ConsistencyResult:
     population_cost: float
     method: str
     excess_cost: np.ndarray = field(repr=False)
+    rival_centers: np.ndarray | None = field(repr=False)
+    rival_cost: float = field(repr=False)
+    cost_error: float = field(repr=False)
 
 
 def consistency(
@@ -142,7 +149,10 @@ class Experiment:
                 gap[path] = self._uniform_gap(sample, candidates)
             ran = slice(path + 1)
             measures = hausdorff[ran], cost[ran], gap[ran], centers[ran]
-            yield ConsistencyResult(self.sizes, *measures, optimum.centers, optimum.cost, method, excess[ran])
+            rival = optimum.rival, optimum.rival_cost, optimum.error
+            yield ConsistencyResult(
+                self.sizes, *measures, optimum.centers, optimum.cost, method, excess[ran], *rival
+            )
 
     def _candidates(self, cost_of: Callable[[np.ndarray], float]) -> list[tuple[np.ndarray, float]]:
         points = prepare(self._draw(np.random.default_rng([self._seed, 2]), CANDIDATES * self.n_clusters))

@@ -3,17 +3,13 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import scipy
 
-from clusterlab._kernels.progress import checkpoint
-from clusterlab._methods.consistency.distance import set_distance
-from clusterlab._methods.consistency.population import DISTINCT, Optimum, Population
+from clusterlab._methods.consistency.population import Optimum, Population
 from clusterlab._methods.consistency.quadrature import Density, Quadrature
 from clusterlab._methods.loss import Loss
 
-_MOST_RIVALS = 6
+_MOST_STARTS = 10
 _GRID_SLACK = 1.03  # The grid may overprice the true optimum by about this much.
-_TIE = 1e-9
 
 
 class Line(Population):
@@ -35,28 +31,11 @@ class Line(Population):
         quadrature = Quadrature(self.density, loss)
         if not quadrature.is_finite:
             return Optimum(np.inf, None)
-        starts: list[np.ndarray] = []
-        for centers in _cheapest_on_grid(quadrature, n_clusters):
-            if all(set_distance(centers, start) > 2 * DISTINCT * self.spread for start in starts):
-                starts.append(centers)
-            if len(starts) == _MOST_RIVALS:
-                break
-        rivals = [self._polish(quadrature, start) for start in starts]
-        rivals += [2 * self.middle - rival[::-1] for rival in rivals]  # Symmetry is the usual cause of a tie.
-        return self._best_of(rivals, [quadrature.cost(rival) for rival in rivals], _TIE)
-
-    def _polish(self, quadrature: Quadrature, start: np.ndarray) -> np.ndarray:
-        unit = quadrature.cost(start) or 1.0
-
-        def scaled(moves: np.ndarray) -> tuple[float, np.ndarray]:
-            checkpoint()
-            cost, slopes = quadrature.cost_and_slopes(start[:, 0] + moves * self.spread)
-            return cost / unit, slopes * self.spread / unit
-
-        moves = scipy.optimize.minimize(
-            scaled, np.zeros(len(start)), jac=True, method="BFGS", options={"gtol": 1e-8}
-        ).x
-        return np.sort(start + moves[:, None] * self.spread, axis=0)
+        optima = [
+            np.sort(self._descend(lambda at: quadrature.cost_and_slopes(at[:, 0]), start, 1e-8), axis=0)
+            for start in self._first_distinct(_cheapest_on_grid(quadrature, n_clusters), _MOST_STARTS)
+        ]
+        return self._best_of(optima, loss)
 
 
 def _cheapest_on_grid(quadrature: Quadrature, n_clusters: int) -> Iterator[np.ndarray]:

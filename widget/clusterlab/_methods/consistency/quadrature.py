@@ -97,7 +97,6 @@ class Quadrature:
         owners = order[np.searchsorted(borders, nodes)]
         offsets = centers[owners] - nodes
         reach = abs(offsets)
-        rises = self.loss(reach * (1 + 1e-6)) - self.loss(reach * (1 - 1e-6))
-        slopes = np.divide(rises, 2e-6 * offsets, out=np.zeros_like(rises), where=reach > 0)
+        slopes = offsets * self.loss.pull(reach)
         cost = weights @ self.loss(reach) + self._remainder
         return float(cost), np.bincount(owners, weights * slopes, len(centers))

@@ -12,7 +12,7 @@ ENOUGH = 0.1
 """Centres count as settled when they move by less than this share of the gap between the closest two."""
 FEWEST_PATHS, MOST_PATHS, CLEAR_CHANGE = 5, 40, 6
 NEAR_TIE = 0.01
-"""Centres that cost the population less than this share more than the best ones nearly tie with them."""
+"""Centres that cost the population less than this share more than the best ones are nearly as good."""
 
 
 def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str:
@@ -21,6 +21,12 @@ def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str
         return (
             "The theorem does not apply: it needs a finite mean loss, and these tails are too heavy. "
             f"{_describe_spread(result)}A truncated loss always has a finite mean."
+        )
+    if result.population_centers is None and result.cost_error:
+        return (
+            f"Too close to tell at this precision: two different sets of centres cost "
+            f"{result.population_cost:.6g} and {result.rival_cost:.6g}, and these costs are good to about "
+            f"{result.cost_error:.2%}. The theorem needs a unique optimum. The cost converges either way."
         )
     if result.population_centers is None:
         return (
@@ -50,19 +56,19 @@ def _describe_spread(result: ConsistencyResult) -> str:
 
 
 def _describe_near_tie(result: ConsistencyResult) -> str | None:
-    best, least = result.population_centers, result.population_cost
-    assert best is not None
-    distance, excess = np.median(result.hausdorff[:, -1]), np.median(result.excess_cost)
+    best, rival = result.population_centers, result.rival_centers
     if (
-        len(best) < 2
-        or distance <= ENOUGH * scipy.spatial.distance.pdist(best).min()
-        or excess >= NEAR_TIE * least
+        best is None
+        or rival is None
+        or (excess := result.rival_cost / result.population_cost - 1) >= NEAR_TIE
     ):
         return None
+    last = result.centers[:, -1]
+    n_astray = sum(set_distance(centers, rival) < set_distance(centers, best) for centers in last)
     return (
-        f"A near tie: at n = {result.sizes[-1]:,} the centres are still {distance:.2g} from the optimum, yet "
-        f"cost the population only {max(excess / least, 1e-4):.2%} more. The theorem needs a unique optimum "
-        "for this k and every smaller one, and does not say how many rows it takes to find it."
+        f"A near tie: a second optimum, {set_distance(rival, best):.2g} from the best, costs only "
+        f"{100 * excess:.2g}% more. At n = {result.sizes[-1]:,} it is the nearer one for {n_astray} of "
+        f"{len(last)} paths. The theorem applies, but does not say how many rows it takes to tell them apart."
     )
 
 
@@ -72,11 +78,27 @@ def _brief(value: float) -> str:
 
 def _describe_rate(result: ConsistencyResult) -> str:
     sizes, medians = result.sizes, np.median(result.hausdorff, axis=0)
-    verdict = f"At n = {sizes[-1]:,} the median distance to the population's centres is {medians[-1]:.2g}."
+    verdict = (
+        f"The centres converge. At n = {sizes[-1]:,} the median distance to the population's centres is "
+        f"{medians[-1]:.2g}."
+    )
     if len(sizes) < 3 or not medians.all():
         return verdict
     slope = np.polyfit(np.log(sizes), np.log(medians), 1)[0]
-    return f"{verdict} Its slope on log axes is {slope:.2f}, where a smooth problem gives -0.5."
+    return (
+        f"{verdict} Its slope on log axes is {slope:.2f}, where a smooth problem gives -0.5.{_excuse(result)}"
+    )
+
+
+def _excuse(result: ConsistencyResult) -> str:
+    """Why centres that have one optimum to go to may still be far from it."""
+    assert result.population_centers is not None
+    gap = scipy.spatial.distance.pdist(result.population_centers).min(initial=np.inf)
+    excess = np.median(result.excess_cost)
+    if np.median(result.hausdorff[:, -1]) <= ENOUGH * gap or excess >= NEAR_TIE * result.population_cost:
+        return ""
+    share = max(excess / result.population_cost, 1e-4)
+    return f" The cost is flat here: even that far off, the centres cost only {share:.2%} more than the best."
 
 
 def _describe_sufficiency(result: ConsistencyResult, n_rows: int) -> str:
