@@ -1,5 +1,8 @@
 """The checkout's own virtual environment, which the other scripts make on first use."""
 
+# An old Python must get as far as the message that it is too old.
+from __future__ import annotations
+
 import os
 import subprocess
 import sys
@@ -56,7 +59,7 @@ def once(name: str, wanted: str, work: Callable[[], None]) -> None:
 
 def install(extra: str) -> None:
     """Install the checkout with an extra."""
-    if sys.version_info < (3, 11):  # noqa: UP036
+    if sys.version_info < (3, 11):
         sys.exit(f"clusterlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     # A first attempt that was cut short, or that lacked Debian's python3-venv, leaves a folder with no pip.
     if not any(PROGRAMS.glob("pip*")):

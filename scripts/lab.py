@@ -1,14 +1,20 @@
 """Open notebooks/explore.ipynb in JupyterLab. Needs only Python. Arguments go on to JupyterLab."""
 
+import signal
 import sys
-from contextlib import suppress
 
-from environment import IS_ROOT, PYTHON, install, run
+from environment import IS_ROOT, PYTHON, ROOT, install, run
 
-# In a container the only user is often root, whom JupyterLab refuses unless it is told otherwise.
-ARGUMENTS = ["-m", "jupyterlab", "notebooks/explore.ipynb", *(["--allow-root"] if IS_ROOT else [])]
+ARGUMENTS = [
+    *("-m", "jupyterlab", "notebooks/explore.ipynb"),
+    # These defaults have a saved notebook keep its widgets.
+    f"--LabApp.app_settings_dir={ROOT / 'scripts/lab-settings'}",
+    # In a container the only user is often root, whom JupyterLab refuses unless it is told otherwise.
+    *(["--allow-root"] if IS_ROOT else []),
+]
 
 if __name__ == "__main__":
     install("lab")
-    with suppress(KeyboardInterrupt):
-        run(PYTHON, *ARGUMENTS, *sys.argv[1:])
+    # Ctrl-C is JupyterLab's, which asks before it stops. A child would inherit SIG_IGN.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    run(PYTHON, *ARGUMENTS, *sys.argv[1:])

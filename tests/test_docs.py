@@ -34,7 +34,6 @@ def check_session(text, names):
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(ROOT / "notebooks")
     yield
     ipywidgets.Widget.close_all()
 

@@ -51,6 +51,12 @@ def test_the_lowest_limit_counts(pretend, groups, limits, expected):
     assert _memory.machine_memory() == expected
 
 
+def test_a_system_without_sysconf_such_as_windows_has_a_limit_too(pretend, monkeypatch):
+    monkeypatch.delattr(os, "sysconf")
+    pretend(None, {})
+    assert _memory.machine_memory() == INSTALLED
+
+
 def test_work_that_a_container_cannot_hold_is_refused(pretend):
     pretend("0::/", {"memory.max": 200_000_000})
     with pytest.raises(MemoryError, match=r"needs 0\.4 GB.*container has 0\.2 GB"):

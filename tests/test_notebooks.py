@@ -1,7 +1,6 @@
 """Every notebook runs as ``nbconvert --execute`` runs it, and is saved with results in its widgets."""
 
 import json
-import shutil
 from pathlib import Path
 
 import nbformat
@@ -20,8 +19,8 @@ assert [notice for notice in w.notices_ if "left out of the distance" not in not
 assert len(w.names) == w.n_clusters_ == 4
 churn = customers.groupby(w.labels_).churned.mean()
 assert (round(churn.max(), 2), round(churn.min(), 2)) == (0.46, 0.06)
-typical = made_up.KINDS[w.columns]
-assert model.predict_names(typical).tolist() == typical.index.str.capitalize().tolist()
+typical = type(customers)(cl.datasets._customers.KINDS)[w.columns]
+assert model.predict_names(typical).tolist() == ["Regular", "Lapsed", "Bargain hunter", "Business"]
 """,
     "texts": """
 assert w.n_clusters_ == labelled.groupby(["cluster_name", "topic"]).ngroups == 5
@@ -50,7 +49,6 @@ def test_the_notebook_runs(path, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "widget"))
     notebook = nbformat.read(path, 4)
     notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS.get(path.stem, "")))
-    shutil.copy(path.parent / "made_up.py", tmp_path)
     ExecutePreprocessor(timeout=300).preprocess(notebook, {"metadata": {"path": tmp_path}})
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]

@@ -55,7 +55,7 @@ RESULT_FIELDS = {
     "scores components explained_variance explained_variance_ratio mean": lambda: cl.pca(ROWS, 1),
     "n_clusters inertia silhouette gap gap_error stability suggested": lambda: cl.sweep(ROWS),
     "sizes hausdorff cost uniform_gap centers population_centers population_cost method "
-    "excess_cost": lambda: cl.consistency(ROWS, 2, sizes=[10], n_paths=1),
+    "excess_cost rival_centers rival_cost cost_error": lambda: cl.consistency(ROWS, 2, sizes=[10], n_paths=1),
 }
 
 STORED_CODE = """import clusterlab as cl

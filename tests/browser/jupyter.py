@@ -24,8 +24,8 @@ PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
-NO_TIME_LIMIT = "void (AbortSignal.timeout = () => new AbortController().signal)"
-"""anywidget gives up on a widget that takes 2 s to load, so on a busy machine any test could fail."""
+STALL_REPORT = "[anywidget] Failed to initialize model."
+"""anywidget logs this for a widget that took 2 s to load, as any may on a busy machine. Ours recover."""
 
 _PANEL = "[...jupyterapp.shell.widgets('main')].find((panel) => panel.content?.widgets)"
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
@@ -119,13 +119,16 @@ class WatchedPage:
     def __init__(self, browser, origin, *, width=1100, height=1100, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(PATIENCE_MS)
-        self.context.add_init_script(f"window.realTimeLimit = AbortSignal.timeout; {NO_TIME_LIMIT}")
         self.page = self.context.new_page()
         self.errors, self.outside_requests = [], []
         own = (origin, "blob:", "data:")
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
-        self.page.on("console", lambda log: log.type == "error" and self.errors.append(log.text))
+        self.page.on("pageerror", lambda error: self._note(error.stack or str(error)))
+        self.page.on("console", lambda log: log.type == "error" and self._note(log.text))
         self.page.on("request", lambda to: to.url.startswith(own) or self.outside_requests.append(to.url))
+
+    def _note(self, error):
+        if STALL_REPORT not in error:
+            self.errors.append(error)
 
     def close(self):
         self.context.close()

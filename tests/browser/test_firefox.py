@@ -7,7 +7,7 @@ from matplotlib.image import imread
 
 import clusterlab as cl
 from tests.browser.firefox import firefox
-from tests.browser.jupyter import NO_TIME_LIMIT, write_notebook
+from tests.browser.jupyter import write_notebook
 from tests.browser.three_widgets import CELLS
 
 PANEL = "[...jupyterapp.shell.widgets('main')].find((panel) => panel.content?.widgets)"
@@ -58,7 +58,6 @@ def test_the_live_widgets(tab, server):
         tab.ask(f"jupyterapp.shell.activateById({PANEL}.id)")
         tab.ask("jupyterapp.commands.execute('notebook:run-all-cells')")
 
-    tab.ask(NO_TIME_LIMIT)
     tab.ask("jupyterapp.shell.collapseLeft()")
     show(CELLS[0])
     expect_clusters(tab, 3)

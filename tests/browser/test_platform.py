@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser import acts
 from tests.browser.acts import PENGUINS, area, button, picture, slider
-from tests.browser.jupyter import NO_TIME_LIMIT, SOURCE, Notebook
+from tests.browser.jupyter import SOURCE, Notebook
 
 HELD_MID_RUN = """import threading
 go_on = threading.Event()
@@ -123,20 +123,6 @@ def test_an_executed_notebook_draws_without_its_kernel_and_says_what_needs_pytho
     button(widget, "First step").click()
     expect(widget.locator(".cl-center")).to_have_count(1)
     notebook.close()
-
-
-def test_a_browser_that_stalls_while_the_widget_loads_says_what_to_do(own_notebook):
-    own_notebook.page.evaluate(
-        """() => { const create = URL.createObjectURL;
-        AbortSignal.timeout = realTimeLimit;
-        URL.createObjectURL = (blob) => {
-            URL.createObjectURL = create;
-            const stall = "await new Promise((done) => setTimeout(done, 2500));";
-            return create(new Blob([stall, blob], blob)) } }"""
-    )
-    expect(own_notebook.run(PENGUINS).locator(".clusterlab")).to_contain_text("run the cell again")
-    own_notebook.page.evaluate(NO_TIME_LIMIT)
-    acts.expect_clusters(own_notebook.show(PENGUINS), 3)
 
 
 def test_of_changes_made_while_a_cell_sleeps_only_the_bad_one_is_refused(notebook):

@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from clusterlab import datasets
 
-GENERATORS = [getattr(datasets, name) for name in datasets.__all__ if name not in ("Dataset", "penguins")]
+TABLES = ("penguins", "customers", "messages", "expression")
+GENERATORS = [getattr(datasets, name) for name in datasets.__all__ if name not in ("Dataset", *TABLES)]
 
 
 def best_kmeans(dataset):
@@ -104,3 +105,12 @@ def test_the_penguins_are_the_published_table():
     table = datasets.penguins()
     assert table["species"].value_counts().to_dict() == {"Adelie": 152, "Gentoo": 124, "Chinstrap": 68}
     assert table["body_mass_g"].mean() == pytest.approx(4201.754, abs=1e-3)
+
+
+@pytest.mark.parametrize("make", [datasets.customers, datasets.messages])
+def test_the_made_up_tables_are_seeded_and_check_their_size(make):
+    assert len(make(7)) == 7
+    assert make(7).equals(make(7))
+    assert not make(7).equals(make(7, random_state=1))
+    with pytest.raises(ValueError, match="n_rows"):
+        make(0)

@@ -21,7 +21,9 @@ def test_the_version_is_colabs(name):
 
 def test_installing_upgrades_none_of_them():
     project = tomllib.loads((HERE.parents[1] / "pyproject.toml").read_text())["project"]
-    needed = {each.name: each.specifier for each in map(Requirement, project["dependencies"])}
+    needed = {
+        each.name: each.specifier for each in map(Requirement, project["dependencies"]) if not each.marker
+    }
     for name in ("anywidget", "ipywidgets", "traitlets"):
         assert PINS[name] in needed[name]
     assert "0.61.2" in needed["numba"]

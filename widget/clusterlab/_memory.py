@@ -1,11 +1,12 @@
 """How much memory this process may use."""
 
-import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+
+import psutil
 
 ROOT = Path("/")
 
@@ -16,9 +17,7 @@ _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 @cache
 def machine_memory() -> float:
     """In bytes: the installed memory, or a container's or batch job's limit if that is lower."""
-    if not hasattr(os, "sysconf"):
-        return math.inf  # Windows does not say, but itself refuses an allocation that it cannot honour.
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    limits = [psutil.virtual_memory().total]
     for file in _limit_files():
         with suppress(OSError, ValueError):  # A group with no limit has no file, or says "max".
             limits.append(int(file.read_text()))

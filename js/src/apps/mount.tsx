@@ -2,6 +2,7 @@ import { computed, type ReadonlySignal, type Signal } from "@preact/signals";
 import { type ComponentChild, render } from "preact";
 import { Bridge } from "../bridge/bridge";
 import { type Model, sceneModel } from "../bridge/model";
+import { recoverFromStall } from "../bridge/stall";
 import { Page, PageContext } from "../draw/page";
 import { explorerApp } from "./explorer";
 import { guardKeys } from "./hostKeys";
@@ -38,15 +39,15 @@ export function mount(
   const page = new Page(root, magnification);
   page.onDispose(guardKeys(root));
   const bridge = new Bridge<Anything>(model, page, isLost);
+  // Without it the widget is no worse off, so a host whose models differ is no error.
+  recoverFromStall(model).catch(() => {});
   const showScene: ShowScene = async (scene, stage, magnified) =>
     mount(await sceneModel(model, scene), stage, isLost, magnified);
   const [app, ...firsts] = APPS[model.get("_app") as string];
   const isLoaded = computed(() => firsts.some((name) => bridge.watch(name).value !== null));
   page.onDispose(
     isLoaded.subscribe((isReady) => {
-      // anywidget stops listening to Python for good if the browser stalls while the widget loads.
-      const remedy = magnification ? "press Reset" : "run the cell again";
-      const waiting = <p class="cl-row cl-tool cl-note">Loading… If this stays, {remedy}.</p>;
+      const waiting = <p class="cl-row cl-tool cl-note">Loading…</p>;
       const content = isReady ? app(bridge, page, showScene) : waiting;
       render(<PageContext.Provider value={page}>{content}</PageContext.Provider>, root);
     }),

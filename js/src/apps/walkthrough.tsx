@@ -30,9 +30,7 @@ class Walkthrough {
   readonly resets = signal(0);
   readonly blockedBy = computed(() => this.bridge.isLost.value && this.bridge.offlineReason.value);
   readonly size = signal({ width: 0, height: 0 });
-  readonly isPresenting = computed(
-    () => this.page.fullScreen.value !== null && this.page.root.matches(":fullscreen"),
-  );
+  readonly isPresenting = computed(() => this.page.fullScreen.isFilledBy(this.page.root));
   readonly magnification = computed(() =>
     magnificationOf(this.size.value, this.isPresenting.value, this.values.value.large_type),
   );
@@ -50,7 +48,9 @@ class Walkthrough {
   #takePresentersKeys(): void {
     const turn = onKeys({ PageUp: () => this.turn(-1), PageDown: () => this.turn(1) });
     const take = (event: KeyboardEvent) => {
-      const isOurs = this.isPresenting.peek() || event.composedPath().includes(this.page.root);
+      // A saved page holds nothing else that the keys could be meant for.
+      const isOurs =
+        this.isPresenting.peek() || this.isSaved.peek() || event.composedPath().includes(this.page.root);
       if (isOurs && !event.shiftKey) turn(event);
     };
     window.addEventListener("keydown", take, true);
@@ -166,8 +166,7 @@ function Heading({ walk }: WalkProps) {
         <Button
           label={isPresenting ? "Leave" : "Present"}
           hint={isPresenting ? "Leave the full screen (Esc)" : "Fill the screen, for a projector"}
-          blockedBy={!document.fullscreenEnabled && "This page's host does not allow the full screen."}
-          onClick={() => walk.page.toggleFullScreen(walk.page.root)}
+          onClick={() => walk.page.fullScreen.toggle(walk.page.root)}
         />
       </span>
     </div>

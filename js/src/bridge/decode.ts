@@ -10,7 +10,7 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
-/** A snapshot as Python packs it. The bytes are base64 in a saved page. */
+/** A snapshot as Python packs it. The bytes are base64 in a saved page, and in hosts that mishandle binary. */
 export interface Packed {
   json: string;
   bytes: ArrayBufferView | ArrayBuffer | string;
@@ -26,7 +26,13 @@ export function decode({ json, bytes }: Packed): unknown {
 }
 
 function asBytes(data: Packed["bytes"]): Uint8Array {
-  if (typeof data === "string") return Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  if (typeof data === "string") {
+    const text = atob(data);
+    const bytes = new Uint8Array(text.length);
+    // Uint8Array.from with a function is many times slower.
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    return bytes;
+  }
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   return new Uint8Array(data);
 }

@@ -14,8 +14,7 @@ export function FullScreenButton({ subject, part }: FullScreenProps) {
   const page = usePage();
   const button = useRef<HTMLButtonElement>(null);
   const findPart = () => button.current?.closest(part) as HTMLElement;
-  if (!document.fullscreenEnabled) return null; // A host's frame may forbid it.
-  const isFull = page.fullScreen.value === findPart();
+  const isFull = page.fullScreen.isFilledBy(findPart());
   const label = isFull ? "Leave the full screen" : `Fill the screen with ${subject}`;
   return (
     <button
@@ -24,7 +23,7 @@ export function FullScreenButton({ subject, part }: FullScreenProps) {
       class="cl-button cl-icon cl-quiet"
       aria-label={label}
       title={label}
-      onClick={() => page.toggleFullScreen(findPart())}
+      onClick={() => page.fullScreen.toggle(findPart())}
     >
       <svg viewBox="0 0 16 16" aria-hidden="true">
         <path d={isFull ? SHRINK : GROW} />

@@ -2,6 +2,7 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Figure } from "./figure";
+import { FullScreen } from "./fullScreen";
 
 /** What one view knows of the page around it, and what it must undo when it is removed. */
 export class Page {
@@ -9,8 +10,7 @@ export class Page {
   readonly isVisible = signal(false);
   readonly #deviceRatio = signal(window.devicePixelRatio);
   readonly pixelRatio = computed(() => this.#deviceRatio.value * this.magnification.value);
-  /** The part of this view that fills the screen, if any does. */
-  readonly fullScreen = signal<Element | null>(null);
+  readonly fullScreen: FullScreen;
   /** The plots on show, for export. */
   readonly figures = signal<{ name: string; label: string; figure: () => Figure }[]>([]);
   readonly #cleanups: (() => void)[] = [];
@@ -22,7 +22,10 @@ export class Page {
   ) {
     const systemTheme = matchMedia("(prefers-color-scheme: dark)");
     const readTheme = () => {
-      this.isDark.value = hostIsDark() ?? systemTheme.matches;
+      // The host's theme picks the paper only if the host names none. VS Code names white in every theme.
+      const guess = hostIsDark() ?? systemTheme.matches;
+      root.dataset.theme = guess ? "dark" : "light";
+      this.isDark.value = isDarkColor(getComputedStyle(root).backgroundColor) ?? guess;
       root.dataset.theme = this.isDark.peek() ? "dark" : "light";
     };
     readTheme();
@@ -31,6 +34,7 @@ export class Page {
 
     const visibility = new IntersectionObserver((entries) => {
       this.isVisible.value = entries[entries.length - 1].isIntersecting;
+      if (this.isVisible.peek()) readTheme(); // A view that is not yet in the page has no colours.
     });
     visibility.observe(root);
 
@@ -38,12 +42,7 @@ export class Page {
     const readRatio = () => {
       this.#deviceRatio.value = window.devicePixelRatio;
     };
-    const readFullScreen = () => {
-      const { fullscreenElement } = root.getRootNode() as Document;
-      this.fullScreen.value = root.contains(fullscreenElement) ? fullscreenElement : null;
-      if (!fullscreenElement) root.parentElement?.style.removeProperty("min-height");
-    };
-    document.addEventListener("fullscreenchange", readFullScreen, { signal: listeners.signal });
+    this.fullScreen = new FullScreen(root, listeners.signal);
     systemTheme.addEventListener("change", readTheme, { signal: listeners.signal });
     window.addEventListener("resize", readRatio, { signal: listeners.signal });
     this.onDispose(() => {
@@ -55,17 +54,6 @@ export class Page {
 
   get prefersStill(): boolean {
     return matchMedia("(prefers-reduced-motion: reduce)").matches;
-  }
-
-  toggleFullScreen(part: HTMLElement): void {
-    if (this.fullScreen.peek() === part) {
-      void document.exitFullscreen();
-      return;
-    }
-    // The output keeps its room meanwhile, or the notebook would scroll and might take the cell off the page.
-    if (!document.fullscreenElement)
-      this.root.parentElement?.style.setProperty("min-height", `${this.root.offsetHeight}px`);
-    void part.requestFullscreen();
   }
 
   /** An effect that ends with the view. */
@@ -88,6 +76,15 @@ function hostIsDark(): boolean | null {
   if (jpThemeLight) return jpThemeLight === "false";
   if (vscodeThemeKind) return !vscodeThemeKind.includes("light");
   return theme ? theme === "dark" : null;
+}
+
+/** Null for no colour. A canvas reads any of the forms in which CSS may give one. */
+function isDarkColor(color: string): boolean | null {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  pen.fillStyle = color || "transparent";
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+  return alpha ? 0.2126 * red + 0.7152 * green + 0.0722 * blue < 128 : null;
 }
 
 export const PageContext = createContext<Page>(undefined as never);

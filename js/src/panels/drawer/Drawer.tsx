@@ -31,7 +31,7 @@ function Tabs({ explorer, tabs }: DrawerProps) {
   const drawer = useRef<HTMLDivElement>(null);
   // On the full screen the plots push the drawer below the fold. A tab then shows it, and does not close it unseen.
   const choose = (tab: string) => {
-    const isFullScreen = explorer.page.root.matches(":fullscreen");
+    const isFullScreen = explorer.page.fullScreen.isFilledBy(explorer.page.root);
     const top = drawer.current?.getBoundingClientRect().top ?? 0;
     const isUnseen = isFullScreen && top > window.innerHeight - LEAST_SEEN;
     open.value = open.value === tab && !isUnseen ? null : tab;

@@ -407,7 +407,7 @@ class ClusterExplorer(LiveWidget):
     def _assign(self, changes: dict[str, Any]) -> None:
         def edit(run: Run) -> Run:
             # Stored code may give labels and at once choose another method, and expects no names of them.
-            if not self._has_been_seen and run.state.names and "method" in changes:
+            if not (self._has_been_seen or self._is_displayed) and run.state.names and "method" in changes:
                 run = run.having(names=())
             with refusing():
                 run = run.changed(
@@ -473,9 +473,6 @@ class ClusterExplorer(LiveWidget):
         super()._rest()
         if WATCHED in self._open_panels(run := self._session.run):
             fit_neighboring_counts(run)
-
-    def _wait_for_first_result(self) -> None:
-        self._result(lambda run: run.silhouettes if "silhouette" in self._open_panels(run) else None)
 
     def _saved_state(self) -> dict[str, Any]:
         def snapshots(run: Run) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """A widget as one HTML file: the bundle, the snapshots, and no request to any server."""
 
-import base64
 import html
 import json
 from pathlib import Path
@@ -36,11 +35,7 @@ bundle.renderSaved(state, document.querySelector("main"));
 
 
 def offline_page(title: str, state: dict[str, Any]) -> str:
-    page = json.dumps({"script": SCRIPT, "state": state}, default=to_base64)
+    page = json.dumps({"script": SCRIPT, "state": state})
     # With no "<" left, no text of the user's can end the script element.
     page = page.replace("<", "\\u003c")
     return _PAGE.format(title=html.escape(title), styles=STYLES, page=page)
-
-
-def to_base64(data: bytes) -> str:
-    return base64.b64encode(data).decode("ascii")

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from threading import Lock, get_ident
 from typing import Any, ClassVar, NoReturn, Self
+from uuid import uuid4
 
 import numpy as np
 from anywidget import AnyWidget
@@ -20,18 +21,15 @@ from clusterlab._widgets.runtime.outbox import Outbox
 from clusterlab._widgets.runtime.requests import Handler, Refusal, read_request
 from clusterlab._widgets.runtime.status import Status, StatusLine
 from clusterlab._widgets.runtime.traits import SnapshotTrait
-from clusterlab._widgets.runtime.wire import pack
+from clusterlab._widgets.runtime.wire import pack_as_text
 from clusterlab._widgets.runtime.worker import Worker
 
 _KEPT_RECEIPTS = 16
-_PATIENCE_SECONDS = 3.0
-"""How long a cell that has its first result stays open for the rest."""
+_PATIENCE_SECONDS = 0.5
+"""How long a person's cell stays open for its results. Until it ends, no click is answered, not even Stop."""
 
 is_guest: ContextVar[bool] = ContextVar("is_guest", default=False)
-"""Whether a new widget will be drawn by another one's script, as a scene is, and so needs none of its own.
-
-Loading a script takes time, and anywidget stops listening to a model whose script takes over two seconds.
-"""
+"""Whether a new widget will be drawn by another one's script, as a scene is, and so needs none of its own."""
 _NO_FRONT_END = {"_esm": "export default {}", "_css": ""}
 
 
@@ -48,6 +46,8 @@ class LiveWidget(AnyWidget):
 
     _app = Unicode(read_only=True).tag(sync=True)
     """Which front end to mount."""
+    _id = Unicode(read_only=True).tag(sync=True)
+    """The model's id, by which the browser can reach past anywidget's stand-in for it."""
     _status = SnapshotTrait(Status)
     _receipts = SnapshotTrait(dict[str, str | None])
     """By id, the refusal or None for each recent request. Several views may be waiting for theirs."""
@@ -79,7 +79,9 @@ class LiveWidget(AnyWidget):
             self._compute, self._catch_up, self._status_line, background=background, idle_task=self._rest
         )
         self._receipts_lock, self._ends_cell = Lock(), False
-        super().__init__()
+        self._sends_text = kernel.mishandles_buffers()
+        self._trait_values["_id"] = uuid4().hex
+        super().__init__(model_id=self._id)
         self.on_msg(LiveWidget._receive)
         kernel.stop_on_interrupt()
 
@@ -132,9 +134,6 @@ class LiveWidget(AnyWidget):
     def _assign(self, changes: dict[str, Any]) -> None:
         """Accept all of these traits' values, or raise a ``Refusal`` and change nothing."""
 
-    def _wait_for_first_result(self) -> None:
-        """Block until a saved notebook would show something of use."""
-
     def _release(self) -> None:
         """Let go of the data, on closing."""
 
@@ -151,7 +150,7 @@ class LiveWidget(AnyWidget):
 
     def _saved_page(self, **changes: Any) -> dict[str, Any]:
         return {"_app": self._app} | {
-            name: pack(each) for name, each in (self._saved_state() | changes).items()
+            name: pack_as_text(each) for name, each in (self._saved_state() | changes).items()
         }
 
     def _check_open(self) -> None:
@@ -250,6 +249,7 @@ class LiveWidget(AnyWidget):
 
     def _handle_displayed(self, **kwargs: Any) -> None:
         """ipywidgets 7 shows a widget without ``_repr_mimebundle_``, and calls this."""
+        self._is_displayed = True
         self._finish_with_cell()
         super()._handle_displayed(**kwargs)
 
@@ -267,7 +267,6 @@ class LiveWidget(AnyWidget):
         with suppress(Exception, KeyboardInterrupt):  # The widget shows its own errors.
             patience = float("inf") if kernel.is_unattended() else _PATIENCE_SECONDS
             if not self._status_line.now.stopped:
-                self._wait_for_first_result()
                 self._worker.result_of(self._worker.finish(), patience)
         self._ends_cell = False
         self._outbox.flush()

@@ -17,6 +17,11 @@ def shows_updates_from_threads() -> bool:
     return "google.colab" not in sys.modules and sys.platform != "emscripten"
 
 
+def mishandles_buffers() -> bool:
+    """Colab loses the buffers of a new widget, and VS Code writes out each byte of one as a number."""
+    return "google.colab" in sys.modules or "__vsc_ipynb_file__" in getattr(get_ipython(), "user_ns", ())
+
+
 def is_unattended() -> bool:
     """Whether a program such as nbconvert runs this cell. It takes no input, and saves when the cells end."""
     kernel = getattr(get_ipython(), "kernel", None)

@@ -4,7 +4,11 @@ from typing import Any
 
 from traitlets import TraitType
 
-from clusterlab._widgets.runtime.wire import pack
+from clusterlab._widgets.runtime.wire import pack, pack_as_text
+
+
+def _to_json(snapshot: Any, widget: Any) -> Any:
+    return pack_as_text(snapshot) if widget._sends_text else pack(snapshot)
 
 
 class SnapshotTrait(TraitType):
@@ -13,7 +17,7 @@ class SnapshotTrait(TraitType):
     default_value = None
     allow_none = True
     read_only = True
-    metadata = {"sync": True, "echo_update": False, "to_json": pack}  # noqa: RUF012
+    metadata = {"sync": True, "echo_update": False, "to_json": _to_json}  # noqa: RUF012
 
     def __init__(self, shape: Any) -> None:
         super().__init__()

@@ -4,6 +4,7 @@ A *snapshot* is one whole result: a ``TypedDict`` of JSON values, dataclasses an
 scripts/contract.py writes the browser's types from these declarations.
 """
 
+import base64
 import json
 import math
 from dataclasses import is_dataclass
@@ -30,7 +31,7 @@ def encode(values: Any, dtype: str) -> Array:
     return {"dtype": dtype, "data": np.asarray(values).astype(np.dtype(dtype).newbyteorder("<")).tobytes()}
 
 
-def pack(snapshot: Any, _widget: Any = None) -> dict[str, Any]:
+def pack(snapshot: Any) -> dict[str, Any]:
     """A snapshot, or None, as JSON text and one buffer.
 
     nbclient keeps the paths of a trait's earlier buffers, and one that no longer exists stops every widget
@@ -46,6 +47,12 @@ def pack(snapshot: Any, _widget: Any = None) -> dict[str, Any]:
 
     text = json.dumps(snapshot, default=set_aside, allow_nan=False, separators=(",", ":"))
     return {"json": text, "bytes": buffer}
+
+
+def pack_as_text(snapshot: Any) -> dict[str, str]:
+    """With the buffer in base64, for a page or a host that takes only text well."""
+    packed = pack(snapshot)
+    return packed | {"bytes": base64.b64encode(packed["bytes"]).decode("ascii")}
 
 
 def number(value: Any) -> float | None:
