@@ -58,7 +58,7 @@ def report(data):
     lines = [harness.table_header(*titles)]
     with chromium() as browser, jupyter_server() as server:
         # With no animation, the scatter shows a run's result as soon as it has it.
-        notebook = Notebook(browser, server, reduced_motion="reduce")
+        notebook = Notebook(browser, server)
         notebook.page.add_script_tag(path=ROOT / "js/bench/stopwatch.js")
         notebook.do(SETUP)
         for n_rows in ROWS:

@@ -110,4 +110,6 @@ def record(notebook: Notebook) -> Film:
 
 if __name__ == "__main__":
     with chromium() as browser, jupyter_server() as server:
-        record(Notebook(browser, server, width=1120, height=1400)).save(TARGET)
+        record(Notebook(browser, server, width=1120, height=1400, reduced_motion="no-preference")).save(
+            TARGET
+        )

@@ -1,27 +1,34 @@
 """Run every linter, type checker and test. Needs Python and Node, and installs the rest.
 
 Arguments name the steps to run, of lint, bounds, tests, colab and polars. With none, all of them run.
+Options, such as --exitfirst, go on to pytest.
 """
 
 import platform
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from environment import FOLDER, IS_ROOT, PROGRAMS, PYTHON, ROOT, install, once, pip_install, run
+from environment import FOLDER, IS_ROOT, PYTHON, ROOT, install, once, pip_install, run
 
 FRONT_END = ROOT / "js"
 COLAB = FOLDER / "colab"
 COLAB_PACKAGES = ROOT / "tests/environments/colab.txt"
 NPM = shutil.which("npm") or sys.exit("The tests need Node 20 or later, with npm on PATH.")
 
+STEPS = {
+    "lint": ["scripts/steps.py::test_lint", "scripts/steps.py::test_lint_of_the_front_end"],
+    "bounds": ["scripts/steps.py::test_bounds"],
+    "tests": ["tests"],
+    "colab": ["scripts/steps.py::test_colab"],
+    "polars": ["scripts/steps.py::test_polars"],
+}
+QUEUE = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+"""Two workers take whole files, in the order that tests/conftest.py gives them."""
+
 quietly = partial(run, holds_output=True)
-pytest = partial(quietly, PYTHON, "-m", "pytest", "--quiet")
 
 
 def install_python_packages() -> None:
@@ -35,11 +42,11 @@ def install_python_packages() -> None:
 
 
 def has_chromium() -> bool:
-    return bool(shutil.which("chromium") or shutil.which("chromium-browser"))
+    return any(map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
 
 
 def install_debians_browsers() -> None:
-    missing = [] if has_chromium() else ["chromium"]
+    missing = [] if has_chromium() else ["chromium-headless-shell"]
     missing += [] if shutil.which("firefox") else ["firefox-esr"]
     is_debian = sys.platform == "linux" and platform.freedesktop_os_release()["ID"] == "debian"
     if missing and is_debian and (IS_ROOT or shutil.which("sudo")):
@@ -50,68 +57,23 @@ def install_debians_browsers() -> None:
         sys.exit("The tests need Firefox. Install it, and put the program named firefox on PATH.")
 
 
-def lint() -> None:
-    quietly(PROGRAMS / "ruff", "check")
-    quietly(PROGRAMS / "ruff", "format", "--check")
-    quietly(PROGRAMS / "mypy")
-    quietly(PROGRAMS / "lint-imports")
-    quietly(PYTHON, "scripts/contract.py", "--check")
-    for script in ("lint", "fresh", "test"):
-        quietly(NPM, "run", "--silent", script, folder=FRONT_END)
-
-
-def bounds() -> None:
-    """Its machine code has a cache of its own, or it would push the ordinary code out."""
-    cache = str(FOLDER / "bounds-checked")
-    files = "tests/environments/bounds.py", "tests/kernels/test_tile.py", "tests/kernels/trees"
-    pytest(*files, NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=cache)
-
-
-def tests() -> None:
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadgroup", "--quiet")
-
-
-def colab() -> None:
-    """Colab's packages come first on the paths of Python and Jupyter, and so hide the newer ones."""
-    files = "tests/environments/colab.py", "tests/widgets/test_threads.py"
-    old_warnings = "-Wignore::DeprecationWarning"  # These libraries warn about one another.
-    options = old_warnings, "--numprocesses=2", "--dist=loadfile"
-    pytest(*files, *options, PYTHONPATH=str(COLAB), JUPYTER_PATH=str(COLAB / "share/jupyter"))
-
-
-def polars() -> None:
-    """Python sees only a folder of links to the installed packages, without pandas and PyArrow."""
-    ask = "import sysconfig; print(sysconfig.get_path('purelib'))"
-    installed = Path(subprocess.check_output([PYTHON, "-c", ask], text=True).strip())
-    with TemporaryDirectory() as links:
-        for package in installed.iterdir():
-            if not package.name.startswith(("pandas", "pyarrow")):
-                Path(links, package.name).symlink_to(package)
-        quietly(
-            PYTHON, "-S", "-m", "pytest", "--quiet", "tests/environments/polars_alone.py", PYTHONPATH=links
-        )
-
-
 def side_by_side(*steps: Callable[[], None]) -> None:
     with ThreadPoolExecutor() as pool:
         for running in [pool.submit(step) for step in steps]:
             running.result()
 
 
-# The steps of a round share two cores. The last round uses the kernels that the tests have compiled.
-ROUNDS = [(lint, bounds), (tests,), (colab, polars)]
-
-
-def main(wanted: list[str]) -> None:
-    names = [step.__name__ for steps in ROUNDS for step in steps]
-    if unknown := [name for name in wanted if name not in names]:
-        sys.exit(f"There is no step named {unknown[0]}. The steps are {', '.join(names)}.")
+def main(arguments: list[str]) -> None:
+    options = [each for each in arguments if each.startswith("-")]
+    wanted = [each for each in arguments if each not in options] or list(STEPS)
+    if unknown := [name for name in wanted if name not in STEPS]:
+        sys.exit(f"There is no step named {unknown[0]}. The steps are {', '.join(STEPS)}.")
     install_front_end = partial(quietly, NPM, "ci", "--no-audit", "--no-fund", folder=FRONT_END)
     side_by_side(install_python_packages, install_debians_browsers, install_front_end)
     if not has_chromium():
         run(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
-    for steps in ROUNDS:
-        side_by_side(*(step for step in steps if step.__name__ in (wanted or names)))
+    places = [place for name in STEPS if name in wanted for place in STEPS[name]]
+    run(PYTHON, "-m", "pytest", *QUEUE, "--quiet", "--durations=10", *options, *places)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,6 @@ import pytest
 from tests.browser.jupyter import Notebook, chromium, jupyter_server
 
 
-def pytest_itemcollected(item):
-    item.add_marker(pytest.mark.xdist_group("browser"))  # One worker runs them all, on one server.
-
-
 @pytest.fixture(scope="session")
 def browser():
     with chromium() as browser:
@@ -32,6 +28,7 @@ def notebook(shared_notebook):
     yield shared_notebook
     problems = shared_notebook.errors + shared_notebook.outside_requests
     shared_notebook.clear()
+    shared_notebook.set_motion(False)
     shared_notebook.errors.clear()
     shared_notebook.outside_requests.clear()
     assert not problems

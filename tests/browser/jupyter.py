@@ -27,6 +27,8 @@ expect.set_options(timeout=PATIENCE_MS)
 STALL_REPORT = "[anywidget] Failed to initialize model."
 """anywidget logs this for a widget that took 2 s to load, as any may on a busy machine. Ours recover."""
 
+_CHROMIUMS = "chromium-headless-shell", "chromium", "chromium-browser"  # The first needs a fifth less CPU.
+_IMPORTS = "import clusterlab as cl, ipywidgets, json, numpy as np, pandas as pd"
 _PANEL = "[...jupyterapp.shell.widgets('main')].find((panel) => panel.content?.widgets)"
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _QUIET = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
@@ -105,7 +107,7 @@ def chromium():
     """The Chromium on PATH, or else Playwright's own. With neither, this fails."""
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
         browser = playwright.chromium.launch(executable_path=path, args=[*quiet, "--disable-quic"])
         try:
             yield browser
@@ -114,9 +116,13 @@ def chromium():
 
 
 class WatchedPage:
-    """A page that records console errors, and requests to anywhere but its own origin."""
+    """A page that records console errors, and requests to anywhere but its own origin.
+
+    It asks for reduced motion unless it is told otherwise, so that a run shows its end at once.
+    """
 
     def __init__(self, browser, origin, *, width=1100, height=1100, **options):
+        options.setdefault("reduced_motion", "reduce")
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
@@ -150,7 +156,7 @@ class Notebook(WatchedPage):
         self._wait_until_ready()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
         if not saved:
-            self.do("import clusterlab as cl, ipywidgets, json, numpy as np, pandas as pd")
+            self.do(_IMPORTS)
 
     def js(self, body, argument=None):
         """Run JavaScript that can use `panel`, the notebook's panel, and `argument`."""
@@ -217,6 +223,9 @@ class Notebook(WatchedPage):
         self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
+    def set_motion(self, is_on):
+        self.page.emulate_media(reduced_motion="no-preference" if is_on else "reduce")
+
     def reload(self):
         self.js("await panel.context.save()")
         self.page.reload()
@@ -224,7 +233,7 @@ class Notebook(WatchedPage):
 
     def clear(self):
         self.js("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length)")
-        self.do("ipywidgets.Widget.close_all()")
+        self.do(f"{_IMPORTS}; ipywidgets.Widget.close_all()")  # The kernel may be a new one.
 
     def close(self):
         self.js("await panel.sessionContext.shutdown()")

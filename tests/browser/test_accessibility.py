@@ -13,7 +13,8 @@ def serious_violations(widget):
     if not widget.evaluate("Boolean(window.axe)"):
         widget.evaluate("(_, source) => void new Function('define', source)()", AXE.read_text("utf-8"))
     return widget.evaluate(
-        """async (root) => (await axe.run(root, { resultTypes: ["violations"] })).violations
+        """async (root) => (await axe.run(root,
+        { resultTypes: ["violations"], preload: false })).violations
         .filter(({ impact }) => ["serious", "critical"].includes(impact))
         .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)"""
     )

@@ -19,7 +19,7 @@ def visit(browser):
     pages = []
 
     def open_page(url):
-        pages.append(WatchedPage(browser, url, height=2600, reduced_motion="reduce"))
+        pages.append(WatchedPage(browser, url, height=2600))
         # These hosts ask for fonts and the like from elsewhere, which must not leave the machine.
         pages[-1].context.route(lambda to: not to.startswith("http://127.0.0.1"), lambda route: route.abort())
         pages[-1].page.goto(url)

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from tests.browser import acts
 from tests.browser.acts import button, picture, slider
-from tests.browser.jupyter import Notebook
 
 CELL = """import clusterlab as cl, json
 df = cl.datasets.penguins()
@@ -18,8 +17,7 @@ def all_of(notebook, widget):
     return frame, colors, widget.locator(".cl-legend").inner_text(), picture(widget, "scatter")
 
 
-def test_clicked_settings_edits_and_names_are_there_after_a_restart(browser, server):
-    notebook = Notebook(browser, server)
+def test_clicked_settings_edits_and_names_are_there_after_a_restart(notebook):
     widget = notebook.show(CELL)
     for count in (3, 4):
         button(widget, "More clusters").click()
@@ -51,8 +49,6 @@ def test_clicked_settings_edits_and_names_are_there_after_a_restart(browser, ser
     pasted = notebook.show(code)
     acts.expect_clusters(pasted, 5)
     assert all_of(notebook, pasted) == before
-    assert not notebook.errors
-    notebook.close()
 
 
 def test_an_edited_tree_is_no_cut_until_it_is_cut_again(notebook):

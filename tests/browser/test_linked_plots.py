@@ -9,6 +9,18 @@ from clusterlab import datasets
 from tests.browser import acts
 from tests.browser.acts import PENGUINS, area, button, drag, picture, slider, spot
 
+# Counts the centres' different places, on a clock that a busy machine cannot hurry.
+PLAY_TO_THE_END = """async (button) => {
+  const [root, places, start] = [button.closest(".clusterlab"), [], performance.now()];
+  performance.now = () => start + 70 * places.length;
+  button.click();
+  do {
+    await new Promise(requestAnimationFrame);
+    places.push([...root.querySelectorAll(".cl-center")].map((g) => g.getAttribute("transform")).join());
+  } while (root.querySelector("[aria-label=Pause]"));
+  delete performance.now;
+  return new Set(places).size }"""
+
 
 def test_playing_moves_the_centres_and_ends_on_the_result(notebook):
     widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.penguins(), 4, init='random')\nw")
@@ -22,11 +34,8 @@ def test_playing_moves_the_centres_and_ends_on_the_result(notebook):
     expect(widget.locator(".cl-caption")).to_contain_text("rows join their nearest centre")
 
     widget.get_by_label("Speed").select_option("4")
-    button(widget, "Play").click()
-    seen = set()
-    while button(widget, "Pause").count():
-        seen.add(tuple(acts.center_places(widget)))
-    assert len(seen) > 2
+    notebook.set_motion(True)
+    assert button(widget, "Play").evaluate(PLAY_TO_THE_END) > 2
     assert acts.center_places(widget) == result
     notebook.until("w.step == len(w.trace_) - 1")
 
@@ -159,7 +168,6 @@ def test_with_4_percent_of_200_000_rows_selected_each_plot_marks_about_that_shar
     none, every = ink_with("[0]"), ink_with("range(200_000)")
     for selection in ("range(8000)", "(abs(X - 0.3) < 0.1).all(axis=1)"):  # Scattered, and as by a lasso.
         shares = dict(zip(parts, (ink_with(selection) - none) / (every - none), strict=True))
-        print(shares)
         assert all(0.025 < share < 0.06 for share in shares.values()), shares
 
 

@@ -33,6 +33,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     expect(scatter).to_contain_text("Fainter rows are less certain")
     likelihood = notebook.ask("cl.mixture(w._session.run.space.matrix, 3).log_likelihood")
     expect(caption).to_contain_text(f"converged. Mean log-likelihood \u2212{-likelihood:.3f}")
+    notebook.set_motion(True)
     n_ellipses, n_pictures = film(widget, "Play")
     assert n_ellipses > 3
     assert n_pictures > 1
@@ -57,10 +58,7 @@ def test_a_mixture_plays_and_its_points_glide_to_a_map_that_can_be_brushed(noteb
     area(widget, "scatter").press("Escape")
     assert film(widget, "PCA")[1] > 5
     assert (picture(widget, "scatter"), acts.center_places(widget)) == (on_pca, centers)
-    notebook.page.emulate_media(reduced_motion="reduce")
-    try:
-        button(widget, "Neighbours").click()
-        expect(scatter.locator(".cl-title")).to_have_text("Neighbour map")
-        assert film(widget, "PCA")[1] == 1
-    finally:
-        notebook.page.emulate_media(reduced_motion="no-preference")
+    notebook.set_motion(False)
+    button(widget, "Neighbours").click()
+    expect(scatter.locator(".cl-title")).to_have_text("Neighbour map")
+    assert film(widget, "PCA")[1] == 1

@@ -71,15 +71,14 @@ def test_an_interrupt_stops_the_work_and_leaves_the_widget_usable(notebook):
     acts.expect_clusters(widget, 5)
 
 
-def test_after_a_restart_the_widget_says_so_and_stays_browsable(own_notebook):
-    widget = own_notebook.show(PENGUINS)
-    own_notebook.js("await panel.sessionContext.restartKernel()")
+def test_after_a_restart_the_widget_says_so_and_stays_browsable(notebook):
+    widget = notebook.show(PENGUINS)
+    notebook.js("await panel.sessionContext.restartKernel()")
     expect(widget.get_by_role("status")).to_contain_text("The kernel has gone")
     expect(button(widget, "More clusters")).to_be_disabled()
     before = picture(widget, "scatter")
     slider(widget, "Cut").press("ArrowDown")
     assert picture(widget, "scatter") != before
-    assert not own_notebook.errors
 
 
 def test_a_kernel_that_was_shut_down_is_missed_also_by_a_view_drawn_later(own_notebook):
@@ -94,10 +93,10 @@ def test_a_kernel_that_was_shut_down_is_missed_also_by_a_view_drawn_later(own_no
     expect(button(moved, "More clusters")).to_be_disabled()
 
 
-def test_a_cell_that_is_moved_after_a_restart_knows_that_the_kernel_has_gone(own_notebook):
-    own_notebook.show(PENGUINS).evaluate("(root) => root.dataset.isEarlier = ''")
-    own_notebook.js("await panel.sessionContext.restartKernel(); panel.model.sharedModel.moveCell(1, 0)")
-    moved = own_notebook.page.locator(".clusterlab:not([data-is-earlier])")
+def test_a_cell_that_is_moved_after_a_restart_knows_that_the_kernel_has_gone(notebook):
+    notebook.show(PENGUINS).evaluate("(root) => root.dataset.isEarlier = ''")
+    notebook.js("await panel.sessionContext.restartKernel(); panel.model.sharedModel.moveCell(1, 0)")
+    moved = notebook.page.locator(".clusterlab:not([data-is-earlier])")
     expect(moved.get_by_role("status")).to_contain_text("The kernel has gone")
     expect(button(moved, "More clusters")).to_be_disabled()
 
@@ -215,14 +214,19 @@ def test_the_theme_is_followed(notebook):
     expect(widget).to_have_attribute("data-theme", "light")
 
 
-def test_reduced_motion_shows_the_result_at_once(notebook):
+@pytest.mark.parametrize("has_motion", [True, False])
+def test_a_new_run_plays_by_itself_unless_motion_is_reduced(notebook, has_motion):
     widget = notebook.show(PENGUINS)
-    notebook.page.emulate_media(reduced_motion="reduce")
+    notebook.set_motion(has_motion)
+    widget.evaluate(
+        """(root) => new MutationObserver(() => {
+            if (root.querySelector("[aria-label=Pause]")) root.dataset.hasPlayed = "";
+        }).observe(root, { subtree: true, childList: true, attributeFilter: ["aria-label"] })"""
+    )
     notebook.do("w.n_clusters = 6; w.wait()")
-    expect(widget.locator(".cl-legend button")).to_have_count(6)
-    caption = widget.locator(".cl-caption").inner_text()
-    notebook.page.emulate_media(reduced_motion="no-preference")
-    assert "converged" in caption
+    acts.expect_clusters(widget, 6)
+    expect(widget.locator(".cl-caption")).to_contain_text("converged")
+    assert widget.evaluate("(root) => 'hasPlayed' in root.dataset") == has_motion
 
 
 def test_a_lasso_on_a_drawn_sample_selects_among_all_rows(notebook):

@@ -26,10 +26,8 @@ def resize(notebook):
         devtools.send("Emulation.setDeviceMetricsOverride", metrics)
         page.wait_for_function("([w, h]) => innerWidth === w && innerHeight === h", arg=[width, height])
 
-    page.emulate_media(reduced_motion="reduce")  # Runs then show their end at once.
     yield set_size
     page.evaluate("document.fullscreenElement && document.exitFullscreen()")
-    page.emulate_media(reduced_motion="no-preference")
     set_size(before["width"], before["height"])
 
 
