@@ -24,7 +24,7 @@ WIDGET_NAMES = {
         min_cluster_size noise map
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
-        suggestions_
+        suggestions_ method_
         markers
         predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
@@ -34,9 +34,11 @@ WIDGET_NAMES = {
 METHOD_SIGNATURES = {
     "make_cluster": "(self, rows=None)",
     "merge": "(self, *clusters)",
-    "restore": "(self, fingerprint, *, edits=(), clusters=())",
+    "restore": "(self, fingerprint, *, edits=(), clusters=(), names=None, colors=(), profiles=None, "
+    "strokes=(), **by_row)",
     "split": "(self, cluster, n_clusters='auto')",
     "predict": "(self, new)",
+    "to_model": "(self, keep_rows=False)",
     "save_figure": "(self, path, panel='scatter')",
     "save_html": "(self, path)",
 }

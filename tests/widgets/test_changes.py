@@ -10,7 +10,7 @@ import pytest
 from traitlets import TraitError
 
 import clusterlab as cl
-from clusterlab._widgets.explorer.settings import TRAITS
+from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._widgets.runtime.requests import fields_of
 from tests.widgets.requests import click, send
 

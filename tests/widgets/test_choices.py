@@ -13,7 +13,7 @@ from clusterlab._analysis import run as runs
 from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.clusterers import CLUSTERERS
 from clusterlab._analysis.core import tree
-from clusterlab._widgets.explorer.settings import TRAITS
+from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._widgets.explorer.views import clusters, rows
 from tests.widgets.requests import click, open_panels, send
 
@@ -169,7 +169,7 @@ def test_no_code_compares_a_methods_name_but_the_mapping_of_the_public_traits():
     found = {
         path.relative_to(ROOT).as_posix() for path in sources if comparison.search(path.read_text("utf-8"))
     }
-    assert found == {"widget/clusterlab/_widgets/explorer/settings.py"}
+    assert {Path(each).parent.name for each in found} == {"settings"}
 
 
 def test_options_are_keywords_where_a_method_says_so():

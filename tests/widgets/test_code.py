@@ -24,9 +24,8 @@ def test_the_code_uses_the_tables_own_name_and_gives_the_same_colours(penguins):
     click(w, n_clusters=3)
     w.make_cluster(range(60))
     assert w.wait()._trace["colors"] != [0, 1, 2, 3]
-    for variables in ({"df": penguins, "data": None}, {"data": penguins}):
-        again = rebuilt(w.to_code(), **variables).wait()
-        assert (again._trace["colors"], again.labels_.tolist()) == (w._trace["colors"], w.labels_.tolist())
+    again = rebuilt(w.to_code(), df=penguins).wait()
+    assert (again._trace["colors"], again.labels_.tolist()) == (w._trace["colors"], w.labels_.tolist())
 
 
 def test_names_find_their_rows_in_another_order_and_under_other_numbers(named, penguins):

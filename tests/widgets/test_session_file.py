@@ -13,9 +13,9 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 import clusterlab as cl
-from clusterlab._widgets.explorer.saving.codec import Reader, Writer
-from clusterlab._widgets.explorer.saving.document import CHOICES
-from clusterlab._widgets.explorer.settings import TRAITS
+from clusterlab._analysis.document.work import CHOICES
+from clusterlab._analysis.settings.traits import TRAITS
+from clusterlab._files import codec
 from tests.processes import run_python
 from tests.widgets.requests import click, send
 
@@ -159,9 +159,13 @@ def test_on_a_changed_table_choices_follow_their_rows_and_the_rest_is_said(pengu
     assert sorted(changed.index[again.selection]) == [5, 300]
     assert sorted(changed.index[again.set_aside]) == [0, 1]
     assert set(frame.species[frame.cluster_name == "Gentoo"]) <= {"Gentoo", "Adelie"}
-    assert (frame.cluster_name[frame.species == "Gentoo"] == "Gentoo").mean() > 0.98
-    for said in ("314 of its 344 rows", '"color_by" was not restored', "1 edit cannot be made"):
+    assert frame.cluster_name.equals(w.to_frame().cluster_name[frame.index])
+    for said in (
+        "314 of its 344 rows",
+        '"color_by" was not restored',
+    ):
         assert said in remarks(again)
+    assert frame.cluster.equals(w.to_frame().cluster[frame.index])
     assert "None of the rows named" in remarks(cl.ClusterExplorer(SIX, session=path))
     assert picture(cl.ClusterExplorer(penguins, session=path)) == picture(w)
 
@@ -178,11 +182,12 @@ def test_names_outlive_a_clustered_column(penguins, path):
 @pytest.mark.parametrize(
     "text",
     [
-        b"",
+        b" ",
         b"a,b\n1,2\n",
         b"\xff\xfe\xfd",
         b'{"cells": []}',
         b'{"format": "clusterlab-session", "version": 2}',
+        b'{"format": "clusterlab-session", "version": 3, "opened": 0}',
     ],
 )
 def test_a_file_that_is_no_session_is_never_overwritten(text, path):
@@ -248,8 +253,8 @@ def test_a_damaged_file_gives_a_working_explorer_or_a_clear_error(penguins, path
 def test_every_part_of_the_state_has_a_form_that_can_be_read():
     state = cl.ClusterExplorer(SIX)._session.run.state
     for name, hint in CHOICES.items():
-        written = json.loads(json.dumps(Writer().write(getattr(state, name))))
-        assert Reader().read(written, hint) == getattr(state, name)
+        written = json.loads(json.dumps(codec.write(getattr(state, name))))
+        assert codec.read(written, hint) == getattr(state, name)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It forks, so that each victim starts at once.")

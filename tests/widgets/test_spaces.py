@@ -16,10 +16,10 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import clusterlab as cl
 from clusterlab._analysis.core import measured
+from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.kmeans import refine
 from clusterlab._methods.sweep import survey
-from clusterlab._widgets.explorer.settings import TRAITS
 from tests.widgets.requests import array_of, click, findings, open_panels, send
 
 RNG = np.random.default_rng(0)

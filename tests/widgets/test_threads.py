@@ -19,8 +19,8 @@ from traitlets import TraitError
 import clusterlab as cl
 from clusterlab._analysis import run as runs
 from clusterlab._analysis.clusterers import kmeans
+from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._tables.prepare import prepared
-from clusterlab._widgets.explorer.settings import TRAITS
 from clusterlab._widgets.explorer.views import clusters, rows
 from tests.processes import run_python
 from tests.widgets.gates import PATIENCE, Gate

@@ -1,8 +1,7 @@
 """From what the user asks of the clusters on screen to a run with one more edit, and what is said of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,23 +17,33 @@ from clusterlab._tables.wording import LISTED, count, listing, quoted_listing
 def split(run: Run, cluster: Any, n_clusters: Any, call: str | None = None) -> Run:
     number = find_cluster(run, cluster)
     members = np.flatnonzero(run.clustering.labels == number)
-    if isinstance(n_clusters, str) and n_clusters != "auto":
-        raise ValueError(f"n_clusters must be a whole number or 'auto', not {n_clusters!r}.")
-    n_parts = 2 if isinstance(n_clusters, str) else check_integer(n_clusters, "n_clusters", lowest=2)
+    asked = read_parts(n_clusters)
+    n_parts = 2 if asked == "auto" else asked
     if len(members) < n_parts:
         raise ValueError(f"Cluster {number} has {count(len(members), 'row')}, too few for {n_parts} parts.")
     if _are_all_equal(run.space.matrix, members):
         raise ValueError(f"The rows of cluster {number} are all the same, so nothing tells them apart.")
     check_cluster_limit(run.clustering.count + n_parts - 1)
-    asked: Any = "auto" if isinstance(n_clusters, str) else int(n_parts)
     return _with(run, Edit("split", RowSet(run.outcome.labels == number), (number,), asked, call))
+
+
+def read_parts(n_clusters: Any) -> int | Literal["auto"]:
+    if not isinstance(n_clusters, str):
+        return int(check_integer(n_clusters, "n_clusters", lowest=2))
+    if n_clusters != "auto":
+        raise ValueError(f"n_clusters must be a whole number or 'auto', not {n_clusters!r}.")
+    return "auto"
 
 
 def merge(run: Run, clusters: Sequence[Any], call: str | None = None) -> Run:
     numbers = sorted({find_cluster(run, cluster) for cluster in clusters})
-    if len(numbers) < 2:
-        raise ValueError("merge takes two or more different clusters, as in merge(0, 1).")
+    check_merged(len(numbers))
     return _with(run, Edit("merge", RowSet(np.isin(run.outcome.labels, numbers)), tuple(numbers), call=call))
+
+
+def check_merged(n_clusters: int) -> None:
+    if n_clusters < 2:
+        raise ValueError("merge takes two or more different clusters, as in merge(0, 1).")
 
 
 def make_cluster(run: Run, rows: RowSet | None, call: str | None = None) -> Run:
@@ -52,11 +61,15 @@ def make_cluster(run: Run, rows: RowSet | None, call: str | None = None) -> Run:
     return _with(run, Edit("make_cluster", RowSet(run.space.for_input_rows(kept, False)), call=call))
 
 
-def skip_restored(run: Run, call: str) -> Run | None:
-    """If the session file has already brought back what this call makes, the run that goes on without it."""
-    if not (run.foreseen and run.foreseen[0].call == call and run.foreseen[0] in run.state.edits):
-        return None
-    return replace(run, foreseen=run.foreseen[1:])
+def carry(run: Run, labels: np.ndarray) -> Run:
+    """Give the input rows these labels, unless they have them."""
+    if np.array_equal(labels[run.space.prepared.rows], run.clustering.labels):
+        return run
+    return _with(run, Edit("carry", RowSet(labels >= 0), labels=labels.astype(np.int16)))
+
+
+def by_hand(edits: Sequence[Edit]) -> tuple[Edit, ...]:
+    return tuple(edit for edit in edits if edit.kind != "carry")
 
 
 def find_cluster(run: Run, cluster: Any) -> int:
@@ -77,12 +90,16 @@ def find_cluster(run: Run, cluster: Any) -> int:
 
 
 def describe_edits(run: Run) -> Iterator[str]:
-    state = run.state
-    if edits := state.edits:
+    """At most one line."""
+    state, edits = run.state, by_hand(run.state.edits)
+    kept = "These clusters are kept from the session, and differ from a fresh fit. " * (edits != state.edits)
+    if kept and not edits:
+        yield f"{kept}Changing the method, its settings or the data discards them."
+    elif edits:
         done = ", then ".join(edit.phrase for edit in edits)
         done = done if len(edits) < LISTED else f"made {len(edits):,} edits"
         those = "that edit" if len(edits) == 1 else "these edits"
-        yield f"You {done}. Changing the method, its settings or the data discards {those}."
+        yield f"{kept}You {done}. Changing the method, its settings or the data discards {those}."
     elif lost := state.n_discarded:
         edits_lost, those = ("edit", "it") if lost == 1 else (f"{lost:,} edits", "them")
         yield f"Clustering afresh discarded your {edits_lost}. Undo brings {those} back."

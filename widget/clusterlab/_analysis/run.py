@@ -9,13 +9,11 @@ import numpy as np
 
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering
-from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import expect, key_of, not_ready, stage
 from clusterlab._analysis.identity.names import Name, Naming, place_names, rename
 from clusterlab._analysis.identity.outcome import Coloring, Outcome
-from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.plan import Plan, resolve
 from clusterlab._analysis.state import State
 from clusterlab._cached import cached
@@ -42,8 +40,6 @@ class Run:
     """What could not be restored from a session file or from stored code."""
     first_coloring: Coloring | None = None
     """From a session file, for the first outcome to carry on from."""
-    foreseen: tuple[Edit, ...] = ()
-    """Restored edits that Python made, whose calls are due to come again as the notebook runs on."""
 
     @cached
     def plan(self) -> Plan:
@@ -67,8 +63,6 @@ class Run:
         if state.options["labels"] not in (None, self.state.options["labels"]):
             state = replace(state, names=tuple(name for name in state.names if not name.is_adopted))
         run = self.at(state)
-        if "axes" in settings:  # Later they may lapse, as when their column is left out.
-            read_axes(settings["axes"], run.space)
         return with_given_names(run) if run.plan.request_id != self.plan.request_id else run
 
     def selecting(self, rows: RowSet, origin: str | None = None) -> "Run":
@@ -137,9 +131,7 @@ class Run:
 
 
 def first_run(state: State) -> Run:
-    run = Run(state, resolve(state).space)
-    read_axes(state.options["axes"], run.space)
-    return with_given_names(run)
+    return with_given_names(Run(state, resolve(state).space))
 
 
 def with_given_names(run: Run) -> Run:

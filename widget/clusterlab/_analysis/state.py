@@ -8,13 +8,13 @@ from clusterlab._analysis.clusterers import CLUSTERERS, name_of
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
 from clusterlab._analysis.core.data import Data, Labelling
 from clusterlab._analysis.core.edits import Edit
+from clusterlab._analysis.core.heatmap_choices import HeatmapChoices
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import key_of
 from clusterlab._analysis.identity.names import Name
 from clusterlab._analysis.maps import MAPS
 from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
-from clusterlab._analysis.settings.heatmap import HeatmapChoices
 
 Owner = TypeVar("Owner")
 
@@ -135,10 +135,7 @@ class State:
         moved = [(name, data.take_over(name.members.mask, self.space.data, False)) for name in self.names]
         names = tuple(replace(name, members=RowSet(mask)) for name, mask in moved if mask.any())
         state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
-        state = replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
-        lapsed = ["color_by", "axes", "coordinates", "transform", "categories", "set_aside"]
-        state = state.changed(dict.fromkeys(lapsed))
-        return state if state.map in state.offered_maps else replace(state, map=DEFAULT_MAP)
+        return replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
 
     def overriding(self, settings: Mapping[str, Any]) -> "State":
         """Change settings until the tool is put away."""

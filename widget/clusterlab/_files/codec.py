@@ -10,14 +10,14 @@
 | A union | The first part that fits. Records are told apart by a ``kind``: a Literal field, or a ClassVar |
 | ``Packed``, or a bare ndarray | Compressed bytes |
 | ``Annotated[np.ndarray, Listed(...)]`` | Nested lists |
-| ``Annotated[T, Via(...)]`` | Another annotation's form |
+| ``Annotated[T, Via(...)]``, or a class whose ``saved_as`` is a ``Via`` | Another annotation's form |
 | Any | Plain values, whose lists are read as tuples |
 | object | Any JSON, as it is |
 """
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import (
@@ -63,6 +63,8 @@ def write(value: Any, hint: Any = Any) -> Any:
         return write(form.save(value), form.hint) if isinstance(form, Via) else form.write(value)
     if origin in (Union, UnionType):
         return write(value, next((part for part in parts if _is_instance(value, part)), Any))
+    if form := getattr(value, "saved_as", None):
+        return write(form.save(value), form.hint)
     if record := _record(value.__class__):
         tag = {"kind": record.kinds[0]} if record.kinds and "kind" not in record.hints else {}
         return tag | {name: write(getattr(value, name), each) for name, each in record.hints.items()}
@@ -93,6 +95,8 @@ def read(data: Any, hint: Any, *, limit: int = 0) -> Any:
 @dataclass
 class _Reader:
     limit: int
+    shared: dict[int, Any] = field(default_factory=dict)
+    """By the id of their data, which may occur many times, the values of classes with ``saved_as``."""
 
     def read(self, data: Any, hint: Any) -> Any:
         origin, parts = get_origin(hint), get_args(hint)
@@ -126,6 +130,10 @@ class _Reader:
             array = unpack(data, self.limit)
             self.limit -= array.size
             return array
+        if form := getattr(hint, "saved_as", None):
+            if id(data) not in self.shared:
+                self.shared[id(data)] = form.load(self.read(data, form.hint))
+            return self.shared[id(data)]
         if record := _record(hint):
             return hint(**self._fields(data, record))
         if hint is float and (type(data) is int or data in _NOT_FINITE):

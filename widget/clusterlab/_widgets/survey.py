@@ -10,13 +10,13 @@ from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.identity.colors import carry_colors
 from clusterlab._analysis.run import first_run
+from clusterlab._analysis.settings.assign import read_traits
 from clusterlab._analysis.state import State
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._lessons import Scene
 from clusterlab._lessons.survey import SHAPES, draw_shape, list_cases
 from clusterlab._methods.agreement import adjusted_rand_index
 from clusterlab._methods.inputs import check_choice, check_integer
-from clusterlab._widgets.explorer.settings import read_traits
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import SnapshotTrait

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, TypedDict
 
 from traitlets import Unicode
 
-from clusterlab._analysis.settings.controls import Plain
+from clusterlab._analysis.core.controls import Plain
 from clusterlab._lessons import LESSONS, Scene, read_lesson
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._widgets.explorer.tools import TOOLS

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 import numpy as np
 
 from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.controls import Control, Plain
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import quietly
 from clusterlab._analysis.core.subspace import Subspace
 from clusterlab._analysis.core.tree import Tree
-from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._methods.sweep.fitters import Fit
 

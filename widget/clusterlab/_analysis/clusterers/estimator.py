@@ -15,10 +15,10 @@ import numpy as np
 from clusterlab._analysis.clusterers.base import Clusterer, Count
 from clusterlab._analysis.clusterers.imitation import imitate
 from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.controls import Control, Plain
 from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.measured import MOST_GIVEN_ROWS
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.settings.controls import Control, Plain
 from clusterlab._cached import cached
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint

@@ -11,6 +11,7 @@ from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.limits import check_cluster_limit
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._tables import Source, read_source
+from clusterlab._tables.read.alignment import in_table_order
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,13 +70,13 @@ def read_labels(labels: Any, source: Source) -> tuple[np.ndarray, list[str]]:
     if is_name:
         holder, column = source, source.column(labels)
     else:
-        holder = _read_one_column(labels, source)
+        holder = _read_one_column(in_table_order(labels, source, "labels", None), source)
         column = holder.columns[0]
     codes, levels = holder.groups(column)
     if holder.values(column.position).kind == "number" and any("." in level for level in levels):
         fraction = next(level for level in levels if "." in level)
         raise ValueError(f"labels must be whole numbers or text, but one is {fraction}.")
-    codes = codes[source.align(holder)]
+    codes = codes if holder.n_rows == source.n_rows else codes[source.sampled_rows]
     is_cluster = np.array([not re.fullmatch(r"-\d+", level) for level in levels], bool)
     is_cluster &= np.bincount(codes[codes >= 0], minlength=len(levels)) > 0
     if not is_cluster.any():

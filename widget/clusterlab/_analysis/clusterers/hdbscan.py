@@ -8,12 +8,12 @@ import numpy as np
 from clusterlab._analysis.clusterers.base import Candidate, Count, Hierarchical
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.neighbors import density_model
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, stage
 from clusterlab._analysis.core.subspace import distinct_rows
 from clusterlab._analysis.core.tree import RowGroups, Tree
-from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.trees.numbering import number_merges

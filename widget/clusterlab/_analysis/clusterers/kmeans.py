@@ -9,9 +9,9 @@ import numpy as np
 from clusterlab._analysis.clusterers.base import Candidate, Clusterer, Count, ignores_distance
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.controls import Control, loss_controls, menu, read_loss_controls
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report
-from clusterlab._analysis.settings.controls import Control, loss_controls, menu, read_loss_controls
 from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import check_integer

@@ -9,12 +9,12 @@ import numpy as np
 from clusterlab._analysis.clusterers.base import Count, Hierarchical, Series
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.controls import Control
 from clusterlab._analysis.core.neighbors import shared_neighbors
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, stage
 from clusterlab._analysis.core.subspace import DistinctSpace, distinct_rows
 from clusterlab._analysis.core.tree import RowGroups, Tree
-from clusterlab._analysis.settings.controls import Control
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, check_integer

@@ -17,9 +17,9 @@ from clusterlab._analysis.clusterers.base import (
 )
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, squared_error
+from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
-from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_integer

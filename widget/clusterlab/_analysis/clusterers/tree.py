@@ -7,9 +7,9 @@ import numpy as np
 
 from clusterlab._analysis.clusterers.base import Count, Hierarchical, Series, ignores_distance
 from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import MicroClusters, Tree, grow_tree
-from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._methods.distances import EUCLIDEAN
 from clusterlab._methods.inputs import Matrix, check_choice

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any
+from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -33,8 +33,16 @@ class Labelling:
 
 
 def check_codes(codes: np.ndarray, n_levels: int) -> None:
-    if codes.dtype.kind not in "iu" or codes.min() < -1 or codes.max() >= n_levels:
+    if codes.dtype.kind != "i" or codes.ndim != 1 or codes.min() < -1 or codes.max() >= n_levels:
         raise ValueError(f"Labels must be whole numbers from -1 to {n_levels - 1}.")
+
+
+class Stroke(NamedTuple):
+    """Of a brush, in the data's own units. ``radii`` are the brush's along each column."""
+
+    mode: Literal["add", "move", "erase"]
+    stops: tuple[tuple[float, float], ...]
+    radii: tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +54,9 @@ class Data:
     """Which of ``EXAMPLES`` this is or was painted from. With one, the picker shows."""
     painted_ids: np.ndarray | None = None
     """For painted points, the id that each had before the stroke, or -1 if it is new."""
+    canvas: "Data | None" = None
+    """The rows on which the painting began."""
+    strokes: tuple[Stroke, ...] = ()
     variable: str | None = None
     """What the user's program calls the table, for generated code."""
     key: int = field(default_factory=count().__next__)

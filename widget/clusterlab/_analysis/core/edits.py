@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 
 from clusterlab._analysis.core.clustering import Clustering, from_labels
+from clusterlab._analysis.core.data import check_codes
+from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._cached import cached
@@ -15,26 +17,36 @@ from clusterlab._tables.wording import count, listing
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """Some rows become one cluster, or are split into several. ``kind`` is the explorer's method for it."""
+    """Some rows become one cluster, or are split into several. ``kind`` is the explorer's method for it.
 
-    kind: Literal["split", "merge", "make_cluster"]
+    To *carry* is to keep a session's clusters, where the method no longer gives quite the same.
+    """
+
+    kind: Literal["split", "merge", "make_cluster", "carry"]
     rows: RowSet
     clusters: tuple[int, ...] = ()
     """The clusters that those rows were, as they were numbered then."""
     n_clusters: int | Literal["auto"] = 1
     call: str | None = None
-    """Stands for the Python call that made it, which a notebook makes again when it is run again."""
+    """The id of the Python call that made it, in a session's journal."""
+    labels: np.ndarray | None = None
+    """Those that are carried, one for each input row."""
 
     def __post_init__(self) -> None:
         is_split, n_named = self.kind == "split", len(self.clusters)
-        is_well_named = {"split": n_named == 1, "merge": n_named > 1, "make_cluster": n_named == 0}[self.kind]
+        is_well_named = {"split": n_named == 1, "merge": n_named > 1}.get(self.kind, n_named == 0)
         has_parts = self.n_clusters == "auto" or self.n_clusters > 1
         if not is_well_named or has_parts != is_split:
             raise ValueError(f"{self.kind} cannot make {self.n_clusters} clusters of {list(self.clusters)}.")
+        if (self.kind == "carry") != (self.labels is not None):
+            raise ValueError("Labels belong to carried clusters, and to no other edit.")
+        if self.labels is not None:
+            check_codes(self.labels, MAX_CLUSTERS)
 
     @cached
     def key(self) -> tuple[str, bytes, int | str]:
-        return self.kind, hashlib.blake2b(self.rows.key, digest_size=16).digest(), self.n_clusters
+        content = self.rows.key if self.labels is None else self.labels.tobytes()
+        return self.kind, hashlib.blake2b(content, digest_size=16).digest(), self.n_clusters
 
     @property
     def phrase(self) -> str:
@@ -46,6 +58,9 @@ class Edit:
 
 def join(space: FittedSpace, before: Clustering, edit: Edit) -> Clustering:
     """Merged clusters take the lowest of their numbers. A cluster that is made by hand comes last."""
+    if edit.labels is not None:
+        carried = edit.labels[space.prepared.rows]
+        return _edited(space, before.unedited or before, carried, np.ones(len(carried), bool))
     rows, labels = space.among_kept(edit.rows), before.labels.copy()
     labels[rows] = labels[rows].min(initial=before.count) if edit.clusters else before.count
     return _edited(space, before, labels, rows)

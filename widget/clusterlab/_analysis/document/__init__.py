@@ -1,1 +1,1 @@
-"""What outlives the kernel: a session's document, generated code and the model."""
+"""What outlives an explorer: its work in a session file, its code, and its model."""

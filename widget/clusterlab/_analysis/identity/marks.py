@@ -1,76 +1,19 @@
-"""A row's *mark* is a hash of its clustered values, by which it is found again in another table."""
+"""A row's *mark* is a hash of its clustered values. Guessing values could undo one, so none is ever saved."""
 
 import hashlib
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.core.stages import stage
 from clusterlab._arrays import row_spans
 from clusterlab._methods.inputs import Matrix
 from clusterlab._tables import Source
+from clusterlab._tables.read.ids import Ids
 
-_WITNESSES = 12
 _IGNORED_BITS = 16  # A number that has been through a text file may differ in its last digits.
 _ODD = np.uint64(0x9E3779B97F4A7C15)
-
-
-@dataclass(frozen=True, eq=False)
-class Marked:
-    """What is kept of a table, to tell later which of another's rows it had."""
-
-    columns: tuple[str, ...] | None
-    """The labels of the marked columns, or None for all of an array's."""
-    marks: np.ndarray
-    witnesses: tuple[tuple[str, str], ...]
-    """Digests of some single columns. They vouch for the rows' order when other columns have changed."""
-
-    def __post_init__(self) -> None:
-        if self.marks.ndim != 1 or self.marks.dtype != np.uint32:
-            raise ValueError("The marks of the table's rows are damaged.")
-
-    def find_in(self, source: Source) -> tuple[np.ndarray, bool]:
-        """For each of the source's rows its position here, or -1; and whether nothing has changed."""
-        found = map(source.header.find, self.columns) if self.columns else range(source.header.width)
-        positions, in_order = list(found), np.arange(source.n_rows)
-        marks = None if None in positions else mark_rows(source, np.array(positions))
-        if marks is not None and np.array_equal(marks, self.marks):
-            return in_order, True
-        votes = [
-            digest(mark_rows(source, np.array([position]))) == known
-            for label, known in self.witnesses
-            if (position := source.header.find(label)) is not None
-        ]
-        if source.n_rows == len(self.marks) and 2 * sum(votes) > len(votes):
-            return in_order, False
-        origins = np.full(source.n_rows, -1)
-        if marks is not None:
-            _, here, there = np.intersect1d(_numbered(marks), _numbered(self.marks), True, True)
-            origins[here] = there
-        return origins, False
-
-
-@stage(None)
-def marks_of(space: FittedSpace) -> np.ndarray:
-    """One for each input row."""
-    return mark_rows(space.source, space.prepared.positions)
-
-
-@stage(None)
-def mark_table(space: FittedSpace) -> Marked:
-    source, positions = space.source, space.prepared.positions
-    is_all = not source.is_table and np.array_equal(positions, np.arange(source.header.width))
-    spread = [] if source.is_sparse else positions[:: -(-len(positions) // _WITNESSES)].tolist()
-    singles = ((source.header.label(at), mark_rows(source, np.array([at]))) for at in spread)
-    return Marked(
-        None if is_all else tuple(map(source.header.label, positions.tolist())),
-        marks_of(space),
-        tuple((label, digest(marks)) for label, marks in singles if (marks != marks[0]).any()),
-    )
 
 
 def mark_rows(source: Source, positions: np.ndarray) -> np.ndarray:
@@ -89,11 +32,25 @@ def mark_rows(source: Source, positions: np.ndarray) -> np.ndarray:
         rows = np.arange(source.n_rows)
         for span in [slice(None)] if source.is_sparse else row_spans(source.n_rows, len(numeric)):
             sums[span] += _sum_rows(source.gather(numeric, rows[span]))
-    return (sums >> 32).astype(np.uint32)
+    return sums
+
+
+def mark_ids(ids: Ids) -> np.ndarray:
+    if ids.values.dtype.kind == "i":
+        return _mix(ids.values.view(np.uint64), 0)
+    hashes = (hashlib.blake2b(_bytes(text), digest_size=8).digest() for text in ids.values)
+    return np.frombuffer(b"".join(hashes), "<u8")
+
+
+def secret_order(marks: np.ndarray, ties: np.ndarray | None = None) -> np.ndarray:
+    """An order of the rows that is the same however they came. Only the whole table can give it."""
+    key = int(digest("order", np.sort(marks)), 16)
+    keyed = _mix(marks ^ np.uint64(key), 0)
+    return np.argsort(keyed, kind="stable") if ties is None else np.lexsort((ties, keyed))
 
 
 def digest(*parts: np.ndarray | str) -> str:
-    raw: Sequence[bytes] = [part.encode() if isinstance(part, str) else part.tobytes() for part in parts]
+    raw: Sequence[bytes] = [_bytes(part) if isinstance(part, str) else part.tobytes() for part in parts]
     return hashlib.blake2b(b"".join(raw), digest_size=8).hexdigest()
 
 
@@ -119,12 +76,8 @@ def _mix(bits: np.ndarray, places: np.ndarray | int) -> np.ndarray:
 
 
 def _hash_text(text: str) -> int:
-    return zlib.crc32(text.encode(errors="backslashreplace"))
+    return zlib.crc32(_bytes(text))
 
 
-def _numbered(marks: np.ndarray) -> np.ndarray:
-    """Each mark with the count of equal ones before it, so that repeated rows pair off in order."""
-    order = np.argsort(marks, kind="stable")
-    ordered, repeats = marks[order], np.empty(len(marks), np.uint64)
-    repeats[order] = np.arange(len(marks)) - np.searchsorted(ordered, ordered)
-    return marks.astype(np.uint64) << 32 | repeats
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

@@ -1,1 +1,4 @@
-"""The kinds of setting. Each reads what the user assigns, and writes itself as JSON and as code."""
+"""Between a ``State`` and the outside: assignments, clicks, traits, files and code.
+
+``kinds`` holds what is particular to one setting, and the other modules how settings bear on one another.
+"""

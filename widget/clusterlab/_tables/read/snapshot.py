@@ -33,6 +33,8 @@ def read_source(data: Any, names: Iterable[Any] | None = None) -> Source:
 
     ``names`` names the columns of an array or sparse matrix.
     """
+    if isinstance(data, Source):
+        return data
     if isinstance(data, str | bytes | os.PathLike | io.IOBase):
         raise TypeError(
             "The data must be a table or an array, not a path, a file or text. "

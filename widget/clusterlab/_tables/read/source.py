@@ -115,22 +115,6 @@ class Source(ABC):
         rows = np.asarray(positions, np.intp)
         return rows[order_by(self._values_of(column).sort_keys(rows), descending)]
 
-    def align(self, other: "Source") -> np.ndarray:
-        """For each row, its position in a source that holds something more about the same rows.
-
-        Rows go by position, unless the other's pandas index is this one's in another order, and is not just
-        the default count from 0.
-        """
-        if self.sampled_rows is not None and other.n_rows != self.n_rows:
-            return self.sampled_rows
-        in_order = np.arange(self.n_rows)
-        if self.index is None or other.index is None or not (self.index.is_unique and other.index.is_unique):
-            return in_order
-        if self.index.nlevels != other.index.nlevels or np.array_equal(other.index, in_order):
-            return in_order
-        found = other.index.get_indexer(self.index)
-        return found if found.min() >= 0 else in_order
-
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """The user's table with these columns after its own. A name that is taken gets a suffix."""
         if self.is_sampled and not self.is_table:  # An array has no index to say where they were.

@@ -5,7 +5,7 @@ from time import monotonic
 
 from clusterlab._analysis.plan import fit
 from clusterlab._analysis.run import Run, measure
-from clusterlab._widgets.explorer.clicks import apply_click
+from clusterlab._analysis.settings.clicks import apply_click
 
 _STEPS = (1, -1, 2, -2, 3, -3)
 _SECONDS = 2.0

@@ -1,10 +1,11 @@
 """The requests that change settings or the data. Those of a panel or a tool are in its own file."""
 
+from clusterlab._analysis.core.controls import Plain
 from clusterlab._analysis.core.data import EXAMPLES, read_data
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings.controls import Plain
+from clusterlab._analysis.settings.assign import on_other_rows
+from clusterlab._analysis.settings.clicks import apply_click
 from clusterlab._methods.inputs import check_choice
-from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import list_controls
 from clusterlab._widgets.explorer.tools import TOOLS
@@ -41,7 +42,7 @@ def load_example(session: Session, *, name: str) -> None:
         with refusing():
             data = read_data(None, example=check_choice(name, "name", EXAMPLES))
             assert data.truth is not None
-            state = run.state.on(data, pinned=data.truth)
+            state = on_other_rows(run.state, data, pinned=data.truth)
             count = {} if run.plan.searches else {"n_clusters": max(2, len(data.truth.levels))}
             changes = run.plan.requested.adjust(count | {"columns": None, "labels": None})
             state = state.changed(state.keyed(changes))

@@ -7,11 +7,11 @@ from clusterlab._analysis.choose import auto, sweep
 from clusterlab._analysis.clusterers import name_of
 from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.data import EXAMPLES
 from clusterlab._analysis.core.measured import is_offered
 from clusterlab._analysis.core.stages import if_ready
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings.controls import Control, menu
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._tables import SCALINGS, TRANSFORMS
 from clusterlab._widgets.explorer.tools import TOOLS

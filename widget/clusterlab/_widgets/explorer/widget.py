@@ -12,34 +12,40 @@ from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 import numpy as np
 from traitlets import Unicode
 
-from clusterlab._analysis import editing, output
+from clusterlab._analysis import output
 from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notices
 from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.measured import unfold
+from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import Space
-from clusterlab._analysis.core.stages import NotReady, if_ready, keys_of
-from clusterlab._analysis.document import recall
+from clusterlab._analysis.core.stages import NotReady, if_ready
+from clusterlab._analysis.document.code import find_variable, write_code
 from clusterlab._analysis.document.modelling import to_model
-from clusterlab._analysis.identity.marks import digest
-from clusterlab._analysis.run import Playhead, Run, first_run
+from clusterlab._analysis.document.recall import Memory, check_edits
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.assign import split_columns, start_run, without_defaults
+from clusterlab._analysis.settings.linkable import Names
+from clusterlab._analysis.settings.traits import TRAITS, write_traits
 from clusterlab._analysis.state import State
 from clusterlab._methods.distances import find_distance
-from clusterlab._methods.inputs import check_choice
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
-from clusterlab._widgets.explorer import settings, tools
+from clusterlab._tables.read.alignment import read_mask
+from clusterlab._widgets.explorer import tools
+from clusterlab._widgets.explorer.calls import Calls, read_settings
 from clusterlab._widgets.explorer.embedded import describe_embedded
 from clusterlab._widgets.explorer.prefetch import fit_neighboring_counts
 from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
+from clusterlab._widgets.explorer.saving.replay import Replay
+from clusterlab._widgets.explorer.saving.sites import Sites
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
 from clusterlab._widgets.explorer.view import WATCHED
 from clusterlab._widgets.explorer.views import VIEWS
-from clusterlab._widgets.export.code import find_variable, write_code
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Handler, Refusal, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
@@ -104,7 +110,8 @@ class ClusterExplorer(LiveWidget):
     categories
         Numeric columns that are really codes. Like any category, one is used only if named in ``columns``.
     set_aside
-        Positions of rows, or a mask, to leave out. They get label -1.
+        Rows to leave out, which get label -1: positions, a mask or a pandas Index. Here and wherever rows
+        are given, a Series is aligned with the table by its index.
     metric
         ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"correlation"``, or
         ``"precomputed"`` if the data is a square or condensed matrix of distances.
@@ -120,21 +127,21 @@ class ClusterExplorer(LiveWidget):
         coordinates for each input row, with NaN for none. No map affects the clusters.
     session
         A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
-        An argument that has been edited since wins over the file.
+        Cells that run again change nothing, and an argument or a call that has been edited wins.
     background
         Compute on a thread, so that assignments return at once.
 
     Attributes
     ----------
     selection
-        Sorted row positions in the input. Assign positions or a mask.
+        Sorted row positions in the input. Assign positions, a mask or a pandas Index.
     names
         The clusters' names by number. They follow their members when the clustering changes.
     step
         The playhead's position in ``trace_``.
     """
 
-    vars().update({name: Setting() for name in (*settings.TRAITS, "selection", "names", "step")})
+    vars().update({name: Setting() for name in (*TRAITS, "selection", "names", "step")})
     vars().update(
         {
             view.name: SnapshotTrait(get_type_hints(view.build, include_extras=True)["return"])
@@ -189,19 +196,22 @@ class ClusterExplorer(LiveWidget):
     ) -> None:
         variable = find_variable(data, sys._getframe(1).f_globals)
         data = unfold(data, find_distance(metric))
-        column_names, columns = settings.split_columns(data, columns)
-        given = {name: value for name, value in locals().items() if name in settings.TRAITS}
+        column_names, columns = split_columns(data, columns)
+        given = {name: value for name, value in locals().items() if name in TRAITS}
         rows = replace(read_data(data, column_names), variable=variable)
-        state = State(Space(rows)).on(rows, rows.truth)
-        run = first_run(state.changed(_read_settings(state, settings.without_defaults(given))))
-        self._keeper = None if session is None else Keeper(session, run)
-        start, run = run, self._keeper.first_run if self._keeper else run
-        values = settings.write_traits(run, None) | {"names": settings.Names(), "step": 0}
+        state, sites = State(Space(rows)).on(rows, rows.truth), Sites(sys._getframe(1))
+        start = start_run(state, read_settings(state, without_defaults(given)))
+        self._keeper = None if session is None else Keeper(session, start, sites.here())
+        run = self._keeper.reopened.run if self._keeper else start
+        values = write_traits(run, None) | {"names": Names(), "step": 0}
         self._has_been_seen, panels = not background or run is not start, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
         self._opened[_UNTIL_A_VIEW_REPORTS] = ["clusters"] if "drawer" in self._opened[""] else []
         super().__init__(values, background=background)
         self._session = Session(run, VIEWS, self)
+        self._calls = Calls(self._session)
+        if self._keeper:
+            self._calls = Replay(self._session, self._keeper, sites, self._save)
         self._publish("_panels", panels)
         self._publish("_settings", describe_settings(run, can_undo=False))
         self._save()
@@ -305,24 +315,29 @@ class ClusterExplorer(LiveWidget):
         """
         return self._result(write_code)
 
-    def restore(self, fingerprint: str, *, edits: Any = (), clusters: Any = ()) -> None:
+    def restore(
+        self,
+        fingerprint: str,
+        *,
+        edits: Any = (),
+        clusters: Any = (),
+        names: Any = None,
+        colors: Any = (),
+        profiles: Any = None,
+        strokes: Any = (),
+        **by_row: Any,
+    ) -> None:
         """Put back the edits, names and colours that ``to_code`` wrote down. It is not for writing by hand.
 
-        If the rows or the clusters differ from those of the fingerprint, no edit is made, and a name goes
-        only to a cluster that has the rows it was given to. ``notices_`` says what was left out.
+        If the rows or the clusters differ from those of the fingerprint, edits stand only if they lead to
+        clusters with the same profiles, and names go only to those. ``notices_`` says what was left out.
         """
-        is_same = self._result(recall.fingerprint) == fingerprint
-        if is_same and self._session.run.state.edits:
-            self._session.change(lambda run: run.having(edits=()), raises=True)
-        makers: dict[str, Any] = {"split": self.split, "merge": self.merge, "make_cluster": self.make_cluster}
-        for kind, *given in edits if is_same else ():
-            if kind == "make_cluster" and isinstance(given[0], str):
-                given = [recall.unpack_rows(given[0], self._session.run.space.source.n_rows).mask]
-            makers[check_choice(kind, "An edit", makers)](*given)
-        names, colors = self._result(lambda run: recall.recall_clusters(run, clusters, is_same))
-        remarks = recall.describe_loss(clusters, names, lost_edits=bool(edits) and not is_same)
-        self._session.change(lambda run: replace(run.recoloring(colors), remarks=run.remarks + remarks))
-        self.names = names
+        if unknown := by_row.keys() - {*TRAITS}:
+            raise TypeError(f"restore takes no {min(unknown)!r}.")
+        check_edits(edits)
+        self._begin_call()
+        memory = Memory(fingerprint, by_row, edits, names or {}, colors, profiles or {}, strokes, clusters)
+        self._calls.restore(memory)
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
         """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"``, ``"sweep"`` or ``"heatmap"`` plot.
@@ -346,24 +361,29 @@ class ClusterExplorer(LiveWidget):
         part keeps the cluster's number, and the others come last. Like every edit, it can be undone, and
         lasts until a setting changes the clustering.
         """
-        self._edit(editing.split, cluster, n_clusters)
+        self._begin_call()
+        self._calls.edit("split", cluster, n_clusters)
 
     def merge(self, *clusters: int | str) -> None:
         """Join two or more clusters, given by number or name. They take the lowest of their numbers."""
-        self._edit(editing.merge, clusters)
+        self._begin_call()
+        self._calls.edit("merge", clusters)
 
     def make_cluster(self, rows: Any = None) -> None:
-        """Make a new, last cluster of some rows: positions, a mask, or by default the selection."""
-        run = self._result(lambda run: run)
-        n_rows = run.space.source.n_rows
-        chosen = run.state.selection if rows is None else settings.read_rows(rows, n_rows, "rows")
-        self._edit(editing.make_cluster, chosen)
+        """Make a new, last cluster of some rows: positions, a mask, an Index, or by default the selection."""
+        self._begin_call()
+        self._calls.edit("make_cluster", None if rows is None else self._read_rows(rows, "rows"))
 
     def undo(self) -> None:
         """Take back the last choice, whether it was clicked or assigned. With none left, do nothing."""
-        self._check_open()
-        self._finish_if_unattended()
-        self._session.undo(raises=True)
+        self._begin_call()
+        self._calls.undo()
+
+    def close(self) -> None:
+        """Stop the work, free the data and remove the widget's views. A save that failed is tried again."""
+        if self.comm is not None:
+            self._save()
+        super().close()
 
     def __repr__(self) -> str:
         if self.comm is None:
@@ -378,59 +398,56 @@ class ClusterExplorer(LiveWidget):
             lines.append(str(outcome.error or found))
         if (silhouettes := if_ready(lambda: run.silhouettes)) and not np.isnan(silhouettes.mean):
             lines.append(f"Mean silhouette {silhouettes.mean:.3f}")
-        return "\n".join(lines + collect_notices(run))
+        return "\n".join([*lines, *filter(None, [self._unsaved]), *collect_notices(run)])
 
     def _result(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
         self._check_open()
         self._has_been_seen = True
         if self._is_displayed:  # A read may start work, whose status a saved notebook would keep.
             self._finish_if_unattended()
-        return self._session.read(read, needs_success=needs_success)
+        return self._calls.read(read, needs_success=needs_success)
 
-    def _edit(self, make: Callable[..., Run], *arguments: Any) -> None:
-        self._result(lambda _: None)
+    def _begin_call(self) -> None:
+        self._check_open()
+        self._has_been_seen = True
         self._finish_if_unattended()
-        call = digest(repr(keys_of(make.__name__, *arguments)))
-        self._session.change(
-            lambda run: editing.skip_restored(run, call) or make(run, *arguments, call), raises=True
-        )
+
+    def _read_rows(self, rows: Any, name: str) -> RowSet:
+        return RowSet(read_mask(rows, self._session.run.space.source, name))
 
     def _save(self) -> None:
         if self._keeper:
+            self._calls.follow_data()
             self._keeper.save(lambda: self._session.run, partial(self._publish, "_unsaved"))
 
     def _read(self, name: str) -> Any:
+        if self.comm is not None and (past := self._calls.past()):
+            return write_traits(past, None)[name]
         if name in ("names", "step") and self.comm is not None:  # They describe the current result.
             self._result(lambda _: None, needs_success=False)
         return super()._read(name)
 
     def _assign(self, changes: dict[str, Any]) -> None:
-        def edit(run: Run) -> Run:
-            # Stored code may give labels and at once choose another method, and expects no names of them.
-            if not (self._has_been_seen or self._is_displayed) and run.state.names and "method" in changes:
-                run = run.having(names=())
-            with refusing():
-                run = run.changed(
-                    _read_settings(run.state, {n: changes[n] for n in changes if n in settings.TRAITS})
-                )
-                if "selection" in changes:
-                    run = run.selecting(
-                        settings.read_rows(changes["selection"], run.space.source.n_rows, "selection")
-                    )
-                if "names" in changes:
-                    run = run.renaming(settings.read_names(changes["names"], run.shown.clustering.count))
-                if "step" in changes:
-                    run = run.querying(
-                        "_playhead",
-                        Playhead(run.shown.key, settings.read_step(changes["step"], run.shown.n_steps)),
-                    )
-                return run
-
         if changes.get("labels") is not None:
             changes.pop("method", None)
-        if {"names", "step"} & changes.keys():
-            self._result(lambda _: None, needs_success=False)
-        self._session.change(edit, raises=True)
+        # Stored code may give labels and at once choose another method, and expects no names of them.
+        if (
+            not (self._has_been_seen or self._is_displayed)
+            and self._session.run.state.names
+            and "method" in changes
+        ):
+            self._session.change(lambda run: run.having(names=()))
+        if "selection" in changes:
+            with refusing():
+                rows = self._read_rows(changes["selection"], "selection")
+            self._calls.select(rows)
+        elif "names" in changes:
+            self._begin_call()
+            self._calls.name(changes["names"])
+        elif "step" in changes:
+            self._calls.move_playhead(changes["step"])
+        else:
+            self._calls.assign(changes)
 
     def _open(self, *, origin: str, panels: list[str]) -> None:
         """The panels that one browser view has open."""
@@ -457,7 +474,7 @@ class ClusterExplorer(LiveWidget):
     def _reflect(self, run: Run, earlier: Run, can_undo: bool) -> list[Any]:
         if (described := describe_settings(run, can_undo)) != self._settings:
             self._publish("_settings", described)
-        return self._store(settings.write_traits(run, earlier))
+        return self._store(write_traits(run, earlier))
 
     def _open_panels(self, run: Run) -> Collection[str]:
         tool = tools.TOOLS.get(run.state.tool or "")
@@ -486,12 +503,6 @@ class ClusterExplorer(LiveWidget):
         return super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
 
     def _release(self) -> None:
-        del self._session
+        del self._session, self._calls
         self._keeper = None
         self._trait_values |= {"labels": None}
-
-
-def _read_settings(state: State, traits: dict[str, Any]) -> dict[str, Any]:
-    if traits.get("tool") is not None:
-        check_choice(traits["tool"], "tool, unless it is None,", tools.TOOLS)
-    return settings.read_traits(state, traits)

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, TypedDict
 
 from traitlets import Unicode
 
+from clusterlab._analysis.core.controls import Control, Plain, loss_controls, menu, read_loss_controls
 from clusterlab._analysis.core.limits import check_cluster_limit
-from clusterlab._analysis.settings.controls import Control, Plain, loss_controls, menu, read_loss_controls
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._methods.consistency import ConsistencyResult, Experiment, describe_result
 from clusterlab._methods.inputs import check_choice, check_integer

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterlab._analysis.core.clustering import Clustering
+from clusterlab._analysis.core.heatmap_choices import HeatmapChoices
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, stage
 from clusterlab._analysis.core.tree import Tree
@@ -15,7 +16,6 @@ from clusterlab._analysis.describe.heatmap.bands import Bands, cluster_bands, tr
 from clusterlab._analysis.describe.heatmap.cells import Cells, measure_cells
 from clusterlab._analysis.describe.heatmap.columns import HeatColumn, choose_columns
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings.heatmap import HeatmapChoices
 from clusterlab._methods.agreement import contingency_table
 from clusterlab._tables.wording import count, shorten
 

@@ -7,8 +7,8 @@ import numpy as np
 from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
 from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.assign import read_setting, read_step
 from clusterlab._widgets.explorer.session import Session
-from clusterlab._widgets.explorer.settings import read_setting, read_step
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.runtime.requests import refusing
 

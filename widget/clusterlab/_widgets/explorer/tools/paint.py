@@ -1,13 +1,13 @@
 """Paint, move and erase points. Each stroke makes new data."""
 
-from typing import Any
+from typing import Any, Literal
 
-import numpy as np
-
-from clusterlab._analysis.core.painting import StrokeMode, apply_stroke, repainted
+from clusterlab._analysis.core import painting
+from clusterlab._analysis.core.data import Stroke
 from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.maps.linear import AxisChoice, LinearMap
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.assign import on_other_rows
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.tools.base import Tool
 from clusterlab._widgets.runtime.requests import Refusal, refusing
@@ -16,7 +16,11 @@ _OWN_AXES = AxisChoice("column", 0), AxisChoice("column", 1)
 
 
 def paint(
-    session: Session, *, mode: StrokeMode, path: list[tuple[float, float]], radii: tuple[float, float]
+    session: Session,
+    *,
+    mode: Literal["add", "move", "erase"],
+    path: list[tuple[float, float]],
+    radii: tuple[float, float],
 ) -> None:
     def edit(run: Run) -> Run:
         expect(run.state.tool == "paint")
@@ -25,11 +29,11 @@ def paint(
         data, prepared = run.space.data, run.space.prepared
         order = [column.position for column in prepared.columns]  # The axes may be the other way round.
         with refusing():
-            stops = np.reshape(path, (-1, 2))[:, order]
-            points, ids = apply_stroke(data.points, data.row_ids, mode, stops, np.array(radii)[order])
-            if len(points) > TOOL.most_rows:
+            sizes, *stops = ((pair[order[0]], pair[order[1]]) for pair in (radii, *path))
+            data = painting.paint(data, [Stroke(mode, tuple(stops), sizes)])
+            if data.source.n_rows > TOOL.most_rows:
                 raise ValueError(f"That would make more than {TOOL.most_rows:,} points. Erase some first.")
-            state = run.state.on(repainted(data, points, ids))
+            state = on_other_rows(run.state, data)
             columns = tuple(state.space.data.source.columns[position].key for position in order)
             return run.at(state.changed({"scale": prepared.scale, "columns": columns}))
 

@@ -17,11 +17,11 @@ from clusterlab._analysis.describe.profile import (
 from clusterlab._analysis.identity.names import Naming
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.assign import read_names
 from clusterlab._methods.silhouette import Silhouettes
 from clusterlab._tables.wording import quote
 from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
-from clusterlab._widgets.explorer.settings import read_names
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import Refusal, refusing
 

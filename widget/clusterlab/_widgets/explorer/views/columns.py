@@ -7,8 +7,8 @@ import numpy as np
 
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.clicks import apply_click
 from clusterlab._tables import TRANSFORMS, Column, Source, can_enter
-from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import refusing

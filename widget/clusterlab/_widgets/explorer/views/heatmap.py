@@ -2,11 +2,11 @@
 
 from typing import TypedDict
 
+from clusterlab._analysis.core.heatmap_choices import COLUMN_LIMITS, By, HeatmapChoices
 from clusterlab._analysis.describe.groupings import grouping_columns
 from clusterlab._analysis.describe.heatmap.build import Heatmap, bands_id, heatmap_of, naming_columns
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings.heatmap import COLUMN_LIMITS, By, HeatmapChoices
 from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View

@@ -6,8 +6,8 @@ from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notes
 from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.clicks import apply_click
 from clusterlab._findings import NOTE, Finding
-from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.disclosure import Disclosure, disclosed_in_sentences
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View

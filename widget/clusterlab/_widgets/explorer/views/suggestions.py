@@ -10,8 +10,8 @@ from clusterlab._analysis.core.space import sample_rows
 from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.clicks import apply_click
 from clusterlab._methods.agreement import adjusted_rand_index
-from clusterlab._widgets.explorer.clicks import apply_click
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import WATCHED, View
 from clusterlab._widgets.runtime.requests import Refusal, refusing

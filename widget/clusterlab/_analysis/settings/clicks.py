@@ -7,10 +7,10 @@ from clusterlab._analysis.choose import auto
 from clusterlab._analysis.core.measured import needed_settings
 from clusterlab._analysis.maps.base import DEFAULT_MAP
 from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.assign import apply_settings, read_setting
 from clusterlab._analysis.state import SETTINGS, defaults_of
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import check_choice
-from clusterlab._widgets.explorer.settings import read_setting
 
 
 def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
@@ -32,7 +32,7 @@ def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     if "method" in changes:
         method = state.offered_methods[check_choice(changes["method"], "method", state.offered_methods)]
         changes = method.needs(run.space) | changes
-    return run.changed(state.keyed(method.adjust(changes)))
+    return apply_settings(run, state.keyed(method.adjust(changes)))
 
 
 def _adoption(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:

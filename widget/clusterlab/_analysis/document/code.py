@@ -1,0 +1,67 @@
+"""A run as Python source. Users keep this code, so what it calls must go on working."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clusterlab._analysis.document.recall import Memory, remember
+from clusterlab._analysis.identity.tables import digest_rows
+from clusterlab._analysis.run import Run
+from clusterlab._analysis.settings.arguments import write_arguments
+from clusterlab._analysis.settings.script import Script
+
+_WIDTH = 100
+_OWN_NAMES = ("w", "cl")
+
+
+def write_code(run: Run) -> str:
+    data, script = run.space.data, Script()
+    arguments = write_arguments(run, script)
+    table = f"cl.datasets.{data.example}()" if data.example else data.variable or "data"
+    passed = [table, *(f"{name}={text}" for name, text in arguments.passed.items())]
+    lines = [*_bracketed("w = cl.ClusterExplorer(", passed, ")")]
+    if data.canvas:
+        strokes = _keyword("strokes", [*map(tuple, data.strokes)], script)
+        lines.append("# The painting, if the table has this digest.")
+        lines += _bracketed("w.restore(", [repr(digest_rows(data.canvas.source)), strokes], ")")
+    lines += [f"w.{name} = {text}" for name, text in arguments.assigned.items()]
+    memory = remember(run, arguments.by_row)
+    if memory.by_row or memory.edits or memory.names or memory.colors or run.plan.requested.names(run.space):
+        lines += _write_memory(memory, script)
+    return "\n".join(
+        [*sorted(script.imports), "import clusterlab as cl", "", *script.before, *lines, "w", ""]
+    )
+
+
+def find_variable(table: Any, variables: dict[str, Any]) -> str | None:
+    """The table's name among these, unless that is ``data`` or one that the code itself assigns."""
+    names = [name for name, value in list(variables.items()) if value is table and table is not None]
+    usable = (name for name in names if name.isidentifier() and name[0] != "_" and name not in _OWN_NAMES)
+    return None if "data" in names else next(usable, None)
+
+
+def _write_memory(memory: Memory, script: Script) -> Iterator[str]:
+    yield "# The digest tells whether these are the same rows, in any order, and the same clusters."
+    if memory.profiles:
+        yield "# If not, a cluster is known by its profile: the mean and the deviation of a few columns."
+    if any(isinstance(rows, str) for rows in (*memory.by_row.values(), *(edit[1] for edit in memory.edits))):
+        yield "# Rows that have no ids, or are many, are packed as text that only this table can unpack."
+    parts = {**memory.by_row, **{n: getattr(memory, n) for n in ("edits", "names", "colors", "profiles")}}
+    keywords = (_keyword(name, value, script) for name, value in parts.items() if value)
+    yield from _bracketed("w.restore(", [repr(memory.fingerprint), *keywords], ")")
+
+
+def _keyword(name: str, value: Any, script: Script) -> str:
+    if isinstance(value, dict):
+        items = [f"{key!r}: {script.literal(item)}" for key, item in value.items()]
+        return "\n".join(_bracketed(f"{name}={{", items, "}"))
+    if isinstance(value, list):
+        return "\n".join(_bracketed(f"{name}=[", [*map(script.literal, value)], "]"))
+    return f"{name}={script.literal(value)}"
+
+
+def _bracketed(opening: str, items: list[str], closing: str) -> list[str]:
+    """On one line if that fits, and otherwise a line for each item."""
+    line = opening + ", ".join(items) + closing
+    if len(line) <= _WIDTH - 5 and "\n" not in line:  # It may yet be indented, and get a comma.
+        return [line]
+    return [opening, *("    " + f"{item},".replace("\n", "\n    ") for item in items), closing]
