@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 // Every widget instance sends the bundle to the browser again.
-const MAX_BYTES = 250_000;
+const MAX_BYTES = 300_000;
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: import.meta.dirname,

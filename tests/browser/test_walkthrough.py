@@ -137,12 +137,11 @@ def test_a_teachers_own_lesson_plays_offline(notebook, browser, tmp_path):
 
 def test_the_saved_survey_opens_and_space_does_not_end_its_presentation(browser, tmp_path):
     path = tmp_path / "survey.html"
-    cl.Walkthrough("survey").save_html(path)
+    cl.Walkthrough([{"kind": "survey"}]).save_html(path)
     saved = WatchedPage(browser, path.as_uri(), offline=True, width=1280, height=720)
     saved.page.goto(path.as_uri())
     widget = saved.page.locator(".clusterlab").first
     expect(widget.locator(".cl-survey tbody tr")).to_have_count(8)
-    expect(widget.locator(".cl-script")).to_contain_text("needs Python")
     button(widget, "Present").click()
     expect(widget.locator(".cl-lesson")).to_be_focused()
     saved.page.keyboard.press("Space")

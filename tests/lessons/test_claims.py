@@ -29,7 +29,7 @@ def test_the_scene_makes_its_point(title):
     scene = SCENES[title]
     assert scene.caption
     assert scene.task
-    widget = _stage_widget(scene, background=False, open_case=pytest.fail)
+    widget = _stage_widget(scene, pytest.fail, background=False)
     try:
         CLAIMS[title](widget, scene.load())
     finally:

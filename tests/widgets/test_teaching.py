@@ -153,7 +153,7 @@ def test_a_saved_lesson_says_once_what_it_embeds():
 def test_a_cell_of_the_survey_opens_its_case_and_the_survey_comes_back():
     walk = cl.Walkthrough("survey", background=False)
     survey = walk.widget
-    send(survey, "reshuffle")
+    click(survey, seed=1)
     row = survey._grid["rows"][4]
     for method, cell in zip(survey._grid["methods"], row["cells"], strict=True):
         assert send(survey, "open_case", shape=row["name"], seed=row["seed"], method=method) is None

@@ -42,7 +42,7 @@ export function mount(
   // Without it the widget is no worse off, so a host whose models differ is no error.
   recoverFromStall(model).catch(() => {});
   const showScene: ShowScene = async (scene, stage, magnified) =>
-    mount(await sceneModel(model, scene), stage, isLost, magnified);
+    mount(typeof scene === "string" ? await sceneModel(model, scene) : scene, stage, isLost, magnified);
   const [app, ...firsts] = APPS[model.get("_app") as string];
   const isLoaded = computed(() => firsts.some((name) => bridge.watch(name).value !== null));
   page.onDispose(

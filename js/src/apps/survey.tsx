@@ -11,22 +11,23 @@ import { usePage } from "../draw/page";
 import { clusterColors } from "../draw/palette";
 import type { Paint } from "../draw/pen";
 import { paintMarks } from "../draw/points";
+import { LiveSettings } from "../state/settings";
 
 const RECOVERED = 0.9;
 
 export function surveyApp(bridge: Bridge<SurveyContract>) {
-  return <Survey bridge={bridge} />;
+  return <Survey bridge={bridge} settings={new LiveSettings(bridge, () => ({}))} />;
 }
 
-function Survey({ bridge }: { bridge: Bridge<SurveyContract> }) {
+function Survey({ bridge, settings }: { bridge: Bridge<SurveyContract>; settings: LiveSettings<object> }) {
   const { methods = [], rows = [] } = bridge.watch("_grid").value ?? {};
   return (
     <>
       <div class="cl-row cl-tool">
         <Button
           label="Draw new samples"
-          blockedBy={bridge.offlineReason.value}
-          onClick={() => bridge.request("reshuffle", {})}
+          blockedBy={settings.obstacleToAny("seed")}
+          onClick={() => settings.set({ seed: settings.nextSeed("seed", rows[0]?.seed ?? 0) })}
         />
         <span class="cl-note">
           Framed: the true groups were found. Grey points: noise.
@@ -71,6 +72,7 @@ interface CellProps {
 function Cell({ bridge, row, column, method }: CellProps) {
   const [page, size] = [usePage(), useSignal({ width: 0, height: 0 })];
   const { labels, colors, score } = row.cells[column];
+  const fields = { shape: row.name, seed: row.seed, method };
   const paint = useMemo(
     (): Paint => (pen, area) => {
       const style = { labels, colors: clusterColors(colors, page.isDark.value) };
@@ -84,8 +86,8 @@ function Cell({ bridge, row, column, method }: CellProps) {
       <Button
         label={`${row.name}, by ${method}`}
         hint={`${row.name}, by ${method}: open it in the explorer`}
-        blockedBy={bridge.offlineReason.value}
-        onClick={() => bridge.request("open_case", { shape: row.name, seed: row.seed, method })}
+        blockedBy={bridge.obstacleTo("open_case", fields)}
+        onClick={() => bridge.request("open_case", fields)}
       >
         <div class="cl-area" ref={useMeasured(size)}>
           <Layer paint={paint} size={size} />

@@ -2,7 +2,8 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { groups } from "d3-array";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Bridge } from "../bridge/bridge";
-import type { Stage as StageSnapshot, WalkthroughContract } from "../bridge/contract";
+import type { SceneText, Stage as StageSnapshot, WalkthroughContract } from "../bridge/contract";
+import { type Model, recordedScenes } from "../bridge/model";
 import { magnificationOf } from "../compute/magnify";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
@@ -11,9 +12,9 @@ import { useMeasured } from "../draw/Plot";
 import type { Page } from "../draw/page";
 import { LiveSettings } from "../state/settings";
 
-/** Shows a scene's widget in an element: the live one by its reference, or a saved one by its position. */
+/** Shows a scene's widget in an element: the live one by its reference, or a saved one by its model. */
 export type ShowScene = (
-  scene: string | number,
+  scene: string | Model,
   element: HTMLElement,
   magnification: ReadonlySignal<number>,
 ) => Promise<() => void>;
@@ -27,7 +28,20 @@ class Walkthrough {
   readonly #local = signal<Partial<WalkthroughValues>>({});
   readonly values = computed(() => ({ ...this.#settings.values.value, ...this.#local.value }));
   readonly isSaved = computed(() => this.bridge.watch("_embedded_in_scenes").value !== null);
-  readonly resets = signal(0);
+  readonly #resets = signal(0);
+  readonly #position = computed(() => this.values.value.scene);
+  readonly #openRecorded: ReturnType<typeof recordedScenes>;
+  /** In a saved page, the scene's model. Each turn and each Reset makes a new one. */
+  readonly #recorded = computed(() => {
+    this.#resets.value;
+    return this.#openRecorded?.(this.#position.value);
+  });
+  /** What is on the stage, and its title if that is a case of the survey. */
+  readonly staged = computed(() => {
+    const [recorded, live] = [this.#recorded.value, this.bridge.watch("_stage").value];
+    const opened = recorded?.opened.value;
+    return { scene: opened?.model ?? recorded ?? live?.widget, openCase: opened?.title ?? live?.case };
+  });
   readonly blockedBy = computed(() => this.bridge.isLost.value && this.bridge.offlineReason.value);
   readonly size = signal({ width: 0, height: 0 });
   readonly isPresenting = computed(() => this.page.fullScreen.isFilledBy(this.page.root));
@@ -41,6 +55,7 @@ class Walkthrough {
     readonly showScene: ShowScene,
   ) {
     this.#settings = new LiveSettings(bridge, () => bridge.watch("_stage").value as StageSnapshot);
+    this.#openRecorded = recordedScenes(bridge.model);
     this.#takePresentersKeys();
   }
 
@@ -71,8 +86,14 @@ class Walkthrough {
   }
 
   reset(): void {
-    if (this.bridge.offlineReason.peek()) this.resets.value++;
+    if (this.bridge.offlineReason.peek()) this.#resets.value++;
     else void this.bridge.request("reset", {});
+  }
+
+  closeCase(): void {
+    const recorded = this.#recorded.peek();
+    if (recorded) recorded.opened.value = null;
+    else void this.bridge.request("close_case", {});
   }
 }
 
@@ -109,7 +130,7 @@ function Lesson({ walk }: WalkProps) {
           <Problems bridge={walk.bridge} />
           <div class="cl-script" aria-live="polite">
             <p>{text.caption}</p>
-            <Task walk={walk} task={text.task} />
+            <Task walk={walk} text={text} />
           </div>
           {text.hasWidget && <Stage walk={walk} />}
           <SavedPageNote walk={walk} />
@@ -199,8 +220,8 @@ function SceneMenu({ walk }: WalkProps) {
   );
 }
 
-function Task({ walk, task }: WalkProps & { task: string }) {
-  const openCase = walk.bridge.watch("_stage").value?.case;
+function Task({ walk, text: { task, needsPython } }: WalkProps & { text: SceneText }) {
+  const { openCase } = walk.staged.value;
   if (openCase) {
     return (
       <p>
@@ -208,7 +229,7 @@ function Task({ walk, task }: WalkProps & { task: string }) {
         <Button
           label="Back to the survey"
           blockedBy={walk.blockedBy.value}
-          onClick={() => walk.bridge.request("close_case", {})}
+          onClick={() => walk.closeCase()}
         />
       </p>
     );
@@ -216,7 +237,7 @@ function Task({ walk, task }: WalkProps & { task: string }) {
   return task ? (
     <p class="cl-note">
       <strong>Try:</strong> {task}
-      {walk.isSaved.value && <em> Changing a setting needs Python.</em>}
+      {walk.isSaved.value && needsPython && <em> This needs Python.</em>}
     </p>
   ) : null;
 }
@@ -227,7 +248,7 @@ function SavedPageNote({ walk }: WalkProps) {
   const notes = Object.entries(embedded);
   return (
     <div class="cl-saved-note cl-note">
-      <p>This saved page has no Python. Whatever needs a new fit, such as a setting or painting, is off.</p>
+      <p>This saved page has no Python. Settings work where it holds their results, and are otherwise off.</p>
       {notes.length > 0 && (
         <details>
           <summary>It embeds values from the lesson's data</summary>
@@ -245,8 +266,7 @@ function SavedPageNote({ walk }: WalkProps) {
 
 function Stage({ walk }: WalkProps) {
   const element = useRef<HTMLDivElement>(null);
-  const isSaved = walk.isSaved.value;
-  const scene = isSaved ? walk.values.value.scene : walk.bridge.watch("_stage").value?.widget;
+  const { scene } = walk.staged.value;
   useLayoutEffect(() => {
     if (scene == null) return; // Python is still on a scene of text.
     const stage = element.current as HTMLDivElement;
@@ -261,11 +281,11 @@ function Stage({ walk }: WalkProps) {
       if (stage.matches(":focus-within")) stage.parentElement?.focus({ preventScroll: true });
       void showing.then((takeDown) => takeDown?.());
     };
-  }, [walk, scene, walk.resets.value]);
+  }, [walk, scene]);
   return (
     <div
       class="cl-stage"
-      data-scene={isSaved ? scene : walk.bridge.watch("_stage").value?.scene}
+      data-scene={walk.isSaved.value ? walk.values.value.scene : walk.bridge.watch("_stage").value?.scene}
       ref={element}
     />
   );

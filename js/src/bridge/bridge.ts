@@ -1,4 +1,12 @@
-import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import {
+  batch,
+  computed,
+  effect,
+  type ReadonlySignal,
+  type Signal,
+  signal,
+  untracked,
+} from "@preact/signals";
 import type { LiveWidgetContract } from "./contract";
 import { decode, type Packed } from "./decode";
 import type { Model } from "./model";
@@ -28,6 +36,7 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
   readonly refusal = signal<string | null>(null);
   /** Why controls that need Python cannot act, or null when they can. */
   readonly offlineReason = computed(() => {
+    if (this.model.recorded) return "This saved page has no Python, and holds no result for that.";
     if (!this.model.send) return "A saved page has no Python to compute this.";
     return this.isLost.value ? "This needs Python, and there is no kernel. Run the cell again." : null;
   });
@@ -39,7 +48,7 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
   #sent = 0;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     private readonly owner: Owner,
     readonly isLost: Signal<boolean>,
   ) {
@@ -70,6 +79,14 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
     return this.#signals.get(name) as ReadonlySignal<never>;
   }
 
+  /** Why this request would get no answer, or null. A saved lesson holds the answers to some. */
+  obstacleTo<Type extends keyof Contract["requests"] & string>(
+    type: Type,
+    fields: Contract["requests"][Type],
+  ): string | null {
+    return this.model.recorded?.canAnswer({ ...(fields as object), type }) ? null : this.offlineReason.value;
+  }
+
   /**
    * Ask Python for something. Resolves to its refusal, or null; at once if there is no kernel.
    *
@@ -81,8 +98,12 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
     fields: Contract["requests"][Type],
     options: Pick<Request, "series" | "isQuiet"> = {},
   ): Promise<string | null> {
-    if (this.offlineReason.peek()) return Promise.resolve(this.offlineReason.peek());
     if (!options.isQuiet) this.refusal.value = null;
+    if (this.offlineReason.peek()) {
+      const asked = { ...(fields as object), type };
+      const isAnswered = untracked(() => batch(() => this.model.recorded?.answer(asked)));
+      return Promise.resolve(isAnswered ? null : this.offlineReason.peek());
+    }
     return new Promise((resolve) => {
       const entries = Object.entries(fields as object);
       const plain = Object.fromEntries(entries.filter(([, value]) => !(value instanceof ArrayBuffer)));

@@ -436,6 +436,7 @@ export interface SceneText {
   caption: string;
   task: string;
   hasWidget: boolean;
+  needsPython: boolean;
 }
 
 export interface ScopeCount {
@@ -857,7 +858,10 @@ export interface SurveyContract {
   requests: {
     stop: Record<string, never>;
     resume: Record<string, never>;
-    reshuffle: Record<string, never>;
+    set: {
+      values: Record<string, boolean | number | string | null | Array<string>>;
+      gesture: string | null;
+    };
     open_case: {
       shape: string;
       seed: number;

@@ -25,7 +25,7 @@ export function decode({ json, bytes }: Packed): unknown {
   });
 }
 
-function asBytes(data: Packed["bytes"]): Uint8Array {
+export function asBytes(data: Packed["bytes"]): Uint8Array {
   if (typeof data === "string") {
     const text = atob(data);
     const bytes = new Uint8Array(text.length);

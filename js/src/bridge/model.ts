@@ -1,4 +1,6 @@
 import type { Signal } from "@preact/signals";
+import { asBytes } from "./decode";
+import { RecordedModel, type Recording } from "./recording";
 
 interface Emitter<Value> {
   connect(listener: (sender: unknown, value: Value) => void): void;
@@ -11,6 +13,8 @@ export interface Model {
   off(event: string, callback: () => void): void;
   /** Absent when no kernel was ever behind the model. */
   send?(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
+  /** Only in a scene of a saved lesson. */
+  recorded?: RecordedModel;
   widget_manager?: {
     get_model(id: string): Promise<Model>;
     /** Only Jupyter's own hosts have a kernel here. */
@@ -29,11 +33,18 @@ export function watchKernel(model: Model, isLost: Signal<boolean>): void {
   kernel?.statusChanged.connect((_, status) => /restarting|dead/.test(status) && lose());
 }
 
-/** A walkthrough's scene: the live one by its model's id, or one in a saved page by its position. */
-export async function sceneModel(model: Model, scene: string | number): Promise<Model> {
+/** The model of a live walkthrough's scene. */
+export async function sceneModel(model: Model, id: string): Promise<Model> {
   // Not anywidget's `host.getModel`, which is newer than Colab's anywidget.
-  if (typeof scene === "string" && model.widget_manager) return model.widget_manager.get_model(scene);
-  return savedModel((model.get("_saved_scenes") as Record<string, unknown>[])[Number(scene)]);
+  return model.widget_manager?.get_model(id) as Promise<Model>;
+}
+
+/** For a saved lesson, what makes a scene's model as that scene opens. A scene of text has none. */
+export function recordedScenes(model: Model): ((position: number) => RecordedModel | undefined) | null {
+  const saved = model.get("_recorded") as { texts: string[]; bytes: string; scenes: Recording[] } | undefined;
+  if (!saved) return null;
+  const archive = { texts: saved.texts, bytes: asBytes(saved.bytes) };
+  return (position) => saved.scenes[position] && new RecordedModel(saved.scenes[position], archive);
 }
 
 /** Stands in for the model in a saved page. */

@@ -11,11 +11,19 @@ interface SteppedSliderProps {
   value: number | "auto";
   /** What "auto" stands for, once that is known. */
   automatic: number | null;
+  obstacleTo: (value: "auto") => string | null;
   onChange: (value: number | "auto", gesture?: string) => void;
 }
 
 /** A slider over a list of numbers, with a button for the automatic one. */
-export function SteppedSlider({ stops, value, automatic, onChange, ...field }: SteppedSliderProps) {
+export function SteppedSlider({
+  stops,
+  value,
+  automatic,
+  obstacleTo,
+  onChange,
+  ...field
+}: SteppedSliderProps) {
   const shown = value === "auto" ? automatic : value;
   return (
     <>
@@ -30,7 +38,7 @@ export function SteppedSlider({ stops, value, automatic, onChange, ...field }: S
         label="Auto"
         hint="Take the number that suits this many rows"
         pressed={value === "auto"}
-        blockedBy={field.blockedBy}
+        blockedBy={field.blockedBy || obstacleTo("auto")}
         onClick={() => onChange(value === "auto" ? (automatic ?? value) : "auto")}
       />
     </>

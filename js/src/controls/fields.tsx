@@ -12,7 +12,14 @@ interface FieldProps<Value> {
 
 export type Choice = readonly [value: string, text: string];
 
-export function Select(props: FieldProps<string> & { choices: readonly Choice[]; hidesLabel?: boolean }) {
+interface SelectProps extends FieldProps<string> {
+  choices: readonly Choice[];
+  hidesLabel?: boolean;
+  /** Why one choice cannot be made. */
+  obstacleTo?: (value: string) => string | null;
+}
+
+export function Select(props: SelectProps) {
   const index = props.choices.findIndex(([value]) => value === props.value);
   return (
     <label class="cl-field" title={props.blockedBy || props.hint}>
@@ -24,7 +31,11 @@ export function Select(props: FieldProps<string> & { choices: readonly Choice[];
         onChange={(event) => props.onChange(event.currentTarget.value)}
       >
         {props.choices.map(([value, text]) => (
-          <option key={value} value={value}>
+          <option
+            key={value}
+            value={value}
+            disabled={value !== props.value && Boolean(props.obstacleTo?.(value))}
+          >
             {text}
           </option>
         ))}

@@ -38,7 +38,6 @@ export function Sweep({ explorer }: PanelProps) {
 function Chart({ explorer, sweep, size }: PanelProps & { sweep: SweepSnapshot; size: Size }) {
   const [{ width, height }, { counts, candidates }] = [size, sweep];
   const current = explorer.cut.pending.value ?? explorer.count.value;
-  const blockedBy = explorer.countObstacle.value;
   const [measures, last] = [measuresOf(sweep), counts[counts.length - 1]];
   const [x, band] = [countScale(last, width), height / measures.length];
   const marked = [current, ...candidates].filter((count) => count >= 1 && count <= last);
@@ -64,6 +63,7 @@ function Chart({ explorer, sweep, size }: PanelProps & { sweep: SweepSnapshot; s
       )}
       {columns.map((column) => {
         const { count, middle } = column;
+        const blockedBy = explorer.countObstacle.value || explorer.settings.obstacleTo({ n_clusters: count });
         const take = () => blockedBy || explorer.settings.set({ n_clusters: count });
         const [left, span] = isCrowded(column)
           ? [middle - NARROWEST_MARK / 2, NARROWEST_MARK]

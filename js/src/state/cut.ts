@@ -43,10 +43,16 @@ export class Cut {
   });
 
   constructor(readonly explorer: Results) {
+    // With no Python a cut stays on show, until a saved lesson answers with other clusters.
+    const run = computed(() => explorer.trace.value?.run);
+    explorer.page.onDispose(
+      run.subscribe(() => explorer.bridge.offlineReason.peek() && !this.isHeld.peek() && this.drop()),
+    );
     explorer.page.effect(() => {
-      if (this.pending.value === null || this.isHeld.value || explorer.bridge.offlineReason.value) return;
+      if (this.pending.value === null || this.isHeld.value) return;
       const isOverruled = !explorer.method.value.isCut || explorer.count.value !== this.pending.value;
-      if (isOverruled || this.isMatched.value) this.pending.value = null;
+      if ((isOverruled && !explorer.bridge.offlineReason.value) || this.isMatched.value)
+        this.pending.value = null;
     });
   }
 

@@ -50,11 +50,12 @@ export class MapChoice {
   /** With no kernel, only the maps that the page holds can be chosen. */
   obstacleTo(map: string): string | null | false {
     const isHeld = [this.results.projection.value?.map, this.#received.value?.projection.map].includes(map);
-    return !isHeld && this.results.bridge.offlineReason.value;
+    return !isHeld && this.results.settings.obstacleTo({ map });
   }
 
   choose(map: string): void {
-    if (this.results.bridge.offlineReason.peek()) this.#chosenOffline.value = map;
-    else void this.results.settings.set({ map });
+    const { settings } = this.results;
+    this.#chosenOffline.value = settings.obstacleTo({ map }) ? map : null;
+    void settings.set({ map });
   }
 }

@@ -59,7 +59,10 @@ export class Results {
   /** Why the number of clusters cannot be set. */
   readonly countObstacle = computed(() => {
     const { takesCount, label } = this.method.value;
-    return this.bridge.offlineReason.value || (!takesCount && `${label} finds its own number of clusters.`);
+    return (
+      this.settings.obstacleToAny("n_clusters") ||
+      (!takesCount && `${label} finds its own number of clusters.`)
+    );
   });
 
   #openPanels: string[] = [];
@@ -125,6 +128,7 @@ export class Results {
     const typed = { run, cluster, name: name.trim() };
     this.#typedNames.value = [...this.#typedNames.peek(), typed];
     const refusal = await this.bridge.request("rename", typed);
+    if (!refusal && this.bridge.offlineReason.peek()) return; // No word from Python will come.
     const latest = this.bridge.watch("_names").peek();
     this.#typedNames.value = this.#typedNames.peek().flatMap((each) => {
       if (each === typed) return refusal ? [] : { ...typed, answeredAt: latest };

@@ -85,7 +85,7 @@ export function seedingTool(explorer: Explorer): Tool {
             max={POWERS.length - 1}
             value={POWERS.findIndex((each) => each >= power)}
             text={written(wire(power))}
-            blockedBy={explorer.bridge.offlineReason.value}
+            blockedBy={settings.obstacleToAny("init_power")}
             onChange={(at, gesture) => settings.set({ init_power: wire(POWERS[at]) }, gesture)}
           />
           <p>

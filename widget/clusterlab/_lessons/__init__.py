@@ -11,9 +11,9 @@ from clusterlab._lessons import (
     trees,
     weaknesses,
 )
-from clusterlab._lessons.scene import Lesson, Scene, read_lesson
+from clusterlab._lessons.scene import Lesson, Scene, in_scene, read_lesson
 
-LESSONS: dict[str, Lesson] = {
+_WRITTEN = {
     "kmeans": kmeans.STEPS,
     "choosing-k": kmeans.CHOOSING_K,
     "silhouettes": kmeans.SILHOUETTES,
@@ -30,5 +30,6 @@ LESSONS: dict[str, Lesson] = {
     "density": density.DENSITY,
     "maps": maps.MAPS,
 }
+LESSONS = {name: lesson.made_plain() for name, lesson in _WRITTEN.items()}
 
-__all__ = ["LESSONS", "Lesson", "Scene", "read_lesson"]
+__all__ = ["LESSONS", "Lesson", "Scene", "in_scene", "read_lesson"]

@@ -4,8 +4,10 @@ from functools import partial
 from typing import Any
 
 from clusterlab._lessons import clouds
-from clusterlab._lessons.scene import Lesson, Scene
+from clusterlab._lessons.scene import TO_A_TREE, Lesson, Scene
 
+_SIZES = (5, 6, 7, 8, 9, 10, 11, 13, 14, 16, 17, 19, 22, 24, 27, 30, 33, 37)
+"""Stops of the slider."""
 _steered_scene = partial(Scene, panels=["toolbar", "scatter"])
 
 
@@ -24,6 +26,7 @@ DENSITY = Lesson(
             "Choose k-means. Where do the scattered rows go?",
             clouds.groups_amid_noise,
             _hdbscan(20, 3),
+            reach={"method": ["kmeans"]},
         ),
         _steered_scene(
             "Any shape",
@@ -32,6 +35,7 @@ DENSITY = Lesson(
             "Choose Tree, with single linkage.",
             clouds.moons_amid_noise,
             _hdbscan(20, 2),
+            reach=TO_A_TREE,
         ),
         _steered_scene(
             "How small is a cluster?",
@@ -41,6 +45,7 @@ DENSITY = Lesson(
             clouds.small_groups,
             _hdbscan(10, 4),
             panels=["toolbar", "scatter", "dendrogram"],
+            reach={"min_cluster_size": _SIZES},
         ),
         _steered_scene(
             "No valley, no border",
@@ -49,6 +54,7 @@ DENSITY = Lesson(
             "Choose Mixture.",
             clouds.no_valley,
             _hdbscan(20, 3),
+            reach={"method": ["mixture"]},
         ),
     ],
 )

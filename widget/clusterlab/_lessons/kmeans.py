@@ -57,6 +57,7 @@ CHOOSING_K = Lesson(
             partial(datasets.blobs, n_clusters=4),
             {"n_clusters": 4},
             ["scatter", "sweep"],
+            reach={"n_clusters": range(1, 11)},
         ),
         Scene(
             "More than one answer",
@@ -66,6 +67,7 @@ CHOOSING_K = Lesson(
             clouds.pairs_of_groups,
             {"n_clusters": 2},
             ["scatter", "sweep"],
+            reach={"n_clusters": range(1, 11)},
         ),
         Scene(
             "No clusters at all",
@@ -75,6 +77,7 @@ CHOOSING_K = Lesson(
             datasets.uniform,
             {"n_clusters": 4},
             ["scatter", "sweep"],
+            reach={"n_clusters": range(1, 11)},
         ),
     ],
 )
@@ -109,6 +112,7 @@ SILHOUETTES = Lesson(
             clouds.five_groups,
             {"n_clusters": 7},
             ["toolbar", "scatter", "silhouette"],
+            reach={"n_clusters": range(1, 11)},
         ),
     ],
 )

@@ -19,6 +19,7 @@ MAPS = Lesson(
             clouds.equidistant,
             {"n_clusters": 8},
             panels=["scatter", "maps", "silhouette"],
+            reach={"map": ["neighbors"]},
         ),
         _map_scene(
             "Sizes and gaps mean little",
@@ -28,6 +29,7 @@ MAPS = Lesson(
             "Choose PCA, which keeps nearly all the variance here. Which group is the wide one?",
             clouds.unlike_groups,
             {"n_clusters": 3, "map": "neighbors"},
+            reach={"map": ["pca"]},
         ),
         _map_scene(
             "Clumps that are not there",
@@ -36,6 +38,7 @@ MAPS = Lesson(
             "Choose PCA to see the rows as they are.",
             clouds.even_square,
             {"n_clusters": 1, "map": "neighbors"},
+            reach={"map": ["pca"]},
         ),
     ],
 )

@@ -42,6 +42,7 @@ MIXTURES = Lesson(
             clouds.wide_and_tight,
             _mixture(3),
             _STEERED,
+            reach={"method": ["kmeans"]},
         ),
         Scene(
             "Unequal densities, again",
@@ -51,6 +52,7 @@ MIXTURES = Lesson(
             datasets.unequal_densities,
             _mixture(3, n_init=10),
             _STEERED,
+            reach={"n_init": range(1, 11)},
         ),
         Scene(
             "Still only ellipses",
@@ -60,6 +62,7 @@ MIXTURES = Lesson(
             datasets.moons,
             _mixture(2),
             _STEERED,
+            reach={"n_clusters": range(1, 11)},
         ),
     ],
 )

@@ -17,6 +17,7 @@ PREPARING = Lesson(
             "Raise the number of clusters to 4. Does any border follow the gap?",
             clouds.mixed_units,
             {"n_clusters": 2, "scale": "none"},
+            reach={"n_clusters": range(1, 7)},
         ),
         _steered_scene(
             "One scale for all columns",
@@ -25,6 +26,7 @@ PREPARING = Lesson(
             "Raise the number of clusters to 4. Does any cluster cross the gap?",
             clouds.mixed_units,
             {"n_clusters": 2, "scale": "standard"},
+            reach={"n_clusters": range(1, 7)},
         ),
         _steered_scene(
             "A long tail",

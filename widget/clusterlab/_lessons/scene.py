@@ -1,12 +1,23 @@
 """What a scene is, and the checks on one that a teacher writes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+import numpy as np
+
 from clusterlab._methods.inputs import check_choice
+from clusterlab._methods.trees import LINKAGES
 
 KINDS = ("explorer", "lab", "survey", "text")
+MOST_STATES = 500
+"""Each combination in a scene's reach is a fit to wait for, and a result for the page to hold."""
+PLAIN = {"method": "kmeans", "map": "pca", "scale": "none"}
+"""What our own scenes show unless they say otherwise. The explorer's defaults would mend their mistakes."""
+
+TO_A_TREE = {"method": ("tree",), "linkage": LINKAGES}
 _TEXTS = {"title", "caption", "task"}
 
 
@@ -21,6 +32,7 @@ class Scene:
     settings: Mapping[str, Any] = field(default_factory=dict)
     panels: Sequence[str] = ("scatter", "steps")
     kind: str = "explorer"
+    reach: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in ("title", "caption", "task"):
@@ -31,6 +43,7 @@ class Scene:
         if not isinstance(self.panels, list | tuple):
             raise TypeError(f"panels must be a list such as ['scatter', 'steps'], not {self.panels!r}.")
         check_choice(self.kind, "kind", KINDS)
+        object.__setattr__(self, "reach", _read_reach(self.reach))
 
     def load(self) -> Any:
         is_maker = callable(self.data) and not hasattr(self.data, "rvs")
@@ -42,19 +55,51 @@ class Lesson:
     title: str
     scenes: Sequence[Scene]
 
+    def made_plain(self) -> "Lesson":
+        scenes = [
+            replace(scene, settings=PLAIN | dict(scene.settings)) if scene.kind == "explorer" else scene
+            for scene in self.scenes
+        ]
+        return Lesson(self.title, scenes)
+
+
+def _read_reach(reach: Any) -> dict[str, list[Any]]:
+    lists = list | tuple | range | np.ndarray
+    if not isinstance(reach, Mapping) or not all(isinstance(values, lists) for values in reach.values()):
+        raise TypeError(f"reach must be a dict of lists, such as {{'n_clusters': [2, 3, 4]}}, not {reach!r}.")
+    if (n_states := math.prod(max(1, len(values)) for values in reach.values())) > MOST_STATES:
+        raise ValueError(f"reach has {n_states:,} combinations, and a scene can hold {MOST_STATES}.")
+    read = {
+        name: [value.item() if isinstance(value, np.generic) else value for value in values]
+        for name, values in reach.items()
+    }
+    for name, values in read.items():
+        for value in values:
+            if not isinstance(name, str) or not isinstance(value, str | int | float | None):
+                raise TypeError(
+                    f"reach takes what a control can choose, a name or a number, not {name}={value!r}."
+                )
+    return {name: list(dict.fromkeys(values)) for name, values in read.items()}
+
+
+@contextmanager
+def in_scene(position: int) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"In scene {position + 1}: {error}") from None
+
 
 def read_lesson(scenes: Any, panels: Sequence[str]) -> Lesson:
     if not isinstance(scenes, list | tuple) or not scenes or not all(isinstance(s, Mapping) for s in scenes):
         raise TypeError("lesson must be a name from Walkthrough.lessons, or a list of scenes, each a dict.")
     read = []
     for number, scene in enumerate(scenes):
-        try:
+        with in_scene(number):
             for key in scene:
                 check_choice(key, "A key", [each.name for each in fields(Scene)])
             kind = "text" if scene and scene.keys() <= _TEXTS else "explorer"
             read.append(Scene(**{"title": f"Scene {number + 1}", "kind": kind, **scene}))
             for panel in read[-1].panels:
                 check_choice(panel, "Each panel", panels)
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"In scene {number + 1}: {error}") from None
     return Lesson("", read)

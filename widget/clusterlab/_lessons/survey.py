@@ -8,7 +8,7 @@ from typing import Any
 
 from clusterlab import datasets
 from clusterlab._lessons import clouds
-from clusterlab._lessons.scene import Scene
+from clusterlab._lessons.scene import PLAIN, Scene
 
 N_ROWS = 300
 SHAPES: dict[str, Callable[..., datasets.Dataset]] = {
@@ -39,7 +39,7 @@ def list_cases(shape: str, dataset: datasets.Dataset) -> dict[str, Scene]:
         method: Scene(
             f"{shape}, by {method}",
             data=dataset,
-            settings={"n_clusters": count} | settings,
+            settings=PLAIN | {"n_clusters": count} | settings,
             panels=["toolbar", "scatter", "steps", "dendrogram" if "linkage" in settings else "silhouette"],
         )
         for method, settings in methods.items()

@@ -5,6 +5,7 @@ from functools import partial
 from clusterlab._lessons.scene import Lesson, Scene
 
 _FEWER_PATHS = {"n_paths": 12}
+_ON_A_LINE = ("normal", "uniform", "exponential", "mixture", "mixture-of-3")
 _lab_scene = partial(Scene, kind="lab", settings=_FEWER_PATHS)
 
 CONSISTENCY = Lesson(
@@ -19,6 +20,7 @@ CONSISTENCY = Lesson(
             "once.",
             "Try other distributions and k. How many rows buy one more digit?",
             "normal",
+            reach={"distribution": _ON_A_LINE, "n_clusters": range(1, 5)},
         ),
         _lab_scene(
             "Without a finite cost",
@@ -26,6 +28,7 @@ CONSISTENCY = Lesson(
             "centre for itself, and the next takes it farther.",
             "Reshuffle. Which side does the centre leave by?",
             "cauchy",
+            reach={"random_state": range(1, 6)},
         ),
         _lab_scene(
             "A loss that forgives",
@@ -34,6 +37,7 @@ CONSISTENCY = Lesson(
             "Raise the cap. Do the centres still converge?",
             "cauchy",
             settings=_FEWER_PATHS | {"loss": "truncated"},
+            reach={"cap": [2, 3, 5, 10]},
         ),
         _lab_scene(
             "Without a unique optimum",

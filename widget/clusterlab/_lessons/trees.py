@@ -5,8 +5,10 @@ from typing import Any
 
 from clusterlab._lessons import clouds
 from clusterlab._lessons.scene import Lesson, Scene
+from clusterlab._methods.trees import LINKAGES
 
 _BOTH = ["scatter", "dendrogram"]
+_OTHER_WAYS = {"method": ("kmeans",), "linkage": LINKAGES}
 _tree_scene = partial(Scene, panels=_BOTH)
 
 
@@ -48,6 +50,7 @@ TREES = Lesson(
             "Drag the cut down and up. Click a branch to find its rows.",
             clouds.pairs_of_groups,
             _tree("ward", 4),
+            reach={"n_clusters": range(1, 13)},
         ),
         _tree_scene(
             "Single linkage ignores size",
@@ -57,6 +60,7 @@ TREES = Lesson(
             clouds.large_and_small,
             _tree("single", 2),
             panels=["toolbar", *_BOTH],
+            reach=_OTHER_WAYS,
         ),
         _tree_scene(
             "Complete linkage evens out widths",
@@ -66,6 +70,7 @@ TREES = Lesson(
             clouds.large_and_small,
             _tree("complete", 2),
             panels=["toolbar", *_BOTH],
+            reach=_OTHER_WAYS,
         ),
         _tree_scene(
             "Single linkage chains",

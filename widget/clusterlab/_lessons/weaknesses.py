@@ -4,9 +4,10 @@ from typing import Any
 
 from clusterlab import datasets
 from clusterlab._lessons import clouds
-from clusterlab._lessons.scene import Lesson, Scene
+from clusterlab._lessons.scene import TO_A_TREE, Lesson, Scene
 
 _STEERED = ["toolbar", "scatter"]
+_POWERS = {"init_power": [0, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20, float("inf")]}
 
 FAILURES = Lesson(
     "Where k-means fails",
@@ -19,6 +20,7 @@ FAILURES = Lesson(
             datasets.unequal_sizes,
             {"n_clusters": 3},
             _STEERED,
+            reach=TO_A_TREE,
         ),
         Scene(
             "Unequal densities",
@@ -28,6 +30,7 @@ FAILURES = Lesson(
             datasets.unequal_densities,
             {"n_clusters": 3},
             _STEERED,
+            reach={"n_clusters": range(1, 11)},
         ),
         Scene(
             "Shapes that are not round",
@@ -36,6 +39,7 @@ FAILURES = Lesson(
             datasets.moons,
             {"n_clusters": 2},
             _STEERED,
+            reach=TO_A_TREE,
         ),
         Scene(
             "Outliers",
@@ -45,6 +49,7 @@ FAILURES = Lesson(
             datasets.outliers,
             {"n_clusters": 3},
             _STEERED,
+            reach={"loss": ["absolute", "truncated"], "cap": [0.5, 1, 2, 3, 4, 5, 10, 20]},
         ),
     ],
 )
@@ -65,6 +70,7 @@ SEEDING = Lesson(
             "Step through the picks. Does every group get one?",
             clouds.five_groups,
             _seeding(0, 5),
+            reach=_POWERS,
         ),
         Scene(
             "Farthest first",
@@ -73,6 +79,7 @@ SEEDING = Lesson(
             "Step through the picks, and predict each before it comes.",
             clouds.five_groups,
             _seeding(float("inf"), 5),
+            reach=_POWERS,
         ),
         Scene(
             "k-means++",
@@ -81,6 +88,7 @@ SEEDING = Lesson(
             "Slide a from 0 to ∞, and watch the chances gather on the far side.",
             clouds.five_groups,
             _seeding(2, 5),
+            reach=_POWERS,
         ),
         Scene(
             "Farthest first meets outliers",
@@ -89,6 +97,7 @@ SEEDING = Lesson(
             "Slide a down to 2, and compare the strays' chances with the groups'.",
             clouds.with_strays,
             _seeding(float("inf"), 5),
+            reach=_POWERS,
         ),
     ],
 )
@@ -103,6 +112,7 @@ SURVEY = Lesson(
             "A method that is told k finds k groups, even where there are none.",
             "Click a cell to open that case. Then draw new samples: which results are luck?",
             kind="survey",
+            reach={"seed": [1, 2]},
         )
     ],
 )

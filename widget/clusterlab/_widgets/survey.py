@@ -1,11 +1,13 @@
 """The walkthrough's grid of data sets against methods."""
 
 from collections.abc import Callable
-from typing import ClassVar, TypedDict
+from functools import partial
+from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 from traitlets import Unicode
 
+from clusterlab._analysis.core.controls import Plain
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.identity.colors import carry_colors
@@ -46,8 +48,12 @@ class Survey(LiveWidget):
     _app = Unicode("survey", read_only=True).tag(sync=True)
     _grid = SnapshotTrait(Grid)
 
-    def _reshuffle(self) -> None:
-        self._seed += 1
+    def _set(self, *, values: dict[str, Plain | list[str]], gesture: str | None) -> None:
+        with refusing():
+            self._draw(check_integer(values.get("seed"), "seed", lowest=0))
+
+    def _draw(self, seed: int) -> None:
+        self._seed = seed
         self._worker.request(cancels=True)
         self._worker.start()
 
@@ -58,15 +64,20 @@ class Survey(LiveWidget):
             self._open_case(cases[check_choice(method, "method", cases)])
 
     _requests: ClassVar[dict[str, Handler]] = LiveWidget._requests | {
-        "reshuffle": _reshuffle,
+        "set": _set,
         "open_case": _open,
     }
 
     def __init__(self, open_case: Callable[[Scene], None], *, background: bool) -> None:
         self._open_case = open_case
-        self._seed: int = -1
         super().__init__({}, background=background)
-        self._reshuffle()
+        self._draw(0)
+
+    def _settings_on_show(self) -> dict[str, Any]:
+        return {"seed": self._seed}
+
+    def _bookmark(self) -> Callable[[], None]:
+        return partial(self._draw, self._seed)
 
     def _compute(self) -> None:
         self._status_line.begin("Running each method")

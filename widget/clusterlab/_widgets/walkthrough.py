@@ -1,19 +1,21 @@
 """``Walkthrough``: a caption and navigation around one scene's widget at a time."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self, TypedDict
 
 from traitlets import Unicode
 
 from clusterlab._analysis.core.controls import Plain
-from clusterlab._lessons import LESSONS, Scene, read_lesson
+from clusterlab._lessons import LESSONS, Scene, in_scene, read_lesson
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.explorer.widget import PANELS, ClusterExplorer, scene_panels
+from clusterlab._widgets.export.archive import Archive
 from clusterlab._widgets.lab.widget import ConsistencyLab
+from clusterlab._widgets.recording import Recorder
 from clusterlab._widgets.runtime import kernel
-from clusterlab._widgets.runtime.base import LiveWidget, is_guest
+from clusterlab._widgets.runtime.base import LiveWidget, is_guest, is_unseen
 from clusterlab._widgets.runtime.requests import Handler, refusing
 from clusterlab._widgets.runtime.traits import Setting, SnapshotTrait
 from clusterlab._widgets.survey import Survey
@@ -25,6 +27,7 @@ class SceneText(TypedDict):
     caption: str
     task: str
     hasWidget: bool
+    needsPython: bool
 
 
 class Stage(TypedDict):
@@ -55,6 +58,8 @@ class Walkthrough(LiveWidget):
           ``"steps"``, ``"dendrogram"``, ``"sweep"``, ``"drawer"``, ``"clusters"``, ``"suggestions"``,
           ``"heatmap"``, ``"rows"``, ``"compare"`` and ``"components"``.
         - ``kind``: ``"lab"`` gives ``data`` and ``settings`` to a ``ConsistencyLab`` instead.
+        - ``reach``: for ``save_html``, the values that the task can give to each setting, such as
+          ``{"n_clusters": range(1, 7)}``. The page holds the result of every combination.
     large_type
         Magnify the lesson in the notebook, as Present does on the full screen. It is also a trait.
     background
@@ -102,6 +107,9 @@ class Walkthrough(LiveWidget):
                 caption=scene.caption,
                 task=scene.task,
                 hasWidget=scene.kind != "text",
+                needsPython=any(
+                    tool.needs_python for name, tool in TOOLS.items() if name == scene.settings.get("tool")
+                ),
             )
             for each in lessons
             for scene in each.scenes
@@ -149,13 +157,8 @@ class Walkthrough(LiveWidget):
         return f"Walkthrough, scene {self.scene + 1} of {len(self._scenes)}: {scene.title}\n{scene.caption}"
 
     def _open(self, position: int) -> LiveWidget | None:
-        try:
-            with self._hosting():
-                return _stage_widget(
-                    self._scenes[position], background=self._background, open_case=self._open_case
-                )
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"In scene {position + 1}: {error}") from None
+        with in_scene(position), self._hosting():
+            return _stage_widget(self._scenes[position], self._open_case, background=self._background)
 
     def _checked(self, values: dict[str, Any]) -> dict[str, Any]:
         scene, large_type = values["scene"], values["large_type"]
@@ -214,17 +217,28 @@ class Walkthrough(LiveWidget):
             self._on_show._finish_cell()
 
     def _saved_page(self, **changes: Any) -> dict[str, Any]:
-        pages: dict[int, Any] = {}
+        archive, recordings = Archive(), {}
         embedded: dict[str, list[int]] = {}
-        for position in range(len(self._scenes)):
-            if widget := self._open(position):
-                with closing(widget):
-                    pages[position] = widget._saved_page(_embedded=None)
-                    # Only a teacher's own data needs the note on what the page embeds.
-                    if sentence := self._is_own and widget._saved_state()["_embedded"]:
-                        embedded.setdefault(sentence, []).append(position)
+        for position, scene in enumerate(self._scenes):
+            if scene.kind == "text":
+                continue
+            recorder = Recorder(scene, self._open_unseen, archive)
+            with in_scene(position):
+                recordings[position] = recorder.record()
+            # Only a teacher's own data needs the note on what the page embeds.
+            for sentence in recorder.disclosures if self._is_own else ():
+                embedded.setdefault(sentence, []).append(position)
         stage = Stage(scene=0, large_type=self.large_type, widget=None, case=None)
-        return super()._saved_page(_stage=stage, _embedded_in_scenes=embedded) | {"_saved_scenes": pages}
+        page = super()._saved_page(_stage=stage, _embedded_in_scenes=embedded)
+        return page | {"_recorded": archive.write() | {"scenes": recordings}}
+
+    def _open_unseen(self, scene: Scene, open_case: Callable[[Scene], None]) -> LiveWidget | None:
+        token = is_unseen.set(True)
+        try:
+            with self._hosting():
+                return _stage_widget(scene, open_case, background=False)
+        finally:
+            is_unseen.reset(token)
 
     def _release(self) -> None:
         for widget in self._open_widgets():
@@ -232,7 +246,7 @@ class Walkthrough(LiveWidget):
         del self._shown, self._case, self._scenes
 
 
-def _stage_widget(scene: Scene, *, background: bool, open_case: Callable[[Scene], None]) -> LiveWidget | None:
+def _stage_widget(scene: Scene, open_case: Callable[[Scene], None], *, background: bool) -> LiveWidget | None:
     if scene.kind == "text":
         return None
     if scene.kind == "survey":

@@ -109,7 +109,8 @@ function Card({
   const flag = names.flags[cluster];
   const outdated = isStale && "This card describes earlier clusters.";
   const rename = (text: string) => explorer.rename(names.run, cluster, text);
-  const offer = !(name || bridge.offlineReason.value || names.names.includes(profile.offer)) && profile.offer;
+  const obstacle = bridge.obstacleTo("rename", { run: names.run, cluster, name: "" });
+  const offer = !(name || obstacle || names.names.includes(profile.offer)) && profile.offer;
   return (
     <div class="cl-card" style={{ borderTopColor: color }}>
       <div class="cl-card-head">
@@ -120,7 +121,7 @@ function Card({
           hidesLabel
           placeholder="Name this cluster"
           value={name ?? ""}
-          blockedBy={bridge.offlineReason.value || outdated}
+          blockedBy={obstacle || outdated}
           takesSame={Boolean(name && flag)}
           onChange={rename}
         />

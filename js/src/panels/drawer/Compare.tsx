@@ -37,6 +37,8 @@ export function Compare({ explorer }: PanelProps) {
   const nDisputed = table?.n_disputed ?? 0;
   const nGaps = sum(table?.gaps ?? []);
   const select = (cell: [number, number] | null) => bridge.request("select_compared", { run, against, cell });
+  const obstacleTo = (cell: [number, number] | null) =>
+    bridge.obstacleTo("select_compared", { run, against, cell });
   return (
     <>
       <div class="cl-row">
@@ -72,7 +74,7 @@ export function Compare({ explorer }: PanelProps) {
         <Button
           label={`Select ${formatCount(nDisputed)} disputed`}
           hint="The rows outside the best match between the two"
-          blockedBy={blockedBy || (!nDisputed && "The two agree on every row that both label.")}
+          blockedBy={obstacleTo(null) || (!nDisputed && "The two agree on every row that both label.")}
           onClick={() => select(null)}
         />
       </div>
@@ -81,7 +83,13 @@ export function Compare({ explorer }: PanelProps) {
       )}
       {comparison.problem && <p class="cl-alert">{comparison.problem}</p>}
       {table && table.clusters.length > 0 && (
-        <CrossTable explorer={explorer} table={table} inPercent={inPercent.value} onSelect={select} />
+        <CrossTable
+          explorer={explorer}
+          table={table}
+          inPercent={inPercent.value}
+          onSelect={select}
+          obstacleTo={obstacleTo}
+        />
       )}
       {table && nGaps + nSetAside > 0 && (
         <p class="cl-note">
@@ -97,9 +105,10 @@ interface CrossTableProps extends PanelProps {
   table: Comparison;
   inPercent: boolean;
   onSelect: (cell: [number, number]) => void;
+  obstacleTo: (cell: [number, number]) => string | null;
 }
 
-function CrossTable({ explorer, table, inPercent, onSelect }: CrossTableProps) {
+function CrossTable({ explorer, table, inPercent, onSelect, obstacleTo }: CrossTableProps) {
   const hasGaps = sum(table.gaps) > 0;
   const levels = hasGaps ? [...table.levels, "(missing)"] : table.levels;
   const counts = table.counts.map((row, at) => (hasGaps ? [...row, table.gaps[at]] : row));
@@ -141,7 +150,7 @@ function CrossTable({ explorer, table, inPercent, onSelect }: CrossTableProps) {
                       label={show(count, sizes[row])}
                       class="cl-quiet"
                       hint={`Select the rows in both ${explorer.nameOf(cluster)} and ${levels[column]}`}
-                      blockedBy={explorer.bridge.offlineReason.value}
+                      blockedBy={obstacleTo([row, column])}
                       onClick={() => onSelect([row, column])}
                     />
                   )}

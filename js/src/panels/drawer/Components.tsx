@@ -15,11 +15,11 @@ export function Components({ explorer }: PanelProps) {
   const components = bridge.watch("_components").value;
   if (!components) return <p class="cl-note">{explorer.awaiting("Finding the components…")}</p>;
   const { axes, names, loadings, nColumns } = components;
-  const blockedBy = bridge.offlineReason.value || (axes.length < 2 && "There is only one column.");
-  const choose = (axis: number, name: string) => {
+  const blockedBy = settings.obstacleToAny("axes") || (axes.length < 2 && "There is only one column.");
+  const putOn = (axis: number, name: string) => {
     // Choosing the other axis's quantity swaps the two.
     const other = name === axes[1 - axis] ? axes[axis] : axes[1 - axis];
-    void settings.set({ axes: axis === 0 ? [name, other] : [other, name] });
+    return { axes: axis === 0 ? [name, other] : [other, name] };
   };
   return (
     <>
@@ -31,7 +31,8 @@ export function Components({ explorer }: PanelProps) {
             choices={components.axisChoices.map((name) => [name, name])}
             value={axes[axis]}
             blockedBy={blockedBy}
-            onChange={(name) => choose(axis, name)}
+            obstacleTo={(name) => settings.obstacleTo(putOn(axis, name))}
+            onChange={(name) => settings.set(putOn(axis, name))}
           />
         ))}
         <Button

@@ -17,7 +17,7 @@ export function LabToolbar({ lab }: LabProps) {
               key={label}
               label={label}
               hint="See a case in which this assumption of the theorem fails"
-              blockedBy={bridge.offlineReason.value}
+              blockedBy={settings.obstacleTo(changes)}
               onClick={() => settings.set(changes)}
             />
           ))}

@@ -20,7 +20,11 @@ export function ClusterCount({ explorer }: PanelProps) {
   };
   const setCount = (n_clusters: number | "auto", gesture?: string) =>
     explorer.settings.set({ n_clusters }, gesture);
-  const sliding = useSliding(setCount);
+  const obstacleTo = (n_clusters: number | "auto") =>
+    blockedBy || explorer.settings.obstacleTo({ n_clusters });
+  const sliding = useSliding((wanted, gesture) =>
+    setCount(explorer.settings.nearestHeld("n_clusters", wanted), gesture),
+  );
   const trace = explorer.trace.value;
   const isFound = trace && !trace.hasFailed && trace.run === explorer.options.value.run;
   // A number that the method finds is not known until it has, unless it is the one that is being drawn.
@@ -39,14 +43,14 @@ export function ClusterCount({ explorer }: PanelProps) {
       <Button
         label="Fewer clusters"
         icon="minus"
-        blockedBy={blockedBy || (count <= 1 && "There cannot be fewer than one.")}
+        blockedBy={(count <= 1 && "There cannot be fewer than one.") || obstacleTo(count - 1)}
         onClick={() => setCount(count - 1)}
       />
       <strong>{shown}</strong>
       <Button
         label="More clusters"
         icon="plus"
-        blockedBy={blockedBy || (count >= most && `The most here is ${most}.`)}
+        blockedBy={(count >= most && `The most here is ${most}.`) || obstacleTo(count + 1)}
         onClick={() => setCount(count + 1)}
       />
       <input
@@ -54,7 +58,7 @@ export function ClusterCount({ explorer }: PanelProps) {
         aria-label="Clusters"
         title={blockedBy || undefined}
         min={1}
-        max={Math.min(most, reach)}
+        max={explorer.settings.nearestHeld("n_clusters", Math.min(most, reach))}
         onPointerDown={() => {
           heldReach.value = reach;
         }}
@@ -69,7 +73,7 @@ export function ClusterCount({ explorer }: PanelProps) {
         label="Auto"
         hint="Take the number that the measures suggest"
         pressed={isAuto}
-        blockedBy={blockedBy}
+        blockedBy={obstacleTo(isAuto ? count : "auto")}
         onClick={() => setCount(isAuto ? count : "auto")}
       />
     </span>

@@ -7,15 +7,15 @@ const COLUMN = "column:";
 /** A menu of the columns, or a search where they are too many for one. */
 export function ColorChoice({ explorer: { settings, bridge, options } }: PanelProps) {
   const [chosen, labels] = [settings.values.value.color_by, options.value.colorChoices];
-  const field = { label: "Colour", blockedBy: bridge.offlineReason.value };
+  const field = { label: "Colour", blockedBy: settings.obstacleToAny("color_by") };
+  const read = (choice: string) => ({ color_by: choice === "cluster" ? null : choice.slice(COLUMN.length) });
   return labels ? (
     <Select
       {...field}
       choices={[["cluster", "Cluster"], ...labels.map((label): Choice => [COLUMN + label, label])]}
       value={chosen === null ? "cluster" : COLUMN + chosen}
-      onChange={(choice) =>
-        settings.set({ color_by: choice === "cluster" ? null : choice.slice(COLUMN.length) })
-      }
+      obstacleTo={(choice) => settings.obstacleTo(read(choice))}
+      onChange={(choice) => settings.set(read(choice))}
     />
   ) : (
     <TextField

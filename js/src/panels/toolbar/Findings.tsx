@@ -10,7 +10,7 @@ export function Finding({ explorer: { bridge }, advice: { text, remedy } }: Pane
       {remedy && (
         <Button
           label={remedy}
-          blockedBy={bridge.offlineReason.value}
+          blockedBy={bridge.obstacleTo("remedy", { text })}
           onClick={() => bridge.request("remedy", { text })}
         />
       )}

@@ -58,7 +58,8 @@ export function Toolbar({ explorer }: PanelProps) {
           hidesLabel
           choices={options.methods.map(({ name, label }) => [name, label])}
           value={explorer.cut.pending.value ? options.cutter : values.method}
-          blockedBy={blockedBy}
+          blockedBy={settings.obstacleToAny("method")}
+          obstacleTo={(method) => settings.obstacleTo({ method })}
           onChange={chooseMethod}
         />
         <ClusterCount explorer={explorer} />

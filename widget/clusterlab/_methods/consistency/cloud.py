@@ -17,7 +17,7 @@ from clusterlab._methods.loss import Loss
 
 POPULATION_RUNS = 8
 
-_COARSE_ROWS, _COARSE_RUNS, _POLISHED = 2**11, 24, 5
+_COARSE_ROWS, _COARSE_RUNS, _POLISHED = 2**11, 48, 8
 """A search runs on the first few of the points that stand for P, and its best ends are polished on all."""
 _PARTS = 4
 _TAIL_ROWS = 1000

@@ -16,19 +16,26 @@ class Publisher:
     def __init__(self, publish: Callable[[str, Any], None]) -> None:
         self._publish = publish
         self.sent: dict[str, Hashable] = {}
+        self._shown: dict[str, Any] = {}
         self.begin_stage()
 
     def show(self, view: View, run: Run) -> None:
         inputs = view.inputs(run)
         if self.sent.get(view.name) != (key := keys_of(*inputs)):
-            self._publish(view.name, view.build(*inputs))
+            self._shown[view.name] = view.build(*inputs)
+            self._publish(view.name, self._shown[view.name])
             self.sent[view.name] = key
+
+    def snapshot(self, view: View, run: Run) -> Any:
+        """The one that was sent, if that is still true. Nothing is sent."""
+        inputs = view.inputs(run)
+        return self._shown[view.name] if self.sent.get(view.name) == keys_of(*inputs) else view.build(*inputs)
 
     def withdraw_if_stale(self, view: View, run: Run) -> None:
         """A closed view keeps its snapshot while that is true, for when it is opened with no kernel."""
         if (key := self.sent.get(view.name)) and key != if_ready(lambda: keys_of(*view.inputs(run))):
             self._publish(view.name, None)
-            self.sent[view.name] = None
+            self.sent[view.name] = self._shown[view.name] = None
 
     def begin_stage(self) -> None:
         self._began_at, self._due_after = monotonic(), _FIRST_STREAM_SECONDS

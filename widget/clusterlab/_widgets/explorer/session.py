@@ -183,7 +183,7 @@ class Session:
                 view.is_saved == "if opened" and view.name in self._publisher.sent
             )
             is_wanted &= view.panel is None or view.panel in panels
-            saved[view.name] = view.build(*view.inputs(run)) if is_wanted else None
+            saved[view.name] = self._publisher.snapshot(view, run) if is_wanted else None
         return saved
 
     def _is_open(self, view: View) -> bool:

@@ -502,6 +502,14 @@ class ClusterExplorer(LiveWidget):
 
         return super()._saved_state() | {"_unsaved": None} | self._result(snapshots)
 
+    def _settings_on_show(self) -> dict[str, Any]:
+        controls = {control.name: control.value for control in self._settings["controls"]}
+        return {"axes": None} | self._settings["values"] | controls
+
+    def _bookmark(self) -> Callable[[], None]:
+        run = self._session.run
+        return lambda: self._session.change(lambda _: run)
+
     def _release(self) -> None:
         del self._session, self._calls
         self._keeper = None

@@ -1,6 +1,8 @@
 """``ConsistencyLab``: traits, and the job that streams an experiment's paths."""
 
 import copy
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral
 from typing import Any, ClassVar, TypedDict
 
@@ -190,6 +192,12 @@ class ConsistencyLab(LiveWidget):
     def _saved_state(self) -> dict[str, Any]:
         embedded = "This page embeds the plotted position of each resampled row, and the notes on the data."
         return super()._saved_state() | {"_embedded": embedded if self._plan[0].table else None}
+
+    def _settings_on_show(self) -> dict[str, Any]:
+        return {control.name: control.value for control in self._settings["controls"]}
+
+    def _bookmark(self) -> Callable[[], None]:
+        return partial(self._assign, {name: self._trait_values[name] for name in _SETTINGS})
 
     def _release(self) -> None:
         for name in ("_plan", "_own", "_presets", "_finished"):

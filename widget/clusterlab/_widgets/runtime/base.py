@@ -1,6 +1,6 @@
 """The base of the widgets: snapshots go out as traits, and requests come in as messages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -30,6 +30,8 @@ _PATIENCE_SECONDS = 0.5
 
 is_guest: ContextVar[bool] = ContextVar("is_guest", default=False)
 """Whether a new widget will be drawn by another one's script, as a scene is, and so needs none of its own."""
+is_unseen: ContextVar[bool] = ContextVar("is_unseen", default=False)
+"""Whether a new widget is only recorded for a saved page. It sends nothing, and computes only when read."""
 _NO_FRONT_END = {"_esm": "export default {}", "_css": ""}
 
 
@@ -73,10 +75,15 @@ class LiveWidget(AnyWidget):
         background = background and kernel.shows_updates_from_threads()
         self._trait_values.update({**values, **(_NO_FRONT_END if is_guest.get() else {})})
         self._held: dict[int, dict[str, Any]] = {}
-        self._outbox = Outbox(self.send_state, may_delay=background)
+        self._outbox = Outbox((lambda _: None) if is_unseen.get() else self.send_state, may_delay=background)
         self._status_line = StatusLine(partial(self._publish, "_status"))
         self._worker = Worker(
-            self._compute, self._catch_up, self._status_line, background=background, idle_task=self._rest
+            self._compute,
+            self._catch_up,
+            self._status_line,
+            background=background,
+            idle_task=self._rest,
+            is_lazy=is_unseen.get(),
         )
         self._receipts_lock, self._ends_cell = Lock(), False
         self._sends_text = kernel.mishandles_buffers()
@@ -133,6 +140,14 @@ class LiveWidget(AnyWidget):
 
     def _assign(self, changes: dict[str, Any]) -> None:
         """Accept all of these traits' values, or raise a ``Refusal`` and change nothing."""
+
+    def _settings_on_show(self) -> dict[str, Any]:
+        """The value of each setting that the browser has a control for."""
+        raise NotImplementedError
+
+    def _bookmark(self) -> Callable[[], None]:
+        """A way back to the present choices."""
+        raise NotImplementedError
 
     def _release(self) -> None:
         """Let go of the data, on closing."""

@@ -7,6 +7,7 @@ scripts/contract.py writes the browser's types from these declarations.
 import base64
 import json
 import math
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Annotated, Any, TypeAlias, TypedDict
 
@@ -39,14 +40,20 @@ def pack(snapshot: Any) -> dict[str, Any]:
     """
     buffer = bytearray()
 
-    def set_aside(value: Any) -> Any:
-        if is_dataclass(value):
-            return vars(value)
-        buffer.extend(value)
-        return len(buffer) - len(value), len(buffer)
+    def append(data: bytes) -> tuple[int, int]:
+        buffer.extend(data)
+        return len(buffer) - len(data), len(buffer)
 
-    text = json.dumps(snapshot, default=set_aside, allow_nan=False, separators=(",", ":"))
-    return {"json": text, "bytes": buffer}
+    return {"json": to_json(snapshot, append), "bytes": buffer}
+
+
+def to_json(snapshot: Any, store: Callable[[bytes], tuple[int, int]]) -> str:
+    """``store`` puts an array's bytes in a buffer, and returns where they start and end."""
+
+    def convert(value: Any) -> Any:
+        return vars(value) if is_dataclass(value) else store(value)
+
+    return json.dumps(snapshot, default=convert, allow_nan=False, separators=(",", ":"))
 
 
 def pack_as_text(snapshot: Any) -> dict[str, str]:

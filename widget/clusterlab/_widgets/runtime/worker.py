@@ -30,6 +30,7 @@ class Worker:
 
     ``side_task`` is quick work that must not wait for the job, and so runs at its next checkpoint.
     ``idle_task`` follows a finished job in the background. Nobody waits for it, and anything cancels it.
+    If it ``is_lazy``, the job runs only once somebody waits for it.
     """
 
     def __init__(
@@ -40,9 +41,10 @@ class Worker:
         *,
         background: bool,
         idle_task: Callable[[], None] = lambda: None,
+        is_lazy: bool = False,
     ) -> None:
         self._job, self._side_task, self._status, self._background = job, side_task, status, background
-        self._idle_task, self._is_idle = idle_task, False
+        self._idle_task, self._is_idle, self._is_lazy = idle_task, False, is_lazy
         self._lock = RLock()
         self._thread: Thread | None = None
         self._is_due = self._is_side_task_due = self._is_cancelled = self._is_paused = False
@@ -71,6 +73,10 @@ class Worker:
                 self._is_due, self._end = True, Future() if self._end.done() else self._end
 
     def start(self) -> None:
+        if not self._is_lazy:
+            self._start()
+
+    def _start(self) -> None:
         with self._lock:
             if self._thread or self._is_paused or not (self._is_due or self._is_side_task_due):
                 return
@@ -100,7 +106,7 @@ class Worker:
             if self._status.now.stopped:
                 self.request(resumes=True)
             end = self._end
-        self.start()
+        self._start()
         return end
 
     def ask(self, read: Callable[[], Any]) -> Future[Any]:
@@ -109,7 +115,7 @@ class Worker:
         with self._lock:
             self._readers[future] = read
             self.request(resumes=True)
-        self.start()
+        self._start()
         return future
 
     def result_of(self, future: Future[Any], timeout: float = float("inf")) -> Any:

@@ -23,6 +23,8 @@ class Tool:
     most_rows: float = 5_000
     needs_linear_map: bool = False
     """Whether it reads places on the scatter as points of the clustered space."""
+    needs_python: bool = False
+    """Whether it sends what the user draws, for which no saved page can hold the answer."""
 
     def overrides(self, run: Run) -> dict[str, Any]:
         """Its ``needs``, and a linear map if it must have one."""

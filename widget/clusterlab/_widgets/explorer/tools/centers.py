@@ -37,4 +37,6 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
     session.change(edit)
 
 
-TOOL = Tool("Place centres", requests=[place_centers], most_rows=math.inf, needs_linear_map=True)
+TOOL = Tool(
+    "Place centres", requests=[place_centers], most_rows=math.inf, needs_linear_map=True, needs_python=True
+)

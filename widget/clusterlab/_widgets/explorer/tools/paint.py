@@ -58,4 +58,4 @@ def needs(run: Run) -> dict[str, Any]:
     return {"axes": None} | ({"n_clusters": max(1, shown.clustering.count)} if shown else {})
 
 
-TOOL = Tool("Paint points", obstacle, needs, requests=[paint], needs_linear_map=True)
+TOOL = Tool("Paint points", obstacle, needs, requests=[paint], needs_linear_map=True, needs_python=True)
