@@ -1,14 +1,12 @@
 """Populations that are a set of weighted rows, or that a large set of rows stands in for."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from clusterlab._kernels.progress import portion
-from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.optimise import is_exact
 from clusterlab._methods.consistency.population import Optimum, Population
 from clusterlab._methods.inputs import Matrix
@@ -65,7 +63,7 @@ class Cloud(Population):
 
     def _polish(self, start: np.ndarray, loss: Loss) -> np.ndarray:
         """For dense rows of equal weight."""
-        return self._descend(partial(self._cost_and_slopes, loss), start, 1e-5)
+        return self._descend(partial(self._cost_and_slopes, loss), start, 1e-6)
 
     def _cost_and_slopes(self, loss: Loss, centers: np.ndarray) -> tuple[float, np.ndarray]:
         owners = self._rows.partition(centers).labels
@@ -114,23 +112,3 @@ class Approximated(Cloud):
         """The points break any tie by chance, and so each part of them breaks it another way."""
         parts = [Cloud(part) for part in np.array_split(np.asarray(self._rows.matrix), _PARTS)]
         return [*super()._likenesses(best, loss), *(part._polish(best, loss) for part in parts)]
-
-
-class Round(Approximated):
-    """One in the plane that looks the same from every side, so that centres cost the same when turned."""
-
-    def _best_of(self, optima: Sequence[np.ndarray], loss: Loss) -> Optimum:
-        cost_of = self.cost_function(loss)
-        best = min(optima, key=cost_of)
-        places = (best - self.middle) @ [1, 1j]
-        turns = (places * np.exp(1j * angle) for angle in np.linspace(0, np.pi, 25))
-        turned = max(
-            (self.middle + np.column_stack([turn.real, turn.imag]) for turn in turns),
-            key=partial(set_distance, best),
-        )
-        found = Optimum(cost_of(best), best)
-        return (
-            replace(found, centers=None, rival=turned, rival_cost=found.cost)
-            if self._differ(turned, best)
-            else found
-        )

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from clusterlab._methods.consistency.cloud import Approximated, Cloud, Round
+from clusterlab._methods.consistency.cloud import Approximated, Cloud
 from clusterlab._methods.consistency.line import Line
+from clusterlab._methods.consistency.plane import Plane, Round
 from clusterlab._methods.consistency.population import Population
 from clusterlab._methods.consistency.quadrature import Density
 from clusterlab._methods.inputs import as_matrix, check_choice, check_values
@@ -58,17 +59,20 @@ def _mixture_on_line(shares: Sequence[float], means: Sequence[float], spreads: S
     )
 
 
-def _mixture_in_plane(
-    shares: Sequence[float], means: Sequence[Sequence[float]], spread: float
-) -> Approximated:
+def _mixture_in_plane(shares: Sequence[float], means: Sequence[Sequence[float]], spread: float) -> Plane:
     def place(uniforms: np.ndarray) -> np.ndarray:
         parts = np.searchsorted(np.cumsum(shares)[:-1], uniforms[:, 2])
         return np.array(means)[parts] + spread * scipy.special.ndtri(uniforms[:, :2])
 
+    def density(places: np.ndarray) -> np.ndarray:
+        squares = ((places.real - x) ** 2 + (places.imag - y) ** 2 for x, y in means)
+        bells = [share * np.exp(each / (-2 * spread**2)) for share, each in zip(shares, squares, strict=True)]
+        return np.sum(bells, axis=0) / (2 * np.pi * spread**2)
+
     # Sobol's points fill the cube so evenly that costs are good to about four digits.
     evenly = scipy.stats.qmc.Sobol(3, seed=0).random(_STAND_INS)
-    kind = Round if len(means) == 1 else Approximated
-    return kind(place(evenly), lambda rng, count: place(rng.random((count, 3))), error=3e-4)
+    kind = Round if len(means) == 1 else Plane
+    return kind(place(evenly), lambda rng, count: place(rng.random((count, 3))), density)
 
 
 PRESETS: dict[str, Callable[[], Population]] = {
