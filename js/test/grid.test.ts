@@ -178,11 +178,11 @@ describe.each(Object.entries(STATES))("%s", (_, state) => {
     expect([playback.isPlaying.value, playback.step.value]).toEqual([isGoing, playback.last.value]);
   });
 
-  test("a double click resets the zoom and leaves the selection", async () => {
+  test.each([1, 2])("a double click at zoom %i resets that, and leaves the selection", async (level) => {
     const view = reach();
     const { explorer, scatter } = view;
     scatter.selectLabel(1, false);
-    scatter.zoomBy(2);
+    if (level > 1) scatter.zoomBy(level);
     for (const _ of "12") scatter.click(() => explorer.selection.clear());
     scatter.doubleClick();
     await vi.advanceTimersByTimeAsync(600);
@@ -197,6 +197,24 @@ describe.each(Object.entries(STATES))("%s", (_, state) => {
     expect(view.selected()).toEqual(rowsOf(drawn, 0));
     await vi.advanceTimersByTimeAsync(600);
     expect(await heard(view)).toEqual(isOffline ? [] : [selects]);
+  });
+
+  test("a click reaches Python before whatever is asked next", async () => {
+    const view = reach();
+    view.scatter.click(() => view.scatter.selectLabel(0, false));
+    void view.bridge.request("make_cluster", { run: "first" });
+    expect(await heard(view)).toEqual(isOffline ? [] : [selects, "make_cluster"]);
+  });
+
+  test("after a cut, the legend says which clusters the new ones come from", () => {
+    const { explorer, scatter, publish, trace } = reach();
+    publish("_names", { run: explorer.trace.value.run ?? trace.run, names: ["Left", "Right"] });
+    explorer.cut.hold(3);
+    explorer.cut.release();
+    const names = groupsOf(scatter).map(({ name }) => name);
+    const left = drawn === FINAL || !("awaiting" in state || isGoing) ? result : EARLY;
+    expect(names.filter((name) => name === "Part of Right")).toHaveLength(2);
+    expect(names[0]).toBe(left === FINAL ? "Left" : "New");
   });
 
   test("a new count shows at once, unless nothing could compute it", async () => {
@@ -248,7 +266,6 @@ test("of a drawn sample, the legend selects only what Python can find among all 
 test("a double click on the tree leaves the selection too", () => {
   const { tree, scatter, selected } = explore();
   scatter.selectLabel(0, false);
-  vi.spyOn(tree.isZoomed, "peek").mockReturnValue(true);
   for (const _ of "12") tree.click(9, false);
   tree.doubleClick();
   expect(selected()).toEqual([0, 1, 2]);

@@ -121,7 +121,8 @@ def _(w, data):
     own, nearest = (np.frombuffer(w._silhouette_parts[name]["data"]) for name in ("within", "nearest"))
     means = [cdist(data.data[:1], data.data[1:][w.labels_[1:] == cluster]).mean() for cluster in range(3)]
     assert (own[0], nearest[0]) == pytest.approx((means.pop(w.labels_[0]), min(means)), rel=1e-5)
-    assert w.silhouette_samples_.min() < 0.25 < 0.7 < w.silhouette_samples_.max()
+    assert w.silhouette_samples_.min() < -0.05 < 0.8 < w.silhouette_samples_.max()
+    assert (w.silhouette_samples_ < 0).sum() == 1
 
 
 @claim("A good clustering")

@@ -242,3 +242,22 @@ def test_a_scene_has_no_script_of_its_own_until_the_user_holds_it():
     assert len(walk.wait()._on_show.get_state("_esm")["_esm"]) < 100
     assert walk.widget.get_state(["_esm", "_css"]) == walk.get_state(["_esm", "_css"])
     assert cl.ClusterExplorer([0, 1, 5], 2)._esm == walk._esm
+
+
+@pytest.mark.parametrize("cap", [0, -1, "two"])
+def test_a_cap_that_is_no_distance_is_refused_in_plain_words(cap):
+    lab = cl.ConsistencyLab(loss="truncated", sizes=[20], n_paths=1)
+    assert click(lab, cap=cap) == "Cap was not changed: A cap is a distance, so it must be a number above 0."
+
+
+def test_reshuffle_follows_a_seed_that_the_browser_has_not_heard_of(penguins):
+    w = cl.ClusterExplorer(penguins, 3)
+    click(w, random_state=7)
+    click(w, reshuffle=1)
+    assert w.random_state == 8
+
+
+def test_a_limit_of_one_iteration_runs_one(penguins):
+    w = cl.ClusterExplorer(penguins, 3)
+    click(w, max_iter=1)
+    assert [step.kind for step in w.trace_].count("update") == 1

@@ -4,6 +4,7 @@ import type { Bridge } from "../bridge/bridge";
 import type { ClusterExplorerContract } from "../bridge/contract";
 import { Button } from "../controls/Button";
 import { Problems, StatusLine } from "../controls/StatusLine";
+import { obstacleToUndo } from "../controls/UndoButton";
 import type { Page } from "../draw/page";
 import { Drawer } from "../panels/drawer/Drawer";
 import { Steps } from "../panels/Steps";
@@ -29,13 +30,15 @@ const TOOLS: Record<string, (explorer: Explorer) => Tool> = {
 
 export function explorerApp(bridge: Bridge<ClusterExplorerContract>, page: Page) {
   const explorer = new Explorer(bridge, page);
-  // Wherever the selection was made. In a field, Escape takes back the typing instead.
-  page.root.addEventListener("keydown", ({ key, target }) => {
-    if (
-      key === "Escape" &&
-      !(target as Element).matches("input[type=text], input[type=search], select, textarea")
-    )
-      explorer.selection.clear();
+  // In a field, Escape and Ctrl+Z take back the typing instead.
+  page.root.addEventListener("keydown", (event) => {
+    const { key, target, ctrlKey, metaKey, shiftKey } = event;
+    if ((target as Element).matches("input[type=text], input[type=search], textarea")) return;
+    if (key === "Escape" && !(target as Element).matches("select")) explorer.selection.clear();
+    if (key.toLowerCase() === "z" && (ctrlKey || metaKey) && !shiftKey) {
+      event.preventDefault();
+      if (!obstacleToUndo(bridge)) void bridge.request("undo", {});
+    }
   });
   return <Layout explorer={explorer} />;
 }

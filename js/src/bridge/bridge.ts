@@ -41,6 +41,9 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
     return this.isLost.value ? "This needs Python, and there is no kernel. Run the cell again." : null;
   });
 
+  /** Sends whatever the user did earlier, and that is still held back. */
+  beforeRequest = () => {};
+
   readonly #signals = new Map<string, ReadonlySignal<unknown>>();
   /** The first is in flight. */
   readonly #queue: Request[] = [];
@@ -98,7 +101,10 @@ export class Bridge<Contract extends LiveWidgetContract = LiveWidgetContract> {
     fields: Contract["requests"][Type],
     options: Pick<Request, "series" | "isQuiet"> = {},
   ): Promise<string | null> {
-    if (!options.isQuiet) this.refusal.value = null;
+    if (!options.isQuiet) {
+      this.beforeRequest();
+      this.refusal.value = null;
+    }
     if (this.offlineReason.peek()) {
       const asked = { ...(fields as object), type };
       const isAnswered = untracked(() => batch(() => this.model.recorded?.answer(asked)));

@@ -1,4 +1,6 @@
+import { groups } from "d3-array";
 import type { Slice } from "./bars";
+import { FEW_CLUSTERS } from "./crowding";
 import type { TreeLayout } from "./tree";
 
 /** Widening thin marks, so that a lone row shows, may cover this much more of a plot in all. */
@@ -73,7 +75,14 @@ export function barMarks(slices: Slice[], nSelected: ArrayLike<number>, height: 
       ? { slice, start: slice.top, length: slice.thickness, share: nSelected[at] / slice.nRows }
       : [],
   );
-  return marksOn(pieces, height).map(({ slice, start, length }) => ({
+  // Each of a few clusters shows at least one mark. For many, that would overstate the selection.
+  const byCluster = groups(pieces, ({ slice }) => slice.cluster).map(([, own]) => own);
+  const marks = (byCluster.length > FEW_CLUSTERS ? [pieces] : byCluster).flatMap((own) => {
+    const found = marksOn(own, (height * own.length) / pieces.length);
+    const middle = own[own.length >> 1];
+    return found.length ? found : { ...middle, start: Math.floor(middle.start), length: 1 };
+  });
+  return marks.map(({ slice, start, length }) => ({
     ...slice,
     top: start,
     thickness: length,

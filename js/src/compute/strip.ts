@@ -20,12 +20,19 @@ export function stripViewport(bounds: Bounds, size: Size, zoom: Zoom): Viewport 
   return new Viewport(size, xScale, xShift, -size.height, size.height);
 }
 
-/** For each of equal bins between two values, how many rows have each of the 256 labels. */
-export function histogram(x: Float32Array, labels: Uint8Array, from: number, to: number, nBins: number) {
+/** For each of equal bins between two values, how many rows have each of the 256 labels. With a mask, only its rows count. */
+export function histogram(
+  x: Float32Array,
+  labels: Uint8Array,
+  from: number,
+  to: number,
+  nBins: number,
+  mask: Uint8Array | null = null,
+) {
   const counts = Array.from({ length: nBins }, () => new Uint32Array(256));
   for (let row = 0; row < x.length; row++) {
     const bin = Math.floor(((x[row] - from) / (to - from)) * nBins);
-    if (bin >= 0 && bin < nBins) counts[bin][labels[row]]++;
+    if (bin >= 0 && bin < nBins && (!mask || mask[row])) counts[bin][labels[row]]++;
   }
   const tallest = Math.max(1, ...counts.map((bin) => bin.reduce((sum, count) => sum + count)));
   return { counts, tallest };

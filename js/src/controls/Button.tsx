@@ -26,6 +26,8 @@ interface ButtonProps {
   pressed?: boolean;
   expanded?: boolean;
   class?: string;
+  /** Ignores the second click of a double one, which would come after what it was about has changed. */
+  actsOnce?: boolean;
   onClick: (event: MouseEvent) => void;
 }
 
@@ -39,7 +41,7 @@ export function Button({ label, icon, children, hint, blockedBy, pressed, expand
       aria-pressed={pressed}
       aria-expanded={expanded}
       title={blockedBy || hint || (icon ? label : undefined)}
-      onClick={(event) => blockedBy || rest.onClick(event)}
+      onClick={(event) => blockedBy || (rest.actsOnce && event.detail > 1) || rest.onClick(event)}
     >
       {icon ? (
         <svg viewBox="0 0 16 16" aria-hidden="true">

@@ -2,11 +2,20 @@ import type { Bridge } from "../bridge/bridge";
 import type { ClusterExplorerContract } from "../bridge/contract";
 import { Button } from "./Button";
 
+export function obstacleToUndo(bridge: Bridge<ClusterExplorerContract>): string | null {
+  const nothing = "There is nothing to undo.";
+  if (bridge.model.recorded) return bridge.obstacleTo("undo", {}) && nothing;
+  return bridge.offlineReason.value ?? (bridge.watch("_settings").value?.canUndo ? null : nothing);
+}
+
 export function UndoButton({ bridge }: { bridge: Bridge<ClusterExplorerContract> }) {
-  const { recorded } = bridge.model;
-  const canUndo = recorded ? !bridge.obstacleTo("undo", {}) : bridge.watch("_settings").value?.canUndo;
-  const blockedBy = (!recorded && bridge.offlineReason.value) || (!canUndo && "There is nothing to undo.");
   return (
-    <Button label="Undo" class="cl-quiet" blockedBy={blockedBy} onClick={() => bridge.request("undo", {})} />
+    <Button
+      label="Undo"
+      class="cl-quiet"
+      hint="Undo (Ctrl+Z)"
+      blockedBy={obstacleToUndo(bridge)}
+      onClick={() => bridge.request("undo", {})}
+    />
   );
 }

@@ -50,17 +50,31 @@ interface SliderProps extends Omit<FieldProps<number>, "onChange"> {
   onChange: (value: number, gesture: string) => void;
 }
 
-/** The events of a range input, with a token that stays the same through one drag. */
-export function useSliding(onChange: SliderProps["onChange"]) {
-  const gesture = useRef<string | null>(null);
+/** A token for each gesture, which stays the same while a key repeats. */
+export function useGesture() {
+  const gesture = useRef({ token: "", isOver: true }).current;
   return {
-    onInput({ currentTarget }: { currentTarget: HTMLInputElement }) {
-      gesture.current ??= String(Math.random());
-      onChange(currentTarget.valueAsNumber, gesture.current);
+    token(): string {
+      if (gesture.isOver) Object.assign(gesture, { token: String(Math.random()), isOver: false });
+      return gesture.token;
     },
-    onChange() {
-      gesture.current = null;
+    end(): void {
+      gesture.isOver = true;
     },
+    onKeyDown({ repeat }: KeyboardEvent): void {
+      gesture.isOver = !(repeat && gesture.token);
+    },
+  };
+}
+
+/** The events of a range input. One drag, or one held key, is one gesture. */
+export function useSliding(onChange: SliderProps["onChange"]) {
+  const gesture = useGesture();
+  return {
+    onInput: ({ currentTarget }: { currentTarget: HTMLInputElement }) =>
+      onChange(currentTarget.valueAsNumber, gesture.token()),
+    onChange: gesture.end,
+    onKeyDown: gesture.onKeyDown,
   };
 }
 

@@ -9,9 +9,10 @@ export function paintHistogram(
   size: Size,
   { counts, tallest }: Histogram,
   colors: ColorTable,
+  strength = 1,
 ): void {
   const [binWidth, rowHeight] = [size.width / counts.length, (size.height * HISTOGRAM_TOP) / tallest];
-  pen.globalAlpha = 0.7;
+  pen.globalAlpha = 0.7 * strength;
   counts.forEach((bin, index) => {
     let top = size.height;
     bin.forEach((count, label) => {

@@ -4,9 +4,11 @@ import { NO_CLUSTER } from "../bridge/decode";
 const ON_LIGHT = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #882255 #5c4630".split(" ");
 const ON_DARK = "#2f8fd6 #e69f00 #17b387 #d98ab6 #8fd6f7 #e8692a #957ff5 #d6d64a #c2477f #c9b59a".split(" ");
 // A column's categories get other hues, so that they are not taken for clusters.
-const CATEGORIES = "#7b52ab #2aa9a0 #e0566f #8a9a2b #b07a3c #5f7fdb #e58fd0 #3f7d4e #e8b84a #7fb5c9".split(
-  " ",
-);
+// There is one for each level that a column can show, as generated ones come too close to these.
+const CATEGORIES = [
+  ..."#7b52ab #2aa9a0 #e0566f #8a9a2b #b07a3c #5f7fdb #e58fd0 #3f7d4e #e8b84a #7fb5c9".split(" "),
+  ..."#a02018 #58e898 #106088 #b868d0 #805860 #e89078 #b03878 #10e0f0 #d0c0f0 #b8d0b0".split(" "),
+];
 const SHADE_STOPS = [
   [68, 50, 150],
   [44, 120, 160],

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { captionOf, scoreOf } from "../compute/caption";
 import { plural } from "../compute/format";
 import { Button } from "../controls/Button";
@@ -18,8 +18,13 @@ export function Steps({ explorer }: PanelProps) {
       <Described controls={controls} settings={explorer.settings} />
     </span>
   );
-  return cutCaption || trace?.caption ? (
-    <div class="cl-transport">
+  const hasSteps = !(cutCaption || trace?.caption);
+  // The bar keeps its room when its controls go, or the tree below would jump from under a drag of the cut.
+  const room = useRef<number | null>(null);
+  if (hasSteps) room.current = null;
+  else room.current ??= explorer.page.root.querySelector<HTMLElement>(".cl-transport")?.offsetHeight ?? 0;
+  return !hasSteps ? (
+    <div class="cl-transport" style={{ minHeight: room.current ? `${room.current}px` : undefined }}>
       {options}
       <span class="cl-caption">{caption}</span>
       {cutCaption && explorer.bridge.offlineReason.value && (

@@ -1,8 +1,12 @@
 import { computed, signal } from "@preact/signals";
+import { maxIndex, sum } from "d3-array";
+import { NO_CLUSTER } from "../bridge/decode";
 import { cutPaths } from "../compute/cut";
 import { countLabels, gather } from "../compute/labels";
 import { layOutTree } from "../compute/tree";
 import type { Results } from "./results";
+
+const NEARLY_ALL = 0.9;
 
 /** The dendrogram's cut. It recolours everything by itself, until Python's clustering catches up. */
 export class Cut {
@@ -42,6 +46,19 @@ export class Cut {
     return { labels, leafLabels, colors, sizes: countLabels(leafLabels, count, tree.leafSizes) };
   });
 
+  /** For each cluster of the preview, the cluster of Python's that holds nearly all its rows, and how much of it. */
+  readonly sources = computed(() => {
+    const [preview, before] = [this.preview.value, this.explorer.finalLabels.value];
+    if (!preview || !before || this.isHeld.value) return null;
+    const shared = preview.sizes.map(() => new Uint32Array(NO_CLUSTER + 1));
+    for (let row = 0; row < before.length; row++) shared[preview.labels[row]][before[row]]++;
+    return shared.map((counts) => {
+      const cluster = maxIndex(counts);
+      const isWhole = counts[cluster] >= NEARLY_ALL * sum(shared, (each) => each[cluster]);
+      return counts[cluster] >= NEARLY_ALL * sum(counts) ? { cluster, isWhole } : null;
+    });
+  });
+
   constructor(readonly explorer: Results) {
     // With no Python a cut stays on show, until a saved lesson answers with other clusters.
     const run = computed(() => explorer.trace.value?.run);
@@ -50,9 +67,10 @@ export class Cut {
     );
     explorer.page.effect(() => {
       if (this.pending.value === null || this.isHeld.value) return;
-      const isOverruled = !explorer.method.value.isCut || explorer.count.value !== this.pending.value;
-      if ((isOverruled && !explorer.bridge.offlineReason.value) || this.isMatched.value)
-        this.pending.value = null;
+      const isOverruled =
+        !explorer.bridge.offlineReason.value &&
+        (!explorer.method.value.isCut || explorer.count.value !== this.pending.value);
+      if (isOverruled || this.isMatched.value) this.pending.value = null;
     });
   }
 
@@ -67,7 +85,7 @@ export class Cut {
     this.pending.value = null;
   }
 
-  release(): void {
+  release(gesture?: string): void {
     const count = this.pending.peek();
     // The cut that the edits began from changes no setting, so they stay.
     if (
@@ -77,7 +95,10 @@ export class Cut {
     )
       this.pending.value = null;
     else if (count !== null)
-      void this.explorer.settings.set({ method: this.explorer.options.peek().cutter, n_clusters: count });
+      void this.explorer.settings.set(
+        { method: this.explorer.options.peek().cutter, n_clusters: count },
+        gesture,
+      );
     this.isHeld.value = false;
   }
 }

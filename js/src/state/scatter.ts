@@ -29,6 +29,11 @@ export class ScatterScene {
 
   readonly isStrip = computed(() => this.view.value?.kind === "strip");
 
+  /** Rows that lack a value for an axis. */
+  readonly nUnplaced = computed(
+    () => this.view.value?.x.reduce((count, x) => count + Number(Number.isNaN(x)), 0) ?? 0,
+  );
+
   /** Where the rows are, or where they are gliding to. */
   readonly #places = computed(() => {
     const projection = this.view.value;
@@ -155,7 +160,7 @@ export class ScatterScene {
   }
 
   click(change: () => void): void {
-    this.explorer.selection.click(change, this.zoom.peek() !== NO_ZOOM);
+    this.explorer.selection.click(change);
   }
 
   doubleClick(): void {

@@ -45,6 +45,7 @@ export class Selection {
     readonly projection: ReadonlySignal<Projection | null>,
   ) {
     page.onDispose(() => clearTimeout(this.#clicks?.timer));
+    bridge.beforeRequest = () => this.#confirmClicks();
     page.effect(() => {
       const snapshot = bridge.watch("_selection").value;
       const isEcho = snapshot?.origin === bridge.viewId && snapshot.space === this.#selected.peek().space;
@@ -95,14 +96,12 @@ export class Selection {
     this.#tell(() => this.bridge.request("select", fields, { series: "select" }));
   }
 
-  /** Make a click's change. If a double click would mean something else, Python waits to see whether it is one. */
-  click(change: () => void, mayBeDoubled: boolean): void {
-    if (mayBeDoubled) {
-      this.#clicks ??= { before: this.#selected.peek(), requests: [] };
-      clearTimeout(this.#clicks.timer);
-      this.#clicks.timer = window.setTimeout(() => this.#confirmClicks(), DOUBLE_CLICK_MS);
-    }
-    this.#isClicking = mayBeDoubled;
+  /** Make a click's change. Python waits to see whether it is half of a double click, which selects nothing. */
+  click(change: () => void): void {
+    this.#clicks ??= { before: this.#selected.peek(), requests: [] };
+    clearTimeout(this.#clicks.timer);
+    this.#clicks.timer = window.setTimeout(() => this.#confirmClicks(), DOUBLE_CLICK_MS);
+    this.#isClicking = true;
     change();
     this.#isClicking = false;
   }

@@ -45,7 +45,7 @@ export class LiveSettings<Values extends object> {
 
   /** Each change is judged by itself. Those of one `gesture`, such as a drag, are undone as one. */
   async set(values: Changes, gesture: string | null = null): Promise<void> {
-    this.#unanswered.value = [...this.#unanswered.peek(), values];
+    if (!this.bridge.offlineReason.peek()) this.#unanswered.value = [...this.#unanswered.peek(), values];
     await this.bridge.request("set", { values, gesture }, { series: gesture ?? undefined });
     this.#unanswered.value = this.#unanswered.peek().filter((other) => other !== values);
   }

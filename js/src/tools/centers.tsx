@@ -75,14 +75,14 @@ export function centersTool(explorer: Explorer): Tool {
     if (centers.peek().length > 1) edit(centers.peek().toSpliced(index, 1));
     current.value = 0;
   };
-  /** The draft that Python has been given, which a second click must not send again. */
-  let sent: unknown = null;
+  let isSending = false;
   const runOn = async () => {
     const placed = draft.peek();
-    if (!placed || placed === sent) return;
-    sent = placed;
+    if (!placed || isSending) return;
+    isSending = true;
     const centers = placed.centers.map(({ cluster, place }): [number, ...Point] => [cluster, ...place]);
-    if (await bridge.request("place_centers", { ...placed, centers })) sent = null;
+    await bridge.request("place_centers", { ...placed, centers });
+    isSending = false;
   };
 
   return {
@@ -171,6 +171,7 @@ export function centersTool(explorer: Explorer): Tool {
           />
           <Button
             label="Run from here"
+            actsOnce
             pressed={draft.value ? true : undefined}
             blockedBy={bridge.offlineReason.value || (!draft.value && "Move, add or remove a centre first.")}
             onClick={runOn}

@@ -38,7 +38,9 @@ def pairs_of_groups() -> Dataset:
 
 
 def close_groups() -> Dataset:
-    return _dataset(*_gaussians([(-4, -1), (0, 2), (4.5, -1)], 30, 0.9))
+    """The middle one is wide, so a row at its edge lies nearer to the rows of a tight one."""
+    rng, groups = np.random.default_rng(2), [((-4, -1), 0.6), ((0, 2), 1.6), ((4.5, -1), 0.8)]
+    return _dataset(*(rng.normal(center, spread, (30, 2)) for center, spread in groups))
 
 
 def few_points() -> Dataset:

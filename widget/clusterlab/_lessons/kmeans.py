@@ -90,7 +90,7 @@ SILHOUETTES = Lesson(
             "a is a row's mean distance to the rest of its cluster, and b its least mean distance to another "
             "cluster. The silhouette is near 1 when b is far larger, near 0 on a border, and negative "
             "beyond.",
-            "Click a row on a border, then one on the far side of its cluster.",
+            "Click a row on a border, then one on the far side of its cluster. Find the negative one.",
             clouds.close_groups,
             {"n_clusters": 3, "tool": "silhouette"},
             ["scatter", "silhouette"],

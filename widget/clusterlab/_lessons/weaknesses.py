@@ -76,7 +76,7 @@ SEEDING = Lesson(
             "Farthest first",
             "With a = ∞ the next centre is always the row farthest from those so far. On clean, separate "
             "groups that gives each one a centre, every time.",
-            "Step through the picks, and predict each before it comes.",
+            "Step through the picks. The disc marks the next: why is it never in a group that has a centre?",
             clouds.five_groups,
             _seeding(float("inf"), 5),
             reach=_POWERS,

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { countAtHeight, heightOfCount, heightOfDrag } from "../../compute/cut";
 import { plural } from "../../compute/format";
+import { useGesture } from "../../controls/fields";
 import { followDrag, onKeys, pointOf } from "../../draw/gestures";
 import type { TreeScene } from "./scene";
 
@@ -10,6 +11,7 @@ const [GRIP_HEIGHT, LETTER_WIDTH, TOP_ROOM] = [16, 6, 4];
 export function CutHandle({ scene }: { scene: TreeScene }) {
   const { cut, method } = scene.explorer;
   const draggedHeight = useSignal<number | null>(null);
+  const gesture = useGesture();
   const [geometry, { width }, count] = [scene.geometry.value, scene.size.value, cut.count.value];
   if (!geometry || geometry.layout.nLeaves < 2) return null;
   const { layout, y } = geometry;
@@ -20,11 +22,11 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
   const isAbove = y(height) < TOP_ROOM;
   const text = (isAbove ? "↑ " : "") + (isActive ? plural(count, "cluster") : "Drag to cut");
   const gripWidth = 14 + LETTER_WIDTH * text.length;
-  // On a low cut, the grip stands on the line and not across the leaves.
-  const lift = y(0) - y(height) < GRIP_HEIGHT ? GRIP_HEIGHT / 2 : 0;
-  const cutTo = (clusters: number) => {
+  // The grip stands on the line if there is room, since the tree is all but empty above its cut.
+  const lift = Math.max(0, Math.min(GRIP_HEIGHT / 2, y(height) - TOP_ROOM));
+  const cutTo = (clusters: number, token?: string) => {
     cut.hold(clusters);
-    cut.release();
+    cut.release(token);
   };
   const grab = (down: PointerEvent) => {
     if (down.button !== 0) return;
@@ -44,7 +46,10 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
       click: () => (isOnGrip ? cutTo(count) : scene.click(scene.nodeAt(grabbed), down.shiftKey)),
     });
   };
-  const [fewer, more] = [() => cutTo(count - 1), () => cutTo(count + 1)];
+  const [fewer, more] = [-1, 1].map((change) => (event: KeyboardEvent) => {
+    gesture.onKeyDown(event);
+    cutTo(count + change, gesture.token());
+  });
 
   return (
     <g

@@ -141,7 +141,7 @@ export class TreeScene {
   }
 
   click(node: number | null, adds: boolean): void {
-    this.explorer.selection.click(() => this.selectBranch(node, adds), this.isZoomed.peek());
+    this.explorer.selection.click(() => this.selectBranch(node, adds));
   }
 
   doubleClick(): void {

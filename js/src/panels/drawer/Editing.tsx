@@ -54,6 +54,7 @@ export function Editing({ explorer }: PanelProps) {
       {nSelected > 0 && !open.value && (
         <Button
           label={`Make a cluster of ${plural(nSelected, "row")}`}
+          actsOnce
           blockedBy={blockedBy}
           onClick={() => bridge.request("make_cluster", { run: trace.run })}
         />
@@ -73,7 +74,7 @@ function SplitForm({ explorer, run, clusters, likely, blockedBy, close }: FormPr
       <Select label="Cluster to split" hidesLabel choices={clusters} {...bound(cluster)} />
       into
       <Select label="Parts" hidesLabel choices={PARTS} {...bound(parts)} />
-      <Button label="Split it" blockedBy={blockedBy} onClick={split} />
+      <Button label="Split it" actsOnce blockedBy={blockedBy} onClick={split} />
     </>
   );
 }
@@ -91,6 +92,7 @@ function MergeForm({ explorer, run, clusters, likely, blockedBy, close }: FormPr
       <Select label="Cluster to merge it with" hidesLabel choices={clusters} {...bound(second)} />
       <Button
         label="Merge them"
+        actsOnce
         blockedBy={blockedBy || (first.value === second.value && "Choose two different clusters.")}
         onClick={merge}
       />

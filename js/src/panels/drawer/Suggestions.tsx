@@ -34,7 +34,7 @@ export function Suggestions({ explorer }: PanelProps) {
             aria-pressed={choice.isShown}
             aria-disabled={blockedBy ? true : undefined}
             title={blockedBy ?? undefined}
-            onClick={() => blockedBy || choice.isShown || take()}
+            onClick={({ detail }) => blockedBy || detail > 1 || choice.isShown || take()}
           >
             <Thumbnail explorer={explorer} rows={suggestions.rows} choice={choice} />
             <span class="cl-suggestion-head">

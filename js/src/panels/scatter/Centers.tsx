@@ -1,9 +1,11 @@
-import { FEW_CLUSTERS, spacedOut } from "../../compute/crowding";
+import { FEW_CLUSTERS, pushedApart, spacedOut } from "../../compute/crowding";
 import { STRIP_MIDDLE } from "../../compute/strip";
 import { CenterMark } from "../../draw/CenterMark";
 import type { ScatterScene } from "../../state/scatter";
 
 const NUMBER_GAP = 24;
+/** Discs this far apart overlap, and leave each number clear. */
+const DISC_GAP = 15;
 
 /** Few centres get discs. Of many, the largest that have room get a number, and zooming in makes room. */
 export function Centers({ scene }: { scene: ScatterScene }) {
@@ -11,7 +13,8 @@ export function Centers({ scene }: { scene: ScatterScene }) {
   const areMany = (trace?.colors.length ?? 0) > FEW_CLUSTERS;
   if (areMany && scene.coloring.value) return null;
   const centers = scene.centers.value;
-  const places = centers.map(({ x, y }) => viewport.toPixels(x, scene.isStrip.value ? STRIP_MIDDLE : y));
+  const exact = centers.map(({ x, y }) => viewport.toPixels(x, scene.isStrip.value ? STRIP_MIDDLE : y));
+  const places = areMany ? exact : pushedApart(exact, DISC_GAP);
   const sizes = centers.map(({ cluster }) => trace?.sizes?.[cluster] ?? 0);
   const numbered = areMany ? spacedOut(places, sizes, NUMBER_GAP) : null;
   const size = areMany ? 0.9 : scene.view.value?.isLinear ? 1 : 0.8;

@@ -28,7 +28,14 @@ export function groupsOf(scene: ScatterScene): Group[] {
     );
     return [...levels, ...unlabelled(coloring.rest, coloring.nRest)];
   }
-  if (preview) return preview.sizes.map((size, label) => ({ label, name: "", size }));
+  if (preview) {
+    const sources = explorer.cut.sources.value;
+    return preview.sizes.map((size, label) => {
+      const source = sources?.[label];
+      const known = source && `${source.isWhole ? "" : "Part of "}${explorer.nameOf(source.cluster)}`;
+      return { label, name: known ?? (sources ? "New" : ""), size };
+    });
+  }
   if (!trace) return [];
   const isAtEnd = explorer.playback.step.value === explorer.playback.last.value;
   const counted = () =>

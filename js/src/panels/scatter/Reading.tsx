@@ -2,7 +2,7 @@ import { formatCount, formatPercent, plural } from "../../compute/format";
 import type { ScatterScene } from "../../state/scatter";
 
 /** For the header: what is unfinished or sampled. */
-export function noteOf({ explorer, maps, view, bulk, showsFarRows }: ScatterScene): string {
+export function noteOf({ explorer, maps, view, bulk, showsFarRows, nUnplaced }: ScatterScene): string {
   if (!view.value) return "";
   const [{ x, nRows, map }, trace, isHalted] = [view.value, explorer.trace.value, explorer.isHalted.value];
   const notes = [];
@@ -19,6 +19,7 @@ export function noteOf({ explorer, maps, view, bulk, showsFarRows }: ScatterScen
   }
   if (bulk.value && !showsFarRows.value)
     notes.push(`${plural(bulk.value.far.length, "far row")} out of view`);
+  if (nUnplaced.value) notes.push(`${plural(nUnplaced.value, "row")} with no place here`);
   if (explorer.selection.isSampled)
     notes.push(`a sample of ${formatCount(x.length)} of ${formatCount(nRows)} rows`);
   return notes.join(" · ");

@@ -4,7 +4,7 @@ import { ease, trailOf } from "../../compute/replay";
 import { histogram } from "../../compute/strip";
 import { paintCells } from "../../draw/cells";
 import { paintHistogram } from "../../draw/histogram";
-import { ink } from "../../draw/palette";
+import { FADED, ink } from "../../draw/palette";
 import { circle, type Paint, polyline } from "../../draw/pen";
 import { markRadius, paintMarks } from "../../draw/points";
 import type { ScatterScene } from "../../state/scatter";
@@ -15,12 +15,13 @@ const BIN_WIDTH = 12;
 export function scatterLayers(scene: ScatterScene) {
   const { explorer } = scene;
 
-  const bins = computed(() => {
+  const binsOf = (mask: Uint8Array | null) => {
     if (!scene.isStrip.value) return null;
     const { width } = scene.size.value;
     const [from, to] = [0, width].map((left) => scene.viewport.value.fromPixels([left, 0])[0]);
-    return histogram(scene.points.value.x, scene.labels.value, from, to, Math.ceil(width / BIN_WIDTH));
-  });
+    return histogram(scene.points.value.x, scene.labels.value, from, to, Math.ceil(width / BIN_WIDTH), mask);
+  };
+  const bins = computed(() => binsOf(null));
 
   const cells: Paint = (pen) => {
     const trace = scene.trace.value;
@@ -50,7 +51,10 @@ export function scatterLayers(scene: ScatterScene) {
     } else {
       paintMarks(pen, viewport, scene.points.value, style);
     }
-    if (bins.value) paintHistogram(pen, size, bins.value, style.colors);
+    if (!bins.value) return;
+    const selected = style.selected && binsOf(style.selected);
+    paintHistogram(pen, size, bins.value, style.colors, selected ? FADED : 1);
+    if (selected) paintHistogram(pen, size, { ...bins.value, counts: selected.counts }, style.colors);
   };
 
   const trails: Paint = (pen) => {

@@ -10,6 +10,7 @@ export function Finding({ explorer: { bridge }, advice: { text, remedy } }: Pane
       {remedy && (
         <Button
           label={remedy}
+          actsOnce
           blockedBy={bridge.obstacleTo("remedy", { text })}
           onClick={() => bridge.request("remedy", { text })}
         />
@@ -34,7 +35,7 @@ export function Gravest({ explorer, showAll }: PanelProps & { showAll: () => voi
       <Finding explorer={explorer} advice={first} />
       <span class="cl-toolbar-end">
         {others.length > 0 && <Button label={`${others.length} more`} class="cl-quiet" onClick={showAll} />}
-        <Button label="Leave it as it is" icon="close" class="cl-quiet" onClick={dismiss} />
+        <Button label="Leave it as it is" icon="close" actsOnce class="cl-quiet" onClick={dismiss} />
       </span>
     </p>
   );

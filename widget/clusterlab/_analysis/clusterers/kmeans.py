@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -31,7 +31,10 @@ _SEARCH_OPTIONS = {
     "n_init": ("Restarts", "How many starts to try, keeping the best"),
     "init_power": ("Seeding power", "The a of D(x)^a: 0 is random, 2 is k-means++, inf is farthest-first"),
     "init_trials": ("Candidates a pick", "1 is the textbook rule; empty is 2 + ln k"),
-    "max_iter": ("Most iterations", "For each descent. Escaping a local optimum starts another"),
+    "max_iter": (
+        "Most iterations",
+        "Lowering it stops escapes from local optima, each of which counts afresh",
+    ),
     "tol": ("Tolerance", "Stop when the centres move less than this, relative to the variance"),
     "refine": ("Escape local optima", "Move the least useful centres, and keep what lowers the cost"),
 }
@@ -142,8 +145,10 @@ class KMeans(KMeansSettings, Clusterer):
         )
         seeds_afresh = (self.has_centers and ends_centers) or "init_power" in changes
         changes = read_loss_controls(({"init": "k-means++"} if seeds_afresh else {}) | changes)
-        if "reshuffle" in changes:
-            changes["random_state"] = changes.pop("reshuffle")
+        if changes.pop("reshuffle", None) is not None:  # The browser may not know the latest seed yet.
+            changes["random_state"] = cast(int, self.random_state) + 1
+        if isinstance(limit := changes.get("max_iter"), int) and limit < KMeans.max_iter:
+            changes = {"refine": False} | changes  # Each escape would start the count again.
         if changes.get("init_power") == "inf":
             changes["init_power"] = np.inf
         return changes

@@ -56,4 +56,6 @@ def read_loss_controls(changes: dict[str, Any]) -> dict[str, Any]:
     rest = {name: value for name, value in changes.items() if name != "cap"}
     if "cap" in changes and changes["cap"] is None:
         raise ValueError("The truncated loss needs a cap. For none, choose the absolute loss.")
+    if "cap" in changes and not (isinstance(changes["cap"], int | float) and changes["cap"] > 0):
+        raise ValueError("A cap is a distance, so it must be a number above 0.")
     return rest | {"loss": Loss("absolute", cap=changes["cap"])} if "cap" in changes else rest
