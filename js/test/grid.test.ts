@@ -32,6 +32,7 @@ function explore({ labels = FINAL, nRows = 6, isSaved = false } = {}) {
         { name: "means", hasCount: true, takesCount: true },
         { name: "cutter", isCut: true, hasCount: true, takesCount: true },
       ],
+      cutter: "cutter",
       maxClusters: 6,
     });
   const [x, y] = [Float32Array.of(0, 1, 2, 10, 11, 12), Float32Array.of(0, 1, 0, 1, 0, 1)];

@@ -14,7 +14,12 @@ function explore(nRows = 4) {
   const kernel = connect();
   const { publish } = kernel;
   const settle = (method, n_clusters) =>
-    publish("_settings", { values: { method, n_clusters }, methods: METHODS, maxClusters: 250 });
+    publish("_settings", {
+      values: { method, n_clusters },
+      methods: METHODS,
+      cutter: "cutter",
+      maxClusters: 250,
+    });
   const finish = (isCut, count) =>
     publish("_trace", {
       space: "a",

@@ -6,7 +6,6 @@ import sys
 import numpy as np
 
 import clusterlab as cl
-from clusterlab._widgets.export.html import to_base64
 
 
 def explorer(data, n_clusters, **settings):
@@ -37,10 +36,7 @@ def main():
         "mask": {"bits": mask.astype(int), "packed": np.packbits(mask, bitorder="little")},
     }
 
-    def plain(value):
-        return to_base64(value) if isinstance(value, bytearray) else value.tolist()
-
-    json.dump(payloads, sys.stdout, default=plain, allow_nan=False)
+    json.dump(payloads, sys.stdout, default=lambda value: value.tolist(), allow_nan=False)
 
 
 if __name__ == "__main__":
