@@ -6,6 +6,8 @@ import { Described } from "../controls/Described";
 import { Transport } from "../controls/Transport";
 import type { PanelProps } from "../state/explorer";
 
+const heightOf = (bar: Element | null) => (bar && Number.parseFloat(getComputedStyle(bar).height)) || 0;
+
 export function Steps({ explorer }: PanelProps) {
   const { playback, cut } = explorer;
   const [trace, pendingCut] = [explorer.trace.value, cut.pending.value];
@@ -22,7 +24,7 @@ export function Steps({ explorer }: PanelProps) {
   // The bar keeps its room when its controls go, or the tree below would jump from under a drag of the cut.
   const room = useRef<number | null>(null);
   if (hasSteps) room.current = null;
-  else room.current ??= explorer.page.root.querySelector<HTMLElement>(".cl-transport")?.offsetHeight ?? 0;
+  else room.current ??= heightOf(explorer.page.root.querySelector(".cl-transport"));
   return !hasSteps ? (
     <div class="cl-transport" style={{ minHeight: room.current ? `${room.current}px` : undefined }}>
       {options}

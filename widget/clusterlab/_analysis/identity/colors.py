@@ -30,6 +30,19 @@ def carry_colors(before: np.ndarray, colors: Sequence[int], labels: np.ndarray, 
     return [kept[cluster] if cluster in kept else next(unused) for cluster in range(n_clusters)]
 
 
+def recall_colors(
+    before: np.ndarray, colors: Sequence[int], labels: np.ndarray, n_clusters: int
+) -> list[int] | None:
+    """The colours that these clusters had, if all of them, and no others, were there before."""
+    if n_clusters != len(colors) or not n_clusters:
+        return None
+    shared = contingency_table(labels, before, (n_clusters, n_clusters))
+    sizes = np.bincount(labels + 1, minlength=n_clusters + 1)[1:]
+    olds = shared.argmax(axis=1)
+    is_same = len(set(olds)) == n_clusters and (shared.max(axis=1) >= INTACT * sizes).all()
+    return [colors[old] for old in olds] if is_same else None
+
+
 def extend_colors(colors: list[int]) -> list[int]:
     """Add the colours that further clusters would get, up to the most there can be."""
     unused = (color for color in count() if color not in colors)

@@ -1,6 +1,6 @@
 """What the worker commits: a clustering with its colours, carried over from the one before."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,10 @@ from clusterlab._analysis.core.data import check_codes
 from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.tree import Tree
-from clusterlab._analysis.identity.colors import carry_colors, extend_colors
+from clusterlab._analysis.identity.colors import carry_colors, extend_colors, recall_colors
+
+_MOST_RECALLED, _RECALLED_ROWS = 12, 10_000_000
+"""Each earlier colouring has a label for every row, so large data keeps fewer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,8 @@ class Outcome:
     """For a cut, the colour of each path of its tree (see ``Tree.cut``)."""
     error: Exception | None = None
     """Why there are no clusters, if the method failed."""
+    earlier: tuple[Coloring, ...] = ()
+    """Other clusterings of these rows, the latest first. One that comes back gets its colours back."""
     key: object = field(default_factory=object)
 
     @property
@@ -56,7 +61,26 @@ class Outcome:
     def colors_for(self, space: FittedSpace, labels: np.ndarray, count: int) -> list[int]:
         """The colours that other clusters would get, even in another space or on painted rows."""
         before = space.data.take_over(self.labels, self.space.data, -1)[space.prepared.rows]
+        is_same_data, rows = space.data is self.space.data, space.prepared.rows
+        for each in (
+            self.earlier if is_same_data and not recall_colors(before, self.colors, labels, count) else ()
+        ):
+            if len(each.colors) == count and (
+                colors := recall_colors(each.labels[rows], each.colors, labels, count)
+            ):
+                return colors
         return carry_colors(before, self.colors, labels, count)
+
+    def following(self, before: "Outcome | None") -> "Outcome":
+        """This outcome, remembering the colours of the one before."""
+        if not before or before.space.data is not self.space.data:
+            return self
+        labels, count = self.labels, self.clustering.count
+        is_new = before.colors and not recall_colors(before.labels, before.colors, labels, count)
+        earlier = (
+            (Coloring(before.labels, tuple(before.colors)), *before.earlier) if is_new else before.earlier
+        )
+        return replace(self, earlier=earlier[: max(1, min(_MOST_RECALLED, _RECALLED_ROWS // len(labels)))])
 
     def colors_of_paths(self, tree: Tree) -> list[int]:
         """What the browser shows while the cut is dragged, and so what a cut must get."""

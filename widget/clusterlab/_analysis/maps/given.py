@@ -1,5 +1,6 @@
 """The user's own coordinates, which are drawn and never enter the distance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +11,15 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify
 from clusterlab._analysis.maps.base import Axis, Layout, Map, in_one_unit
 
+_MOST_ELONGATED = 4
+"""A plot is at most about this many times as wide as tall. Coordinates that differ more get a scale each."""
 _EXPECTED = "map must be 'pca', 'neighbors', or two numbers for each input row"
 
 
 class Coordinates:
     """A checked, read-only copy, with a line for each input row. A row with a NaN is not drawn."""
 
-    def __init__(self, values: Any, n_rows: int) -> None:
+    def __init__(self, values: Any, n_rows: int, labels: Sequence[Any] = ()) -> None:
         array = np.asarray(values.toarray() if sparse.issparse(values) else values)
         if array.shape != (n_rows, 2):
             found = f"the shape {array.shape}" if array.ndim else repr(values)
@@ -29,7 +32,10 @@ class Coordinates:
         if len(endless := np.flatnonzero(np.isinf(self.values).any(axis=1))):
             raise ValueError(f"map is infinite in row {endless[0]:,}. Give NaN for a row with no place.")
         self.values.flags.writeable = False
-        self.key = identify(self.values)
+        self.labels = (
+            tuple(labels) if labels and all(isinstance(each, str) for each in labels) else ("x", "y")
+        )
+        self.key = identify(self.values, self.labels)
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,12 @@ class GivenMap(Map):
             raise ValueError("map has NaN for every clustered row, so there is nothing to draw.")
 
     def fit(self, space: FittedSpace) -> Layout:
-        points, middle, unit = in_one_unit(self.coordinates.values[space.prepared.rows].T)
-        across, up = (Axis(label, float(at), unit) for label, at in zip("xy", middle, strict=True))
+        values = self.coordinates.values[space.prepared.rows].T
+        points, middle, unit = in_one_unit(values)
+        units: Sequence[float] = unit, unit
+        if (spans := np.nanmax(points, axis=1)).max() > _MOST_ELONGATED * spans.min():
+            values = np.where(np.isnan(points), np.nan, values)
+            axes, _, units = zip(*(in_one_unit(axis[None]) for axis in values), strict=True)
+            points = np.vstack(axes)
+        across, up = map(Axis, self.coordinates.labels, middle.tolist(), units)
         return Layout("projection", "Your map", points, (across, up))

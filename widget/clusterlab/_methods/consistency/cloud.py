@@ -102,7 +102,14 @@ class Approximated(Cloud):
         if tail[0] > 0 and _HEAVIEST_TAIL * np.log(tail / tail[0]).mean() > 1:
             return Optimum(np.inf, None)
         coarse = Cloud(self._rows.matrix[:_COARSE_ROWS])
-        starts = coarse._run_kmeans(n_clusters, loss, _COARSE_RUNS, refine=False, max_iter=20)
+        # k-means++ spreads centres out, and under a capped loss the best ones may crowd together.
+        starts = [
+            start
+            for init in ("k-means++", "random")
+            for start in coarse._run_kmeans(
+                n_clusters, loss, _COARSE_RUNS // 2, init=init, refine=False, max_iter=20
+            )
+        ]
         starts.sort(key=self.cost_function(loss))
         return self._best_of(
             [self._polish(each, loss) for each in self._first_distinct(starts, _POLISHED)], loss

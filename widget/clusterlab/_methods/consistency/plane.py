@@ -14,6 +14,7 @@ from clusterlab._methods.loss import Loss
 _N_RAYS = 600
 _RAYS = np.exp(2j * np.pi * (np.arange(_N_RAYS) + 0.5) / _N_RAYS)
 _OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(16)
+_NUDGE = 0.02
 _ERROR = 3e-4
 """Of a cost on Sobol's points, against quadrature."""
 
@@ -38,6 +39,12 @@ class Plane(Approximated):
 
     def _likenesses(self, best: np.ndarray, loss: Loss) -> list[np.ndarray]:
         return Population._likenesses(self, best, loss)
+
+    def _polish(self, start: np.ndarray, loss: Loss) -> np.ndarray:
+        """A descent may stop on a saddle, so it is nudged once when it has all but ended."""
+        rough = self._descend(partial(self._cost_and_slopes, loss), start, 1e-4)
+        nudge = np.random.default_rng(0).normal(0, _NUDGE * self.spread, start.shape)
+        return super()._polish(rough + nudge, loss)
 
     def _cost_and_slopes(self, loss: Loss, centers: np.ndarray) -> tuple[float, np.ndarray]:
         """Along rays from each centre to the border of its cell, or to the cap if that comes first."""

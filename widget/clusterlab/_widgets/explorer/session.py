@@ -216,6 +216,7 @@ class Session:
         if restored != colors and len(restored) == len(colors):
             colors, cut_colors = restored, None
         outcome = Outcome(run.plan.id, run.plan.title, run.space, clustering, colors, cut_colors, error)
+        outcome = outcome.following(run.committed)
         with self._lock:
             if self.run.plan.request_id != run.plan.request_id or self.run.committed is not run.committed:
                 return

@@ -18,7 +18,8 @@ class GivenCoordinates(Kind):
     chosen_by, lapses = ("map", "given"), True
 
     def read(self, name: str, given: Any, source: Source) -> Any:
-        return Coordinates(in_table_order(given, source, "map", np.nan), source.n_rows)
+        labels = list(getattr(given, "columns", ()))
+        return Coordinates(in_table_order(given, source, "map", np.nan), source.n_rows, labels)
 
     def show(self, value: Any, run: Run) -> Any:
         return value and frozen(value.values)
