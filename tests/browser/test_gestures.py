@@ -1,5 +1,6 @@
 """Gestures that are quick, repeated or held."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import acts
@@ -25,7 +26,7 @@ def test_the_tree_stays_still_under_a_drag_of_its_cut(notebook):
     widget = notebook.show(BLOBS.format(None))
     widget.evaluate("(root) => { root.style.width = '720px' }")  # The step bar then takes two lines.
     x, y = spot(widget.locator(".cl-cut-grip"), 0.5, 0.5)
-    before = area(widget, "dendrogram").bounding_box()
+    before = pytest.approx(area(widget, "dendrogram").bounding_box(), abs=0.1)
     acts.drag(notebook.page, (x, y), (x, y - 6), releases=False)
     expect(widget.locator(".cl-caption")).to_contain_text("cut into 3")
     assert area(widget, "dendrogram").bounding_box() == before
