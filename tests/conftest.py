@@ -1,12 +1,14 @@
-"""What lets two workers finish together: whole files, the longest first, by their recorded durations."""
+"""Keeps the tests from work that none of them asks for, and has two workers finish together."""
 
 import json
 import math
 import os
 from collections import Counter
 from pathlib import Path
+from weakref import WeakSet
 
 import pytest
+from ipywidgets import Widget
 
 # Idle threads of OpenMP and OpenBLAS spin, on a core that another test needs. Both read these as they load.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
@@ -43,3 +45,20 @@ def pytest_terminal_summary(terminalreporter, config):
     seconds = json.loads(DURATIONS.read_text()) | measured
     kept = {name: round(each, 1) for name, each in seconds.items() if (config.rootpath / name).exists()}
     DURATIONS.write_text(json.dumps(kept, indent=2, sort_keys=True) + "\n")
+
+
+@pytest.fixture(autouse=True)
+def _close_widgets():
+    """An open one may go on computing. Those of a module's fixtures were made earlier, and stay open."""
+    made = WeakSet()
+    Widget.on_widget_constructed(made.add)
+    yield
+    Widget.on_widget_constructed(None)
+    for widget in list(made):
+        widget.close()
+
+
+@pytest.fixture(autouse=True)
+def _open_only_marked_panels(request, monkeypatch):
+    if marker := request.node.get_closest_marker("panels"):
+        monkeypatch.setattr("clusterlab._widgets.explorer.widget.OPEN_AT_FIRST", marker.args)

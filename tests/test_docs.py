@@ -6,7 +6,6 @@ import inspect
 import re
 from pathlib import Path
 
-import ipywidgets
 import pytest
 
 import clusterlab as cl
@@ -34,8 +33,6 @@ def check_session(text, names):
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    yield
-    ipywidgets.Widget.close_all()
 
 
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=page_name)

@@ -20,6 +20,8 @@ from tests.widgets.requests import click
 
 ROOT = Path(__file__).parents[2]
 
+pytestmark = pytest.mark.panels()
+
 
 def manuals_distance():
     manual, defined = (ROOT / "docs/architecture.md").read_text(), {}

@@ -38,6 +38,8 @@ ODD_VALUES = [
     [1],
 ]
 
+pytestmark = pytest.mark.panels()
+
 
 @pytest.fixture(scope="module")
 def documents(tmp_path_factory):

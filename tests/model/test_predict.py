@@ -62,6 +62,8 @@ assert not {"traitlets", "anywidget", "IPython", "sklearn", "matplotlib"} & set(
 pathlib.Path("results").write_bytes(pickle.dumps(results))
 """
 
+pytestmark = pytest.mark.panels()
+
 
 def other_rows(data):
     if isinstance(data, pd.DataFrame):

@@ -19,6 +19,8 @@ from clusterlab._model import summaries
 RNG = np.random.default_rng(0)
 ROWS = RNG.normal(size=(300, 3)) + 6 * np.eye(3)[np.arange(300) % 3]
 
+pytestmark = pytest.mark.panels()
+
 
 def numbers_in(model, tmp_path):
     model.save(tmp_path / "model.json")

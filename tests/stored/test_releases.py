@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from ipywidgets import Widget
 
 import clusterlab as cl
 from tests.stored.cases import CASES, FOLDER, SINCE_SESSIONS, as_text, new_rows, picture
@@ -15,15 +14,11 @@ STORED = {
 }
 EVERY_CASE = CASES | SINCE_SESSIONS
 
+pytestmark = pytest.mark.panels()
+
 
 def having(part):
     return pytest.mark.parametrize(("release", "case"), [key for key in STORED if part in STORED[key]])
-
-
-@pytest.fixture(autouse=True)
-def _close_widgets():
-    yield
-    Widget.close_all()
 
 
 def test_each_release_has_its_cases():

@@ -11,6 +11,8 @@ RNG = np.random.default_rng(0)
 NOISE = RNG.normal(size=N)
 RESTARTING = np.concatenate([np.arange(1, 26), np.arange(1, 21), np.arange(1, 16)])
 
+pytestmark = pytest.mark.panels()
+
 
 @pytest.mark.parametrize(
     ("name", "cells", "role"),

@@ -73,11 +73,17 @@ def test_a_refused_setting_keeps_the_state_and_the_names(penguins):
     assert (state_of(w), w.names) == (before, {2: "Gentoo"})
 
 
-@pytest.mark.parametrize("kind", [*cl.ClusterExplorer._requests, "unknown"])
-def test_malformed_messages_change_nothing(penguins, kind):
-    w = cl.ClusterExplorer(penguins, 3)
+@pytest.fixture(scope="module")
+def named():
+    w = cl.ClusterExplorer(cl.datasets.penguins(), 3)
     w.names, w.selection = {2: "Gentoo"}, [1, 2]
-    before = state_of(w)
+    yield w
+    w.close()
+
+
+@pytest.mark.parametrize("kind", [*cl.ClusterExplorer._requests, "unknown"])
+def test_malformed_messages_change_nothing(named, kind):
+    w, before = named, state_of(named)
     handler = cl.ClusterExplorer._requests.get(kind)
     names = list(fields_of(handler)) if handler else ["x"]
     real = {"space": w._projection["space"], "run": w._trace["run"]}

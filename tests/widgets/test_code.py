@@ -6,6 +6,8 @@ import pytest
 import clusterlab as cl
 from tests.widgets.requests import click
 
+pytestmark = pytest.mark.panels("toolbar")
+
 
 def rebuilt(code, **variables):
     exec(code, variables)

@@ -8,7 +8,10 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 from sklearn.preprocessing import scale
 
 import clusterlab as cl
+from clusterlab._widgets.explorer.widget import OPEN_AT_FIRST
 from tests.widgets.requests import click, findings, open_panels, send
+
+pytestmark = pytest.mark.panels("toolbar")
 
 
 def colors_of_rows(w):
@@ -93,6 +96,7 @@ def test_edits_go_with_every_kind_of_run_and_reach_the_code_the_session_and_the_
     w.make_cluster([1, 2, 3, *np.flatnonzero(w.labels_ < 0)[:3]])
     assert w.n_clusters_ == count + 2
     assert (w.labels_[w.set_aside or []] == -1).all()
+    open_panels(w, *OPEN_AT_FIRST)  # Each of them can show the edited clusters.
     assert not w.wait()._trace["isCut"]
     rebuilt = {"data": data}
     exec(w.to_code(), rebuilt)

@@ -15,11 +15,14 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from traitlets import TraitError
 
 import clusterlab as cl
+from clusterlab._widgets.explorer.widget import OPEN_AT_FIRST
 from tests.widgets.gates import PATIENCE
 from tests.widgets.requests import click, findings, open_panels, post, send
 
 X = cl.datasets.outliers(200).data
 TABS = "clusters", "rows", "compare", "components"
+
+pytestmark = pytest.mark.panels("toolbar", "silhouette")
 
 
 class Threshold:
@@ -39,7 +42,7 @@ def controls(w):
 
 
 def export_everything(w, folder):
-    open_panels(w, *TABS)
+    open_panels(w, *OPEN_AT_FIRST, *TABS)
     for panel in ("scatter", "dendrogram", "sweep"):
         w.save_figure(folder / f"{panel}.svg", panel)
     w.save_html(folder / "page.html")

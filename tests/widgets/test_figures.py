@@ -23,6 +23,8 @@ X = cl.datasets.blobs(40).data
 TOWNS, KINDS = [f"Town {row} of Kent" for row in range(40)], np.array(["T", "Port", "Spa"])[np.arange(40) % 3]
 SCREEN_PALETTE = (Path(__file__).parents[2] / "js/src/draw/palette.ts").read_text("utf-8")
 
+pytestmark = pytest.mark.panels()
+
 
 @pytest.fixture
 def texts(tmp_path):

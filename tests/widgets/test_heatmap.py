@@ -15,6 +15,8 @@ from clusterlab._analysis.describe import groups
 from clusterlab._analysis.describe.heatmap import bands, build, cells
 from tests.widgets.requests import open_panels, send
 
+pytestmark = pytest.mark.panels()
+
 
 def show(w, **choices):
     open_panels(w, "heatmap")

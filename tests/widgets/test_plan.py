@@ -21,6 +21,8 @@ TABLES = {
     "penguins": cl.datasets.penguins()[::3],
 }
 
+pytestmark = pytest.mark.panels("dendrogram")
+
 
 def arguments_for(method, n_rows):
     given = {"labels": {"labels": np.arange(n_rows) % 3}, "estimator": {"method": DBSCAN(0.8)}}

@@ -17,6 +17,8 @@ from tests.processes import run_python
 
 MARKUP = '</script><b>"it\'s" $5 \\ $'
 
+pytestmark = pytest.mark.panels()
+
 
 def test_the_penguins_give_the_reference_figures(penguins):
     w = cl.ClusterExplorer(penguins, 3)

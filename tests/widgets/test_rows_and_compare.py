@@ -9,6 +9,8 @@ from clusterlab._analysis.core import limits
 from tests.widgets.gates import Gate
 from tests.widgets.requests import open_panels, post, send
 
+pytestmark = pytest.mark.panels()
+
 
 def ask(w, **changes):
     assert send(w, "turn_rows", query=w._rows["query"] | changes) is None

@@ -22,6 +22,8 @@ from tests.widgets.requests import click, send
 STORED = Path(__file__).with_name("session-1.json")
 SIX = [[0, 0], [0, 1], [10, 0], [10, 1], [20, 0], [20, 1]]
 
+pytestmark = pytest.mark.panels("drawer")
+
 
 @pytest.fixture
 def path(tmp_path):
