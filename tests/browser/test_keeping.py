@@ -64,3 +64,26 @@ def test_an_edited_tree_is_no_cut_until_it_is_cut_again(notebook):
     expect(widget).to_contain_text("discarded your edit")
     button(widget, "Undo").click()
     acts.expect_clusters(widget, 4)
+
+
+def test_cells_that_name_and_edit_agree_with_later_clicks_however_often_they_run(notebook):
+    widget = notebook.show(CELL.replace('session="penguins.json"', '3, session="cells.json"'))
+    notebook.run("w.names = {0: 'Adelie', 1: 'Chinstrap', 2: 'Gentoo'}\nw.merge(0, 1)")
+    notebook.run("w.split('Gentoo', 2)")
+    acts.expect_clusters(widget, 3)
+    widget.get_by_label("Name of cluster 2").fill("Large")
+    widget.get_by_label("Name of cluster 2").press("Enter")
+    button(widget, "Split").click()
+    widget.get_by_label("Parts").select_option("2")
+    button(widget, "Split it").click()
+    acts.expect_clusters(widget, 4)
+    before = notebook.ask("w.to_frame().to_csv()")
+    assert "Large" in before
+
+    notebook.js("await panel.sessionContext.restartKernel()")
+    for _ in range(2):
+        notebook.command("notebook:run-all-cells")
+        assert notebook.ask("w.to_frame().to_csv()") == before
+        assert notebook.ask("w._edits['remarks']") == []
+    assert notebook.ask("all(call.cell for call in w._keeper.journal.calls)")
+    assert not notebook.errors

@@ -46,7 +46,7 @@ def export_everything(w, folder):
     for panel in ("scatter", "dendrogram", "sweep"):
         w.save_figure(folder / f"{panel}.svg", panel)
     w.save_html(folder / "page.html")
-    rebuilt = {"data": X}
+    rebuilt = {"X": X}
     exec(w.to_code(), rebuilt)
     assert rebuilt["w"].to_frame().equals(w.to_frame())
     assert len(w.profile()) == len(w.cluster_centers_) == len(w._profiles["clusters"]) == w.n_clusters_
@@ -135,7 +135,7 @@ def test_any_object_with_fit_predict_works_and_cannot_harm_the_data():
     assert controls(w) == {"cut": 0}
     click(w, **{"estimator.cut": 2.5})
     assert adjusted_rand_score(w.labels_, X[:, 0] > 2.5) == 1
-    rebuilt = {"data": X, "estimator": Threshold()}
+    rebuilt = {"X": X, "estimator": Threshold()}
     exec(w.to_code(), rebuilt)
     np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
 

@@ -92,7 +92,7 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
         if name == "kmeans":
             open_panels(w, "clusters", "heatmap", "rows", "compare", "components", "data sheet")
             w.save_html(tmp_path / "page.html")
-            rebuilt = {"data": data}
+            rebuilt = {"data": data, "X": X}
             exec(w.to_code(), rebuilt)
             np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
             assert len(w.profile()) == len(w.cluster_centers_) == len(w._profiles["clusters"])
@@ -234,7 +234,7 @@ def test_stored_code_keeps_an_arrays_codes_in_the_distance():
     data = np.column_stack([X[:, 0], GROUP])
     w = cl.ClusterExplorer(data, 3, columns=["size", "code"], categories=["code"])
     for columns in (["size"], ["size", "code"]):
-        rebuilt = {"data": data}
+        rebuilt = {"data": data, "X": X}
         exec(w.to_code(), rebuilt)
         assert rebuilt["w"].columns == w.columns == columns
         w.columns = ["size", "code"]
@@ -263,6 +263,6 @@ def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metri
     reaches = np.maximum(distances, np.maximum.outer(cores, cores))
     tree = hierarchy.single(squareform(reaches, checks=False))
     np.testing.assert_allclose(w.linkage_matrix_[:, 2], tree[:, 2], atol=1e-6)
-    rebuilt = {"data": data}
+    rebuilt = {"data": data, "X": X}
     exec(w.to_code(), rebuilt)
     np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)

@@ -152,6 +152,7 @@ export interface Edits {
   count: number;
   line: string | null;
   remarks: Array<string>;
+  isCarried: boolean;
 }
 
 /** The share of each row's ``nNeighbors`` that the quick map keeps, and a map that keeps many more. */
@@ -769,6 +770,7 @@ export interface ClusterExplorerContract {
     make_cluster: {
       run: string;
     };
+    cluster_afresh: Record<string, never>;
     step: {
       run: string;
       step: number;

@@ -51,7 +51,9 @@ class Run:
         if state.space.data is not self.space.data:
             run = replace(run, first_coloring=None)
         if (state.edits or state.n_discarded) and run.plan.request_id != self.plan.request_id:
-            return run.having(edits=(), n_discarded=len(state.edits))
+            # A step to another count and back must not end the word of how to get the edits again.
+            is_same_search = run.space is self.space and state.method == self.state.method
+            return run.having(edits=(), n_discarded=len(state.edits) or state.n_discarded * is_same_search)
         return run
 
     def changed(self, settings: Mapping[str, Any]) -> "Run":

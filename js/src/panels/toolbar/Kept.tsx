@@ -26,7 +26,10 @@ export function Kept({ explorer: { bridge } }: PanelProps) {
       )}
       {edits?.line && (
         <p class={edits.count ? "cl-alert cl-edited" : "cl-alert"} aria-live="polite">
-          {edits.line}
+          <span>{edits.line}</span>
+          {edits.isCarried && (
+            <Button label="Cluster afresh" onClick={() => bridge.request("cluster_afresh", {})} />
+          )}
         </p>
       )}
     </>

@@ -13,6 +13,8 @@ from clusterlab._analysis.core.row_set import RowSet
 
 INTACT = 0.75
 """A named cluster is flagged when it keeps, or is made of, less than this share of the rows named."""
+_LEAST_SHARE, _LEAST_SHARE_WITH_NOISE = 0.25, 0.1
+"""Of a name's rows that are in clusters, and of all of them. A cluster with fewer is only a fragment."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,8 @@ def place_names(names: Sequence[Name], labels: np.ndarray, n_clusters: int) -> N
     likeness = shared / (named_sizes + sizes - shared)
     # A name may sit only where most of its rows went, never on a cluster that got a few strays.
     likeness[shared < shared.max(axis=1, keepdims=True) / 2] = 0
+    n_members = np.array([[np.count_nonzero(name.members.mask)] for name in names])
+    likeness[(of_name < _LEAST_SHARE) | (shared < _LEAST_SHARE_WITH_NOISE * n_members)] = 0
     is_mostly_named = of_cluster > 0.5
     has_other_parts = is_mostly_named.sum(axis=1, keepdims=True) > is_mostly_named
     is_whole = (of_name >= INTACT) & (of_cluster >= INTACT) & ~has_other_parts

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, TypedDict
 
 from clusterlab._analysis import editing
+from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
@@ -16,10 +17,11 @@ class Edits(TypedDict):
     count: int
     line: str | None
     remarks: list[str]
+    isCarried: bool
 
 
-def edits(count: int, line: str | None, remarks: tuple[str, ...]) -> Edits:
-    return Edits(count=count, line=line, remarks=list(remarks))
+def edits(made: tuple[Edit, ...], line: str | None, remarks: tuple[str, ...]) -> Edits:
+    return Edits(count=len(made), line=line, remarks=list(remarks), isCarried=made != editing.by_hand(made))
 
 
 def split(session: Session, *, run: str, cluster: int, count: int | Literal["auto"]) -> None:
@@ -32,6 +34,14 @@ def merge(session: Session, *, run: str, clusters: list[int]) -> None:
 
 def make_cluster(session: Session, *, run: str) -> None:
     _edit(session, run, lambda now: editing.make_cluster(now, now.state.selection))
+
+
+def cluster_afresh(session: Session) -> None:
+    def edit(run: Run) -> Run:
+        n_by_hand = len(editing.by_hand(run.state.edits))
+        return run.having(edits=(), n_discarded=n_by_hand) if run.state.edits else run
+
+    session.change(edit)
 
 
 def _edit(session: Session, run_id: str, make: Callable[[Run], Run]) -> None:
@@ -49,8 +59,8 @@ def _edit(session: Session, run_id: str, make: Callable[[Run], Run]) -> None:
 VIEWS = [
     View(
         "_edits",
-        lambda run: (len(run.state.edits), next(editing.describe_edits(run), None), run.remarks),
+        lambda run: (run.state.edits, next(editing.describe_edits(run), None), run.remarks),
         edits,
-        requests=[split, merge, make_cluster],
+        requests=[split, merge, make_cluster, cluster_afresh],
     )
 ]
