@@ -1,9 +1,14 @@
 """Generated code on the table that it was written for, and on others."""
 
+import ast
+import inspect
+import re
+
 import numpy as np
 import pytest
 
 import clusterlab as cl
+from tests.widgets.notebooks import customers, remarks, result
 from tests.widgets.requests import click
 
 pytestmark = pytest.mark.panels("toolbar")
@@ -55,6 +60,45 @@ def test_no_name_goes_to_a_cluster_that_joins_two(named, penguins):
     assert rebuilt(named.to_code().replace("n_clusters=3", "n_clusters=2"), data=penguins).names == {
         1: "Gentoo"
     }
+
+
+@pytest.mark.parametrize("as_given", [lambda table: table, lambda table: table.drop(columns="customer_id")])
+def test_rows_that_were_set_aside_or_edited_are_the_same_rows_in_another_order(as_given):
+    table = as_given(customers())
+    w = cl.ClusterExplorer(table, 4, set_aside=[5])
+    w.merge(0, 1)
+    w.make_cluster(range(10, 30))
+    w.names = {3: "Mine"}
+    again = rebuilt(w.to_code(), data=table.sort_values("spend").reset_index(drop=True))
+    assert result(again, [*table.columns]).equals(result(w, [*table.columns]))
+
+
+def test_on_a_changed_table_rows_are_found_by_their_ids_or_else_left_alone():
+    table = customers()
+    w = rebuilt(cl.ClusterExplorer(table, 4, set_aside=[5]).to_code(), data=table[2:])
+    assert (w.set_aside, remarks(w)) == ([3], "")
+    table = table.drop(columns="customer_id")
+    w = rebuilt(cl.ClusterExplorer(table, 4, set_aside=[5]).to_code(), data=table[2:])
+    assert (w.set_aside, '"set_aside" was left out' in remarks(w)) == (None, True)
+
+
+def test_edits_and_names_stand_on_a_fresh_sample_with_the_same_clusters():
+    w = cl.ClusterExplorer(customers(), 4)
+    w.merge(0, 1)
+    w.names = {0: "Near", 2: "Far"}
+    again = rebuilt(w.to_code(), data=(new := customers(seed=1)))
+    assert (again.names, again.labels_.tolist()) == (w.names, w.predict(new).tolist())
+
+
+def test_the_code_has_no_default_no_trick_and_one_unreadable_line(named):
+    named.merge(0, 1)
+    code = named.to_code()
+    call = next(node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call))
+    defaults = inspect.signature(cl.ClusterExplorer).parameters
+    assert all(ast.literal_eval(each.value) != defaults[each.arg].default for each in call.keywords)
+    assert ast.unparse(call.args[0]) == "data"
+    assert len(re.findall(r"[A-Za-z0-9+/]{16,}", code)) == 1
+    assert max(map(len, code.splitlines())) <= 110
 
 
 def test_the_code_is_in_the_browser_before_export_is_opened(named):

@@ -223,3 +223,29 @@ def test_unchanged_clusters_keep_their_colours_at_any_count():
         assert is_same.any()
         assert (colors_of_rows(w) == colors)[is_same].all()
         assert len(set(w._trace["colors"])) == count
+
+
+def test_the_word_of_discarded_edits_outlasts_a_step_and_back(penguins):
+    w = cl.ClusterExplorer(penguins, 3)
+    w.merge(0, 1)
+    for count in (4, 3):
+        click(w, n_clusters=count)
+    assert "discarded your edit. Undo" in w._edits["line"]
+
+
+def test_a_name_does_not_follow_onto_a_fragment(penguins):
+    w = cl.ClusterExplorer(penguins, 2)
+    w.names = {0: "Small"}
+    w.split(0, 12)
+    assert (w.names, w.wait()._names["flags"][0]) == ({}, "Split from Small")
+    w.undo()
+    assert w.names == {0: "Small"}
+
+
+def test_a_profile_does_not_count_filled_gaps_and_a_figure_takes_any_name(penguins, tmp_path):
+    table = penguins.assign(body_mass_g=penguins.body_mass_g.mask(penguins.index % 3 == 0))
+    w = cl.ClusterExplorer(table, 2, missing="median")
+    np.testing.assert_allclose(w.profile().body_mass_g, table.body_mass_g.groupby(w.labels_).mean())
+    w.names = {0: "Broken \ud83d text"}
+    w.save_figure(tmp_path / "plot.svg")
+    assert "Broken" in (tmp_path / "plot.svg").read_text("utf-8")

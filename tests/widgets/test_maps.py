@@ -216,6 +216,9 @@ def test_code_pages_and_figures_have_the_same_map(chosen, tmp_path):
     w = cl.ClusterExplorer(table, 4, columns=list("abcde"), method="mixture", **chosen).wait()
     rebuilt, shown = {"data": table}, (w._slow_map or {}).get("projection", w._projection)
     exec(w.to_code(), rebuilt)
+    if w._session.run.state.map == "given":
+        assert "pass it as map" in w.to_code()
+        rebuilt["w"].map = PLACES
     np.testing.assert_array_equal(
         rebuilt["w"].wait()._session.run.plan.map.layout.points[0], array_of(shown["x"])
     )

@@ -9,7 +9,7 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 import clusterlab as cl
-from clusterlab._analysis.document.journal import Site
+from clusterlab._analysis.document.session.journal import Site
 from clusterlab._widgets.explorer.saving.sites import Sites
 from tests.widgets.notebooks import customers, remarks, result, run_all
 from tests.widgets.requests import click, send

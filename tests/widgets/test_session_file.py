@@ -1,6 +1,8 @@
 """The session file: what comes back, what wins, and that the file is never harmed."""
 
+import errno
 import json
+import os
 import random
 import shutil
 import sys
@@ -13,9 +15,10 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 import clusterlab as cl
-from clusterlab._analysis.document.work import CHOICES
+from clusterlab._analysis.document.session.work import CHOICES
 from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._files import codec
+from clusterlab._files.arrays import pack
 from tests.processes import run_python
 from tests.widgets.requests import click, send
 
@@ -218,6 +221,59 @@ def test_a_failed_write_shows_until_one_succeeds(tmp_path):
     assert (w._unsaved, cl.ClusterExplorer(SIX, 2, session=path).n_clusters) == (None, 3)
 
 
+def test_closing_saves_what_a_failed_write_left_out(path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    w = cl.ClusterExplorer(SIX, 2, session=path).wait()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        w.n_clusters = 3
+        assert "No space left" in repr(w.wait())
+    w.close()
+    assert cl.ClusterExplorer(SIX, 2, session=path).n_clusters == 3
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_small_file_that_claims_many_rows_is_refused_before_it_is_inflated(penguins, path, version):
+    document = stored_work(penguins, path, version)
+    zeros = pack(np.zeros(3_000_000, np.uint32))
+    if version == 1:
+        document["table"]["marks"] = zeros
+    else:
+        document["work"]["table"]["order"] = zeros
+    path.write_text(json.dumps(document))
+    with pytest.raises(ValueError, match="must have at most"):
+        cl.ClusterExplorer(penguins, 3, session=path)
+
+
+def test_a_model_does_not_replace_a_session(path):
+    w = cl.ClusterExplorer(SIX, 2, session=path).wait()
+    before = path.read_text()
+    with pytest.raises(ValueError, match="replaces only a model"):
+        w.to_model().save(path)
+    assert path.read_text() == before
+
+
+def test_a_painting_of_version_1_comes_back_and_is_rewritten_as_strokes(path):
+    table = pd.DataFrame({"x": [0.5, 1, 5, 5.5, 9, 9.5], "y": [0.5, 2, 4, 4.5, 9, 8]}, range(10, 16))
+    shutil.copy(STORED.with_name("session-1-painted.json"), path)
+    for _ in range(2):
+        w = cl.ClusterExplorer(table, 2, session=path)
+        frame = w.to_frame()
+        assert frame.index.tolist() == [10, 12, 13, 14, 15, 16, 17]
+        assert frame[["x", "y"]].to_numpy().tolist() == [
+            [0.5, 0.5],
+            [6, 5],
+            [5.5, 4.5],
+            [9, 9],
+            [9.5, 8],
+            [7, 7],
+            [2, 2],
+        ]
+        assert (w.names, remarks(w), '"marks"' in path.read_text()) == ({0: "Low"}, "", False)
+
+
 def test_the_browser_cannot_name_a_path(path):
     assert "no control for session" in click(cl.ClusterExplorer(SIX), session=str(path))
 
@@ -228,11 +284,18 @@ def places_in(node):
         yield from places_in(node[key])
 
 
-def test_a_damaged_file_gives_a_working_explorer_or_a_clear_error(penguins, path):
-    rng, n_refused = random.Random(0), 0
+def stored_work(penguins, path, version):
+    if version == 2:
+        work_on(cl.ClusterExplorer(penguins, 3, session=path)).close()
+    return json.loads((STORED if version == 1 else path).read_text())
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_damaged_file_gives_a_working_explorer_or_a_clear_error(penguins, path, version):
+    rng, n_refused, whole = random.Random(0), 0, json.dumps(stored_work(penguins, path, version))
     junk = [None, True, -1, 0, 10**30, 1.5, "", "os.system", [], [[]], [None, 1], {}, {"rows": "AA=="}]
     for _ in range(150):
-        document = json.loads(STORED.read_text())
+        document = json.loads(whole)
         node, key = rng.choice([*places_in(document)])
         if rng.random() < 0.2:
             del node[key]

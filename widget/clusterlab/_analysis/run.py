@@ -62,8 +62,6 @@ class Run:
             return self
         if state.tool != self.state.tool:
             state = _without_overrides(state, keeping=settings)
-        if state.options["labels"] not in (None, self.state.options["labels"]):
-            state = replace(state, names=tuple(name for name in state.names if not name.is_adopted))
         run = self.at(state)
         return with_given_names(run) if run.plan.request_id != self.plan.request_id else run
 

@@ -23,7 +23,19 @@ def read_setting(name: str, given: Any, source: Source) -> Any:
 
 
 def apply_settings(run: Run, settings: Mapping[str, Any]) -> Run:
-    return _checked(run.changed(settings), run.state.differences(settings))
+    changes = run.state.differences(settings)
+    if changes.get("labels"):  # They bring names of their own.
+        run = run.having(names=tuple(name for name in run.state.names if not name.is_adopted))
+    return _checked(run.changed(settings), changes)
+
+
+def as_assigned(traits: Mapping[str, Any]) -> dict[str, Any]:
+    """Labels that are assigned are shown, whichever method is assigned with them."""
+    return {n: each for n, each in traits.items() if n != "method" or traits.get("labels") is None}
+
+
+def leaves_given_labels(run: Run, traits: Mapping[str, Any]) -> bool:
+    return run.state.method == "labels" and "method" in traits
 
 
 def start_run(state: State, settings: Mapping[str, Any]) -> Run:
@@ -32,8 +44,8 @@ def start_run(state: State, settings: Mapping[str, Any]) -> Run:
 
 def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
     source, given = state.space.data.source, state.keyed(traits)
-    if not isinstance(given.get("map", ""), str):
-        given |= {"map": "given", "coordinates": np.asarray(None) if given["map"] is None else given["map"]}
+    if not isinstance(given.get("map"), str | None):
+        given |= {"map": "given", "coordinates": given["map"]}
     if hasattr(given.get("method"), "fit_predict"):
         given |= {"method": "estimator", "estimator": given["method"]}
     elif "method" in given:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from clusterlab._analysis import editing
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.document.recall import Memory, recall
+from clusterlab._analysis.document.code.recall import Memory, recall
 from clusterlab._analysis.run import Playhead, Run
 from clusterlab._analysis.settings.assign import apply_settings, read_names, read_step, read_traits
 from clusterlab._analysis.state import State

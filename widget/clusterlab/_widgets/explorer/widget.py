@@ -21,11 +21,17 @@ from clusterlab._analysis.core.measured import unfold
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import NotReady, if_ready
-from clusterlab._analysis.document.code import find_variable, write_code
+from clusterlab._analysis.document.code.recall import Memory, check_edits
+from clusterlab._analysis.document.code.writing import find_variable, write_code
 from clusterlab._analysis.document.modelling import to_model
-from clusterlab._analysis.document.recall import Memory, check_edits
 from clusterlab._analysis.run import Run
-from clusterlab._analysis.settings.assign import split_columns, start_run, without_defaults
+from clusterlab._analysis.settings.assign import (
+    as_assigned,
+    leaves_given_labels,
+    split_columns,
+    start_run,
+    without_defaults,
+)
 from clusterlab._analysis.settings.linkable import Names
 from clusterlab._analysis.settings.traits import TRAITS, write_traits
 from clusterlab._analysis.state import State
@@ -428,15 +434,6 @@ class ClusterExplorer(LiveWidget):
         return super()._read(name)
 
     def _assign(self, changes: dict[str, Any]) -> None:
-        if changes.get("labels") is not None:
-            changes.pop("method", None)
-        # Stored code may give labels and at once choose another method, and expects no names of them.
-        if (
-            not (self._has_been_seen or self._is_displayed)
-            and self._session.run.state.names
-            and "method" in changes
-        ):
-            self._session.change(lambda run: run.having(names=()))
         if "selection" in changes:
             with refusing():
                 rows = self._read_rows(changes["selection"], "selection")
@@ -447,7 +444,11 @@ class ClusterExplorer(LiveWidget):
         elif "step" in changes:
             self._calls.move_playhead(changes["step"])
         else:
-            self._calls.assign(changes)
+            # Stored code may give labels and at once choose another method, and expects no names of them.
+            is_fresh = not (self._has_been_seen or self._is_displayed)
+            if is_fresh and leaves_given_labels(self._session.run, as_assigned(changes)):
+                self._session.change(lambda run: run.having(names=()))
+            self._calls.assign(as_assigned(changes))
 
     def _open(self, *, origin: str, panels: list[str]) -> None:
         """The panels that one browser view has open."""

@@ -14,7 +14,7 @@ from clusterlab._tables import Source
 
 
 class Labels(Kind):
-    chosen_by = "method", "labels"
+    chosen_by, lapses = ("method", "labels"), True
 
     def read(self, name: str, given: Any, source: Source) -> Any:
         return GivenLabels(copy.deepcopy(given), *read_labels(given, source))

@@ -7,10 +7,10 @@ from threading import Lock
 from time import time_ns
 from typing import Any
 
-from clusterlab._analysis.document.journal import Journal, Site
-from clusterlab._analysis.document.reopening import Reopened
-from clusterlab._analysis.document.shelf import FORMAT, Shelf, read_shelf
-from clusterlab._analysis.document.work import Recorder
+from clusterlab._analysis.document.session.journal import Journal, Site
+from clusterlab._analysis.document.session.reopening import Reopened
+from clusterlab._analysis.document.session.shelf import FORMAT, Shelf, read_shelf
+from clusterlab._analysis.document.session.work import Recorder
 from clusterlab._analysis.run import Run
 from clusterlab._files.disk import Document, Refused, locate
 from clusterlab._kernels.progress import watching

@@ -12,10 +12,10 @@ from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import keys_of, quietly
-from clusterlab._analysis.document import revising
-from clusterlab._analysis.document.journal import Site
-from clusterlab._analysis.document.recall import Memory
-from clusterlab._analysis.document.work import Call, Given, describe_settings, form_of
+from clusterlab._analysis.document.code.recall import Memory
+from clusterlab._analysis.document.session import revising
+from clusterlab._analysis.document.session.journal import Site
+from clusterlab._analysis.document.session.work import Call, Given, describe_settings, form_of
 from clusterlab._analysis.identity.marks import digest
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import read_names

@@ -7,7 +7,7 @@ from types import FrameType
 
 from IPython import get_ipython
 
-from clusterlab._analysis.document.journal import Site
+from clusterlab._analysis.document.session.journal import Site
 from clusterlab._analysis.identity.marks import digest
 from clusterlab._widgets.runtime.worker import is_worker_thread
 

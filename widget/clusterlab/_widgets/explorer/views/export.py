@@ -1,7 +1,7 @@
 """The code on the Export sheet. It is sent before the sheet is opened, so that it outlives the kernel."""
 
 from clusterlab._analysis.core.stages import keys_of
-from clusterlab._analysis.document.code import write_code
+from clusterlab._analysis.document.code.writing import write_code
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.view import View
 

@@ -9,9 +9,9 @@ from clusterlab._analysis import editing
 from clusterlab._analysis.core.data import EXAMPLES, Data, read_data
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.painting import paint
-from clusterlab._analysis.document.following import Follower, find_rows
 from clusterlab._analysis.document.remaking import remake, settle
-from clusterlab._analysis.document.work import (
+from clusterlab._analysis.document.session.following import Follower, find_rows
+from clusterlab._analysis.document.session.work import (
     CHOICES,
     RELEASE,
     Call,

@@ -12,7 +12,7 @@ from clusterlab._analysis.core.data import Stroke
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.stages import if_ready
-from clusterlab._analysis.document.outline import Outline, outline_of
+from clusterlab._analysis.document.session.outline import Outline, outline_of
 from clusterlab._analysis.identity.marks import digest
 from clusterlab._analysis.identity.names import Name
 from clusterlab._analysis.identity.outcome import Coloring

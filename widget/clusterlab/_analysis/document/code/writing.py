@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clusterlab._analysis.document.recall import Memory, remember
+from clusterlab._analysis.document.code.recall import Memory, remember
 from clusterlab._analysis.identity.tables import digest_rows
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.arguments import write_arguments

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clusterlab._analysis.document import version1
-from clusterlab._analysis.document.reopening import MOST_ARRAYS, Reopened, Saved
-from clusterlab._analysis.document.work import Work
+from clusterlab._analysis.document.session import version1
+from clusterlab._analysis.document.session.reopening import MOST_ARRAYS, Reopened, Saved
+from clusterlab._analysis.document.session.work import Work
 from clusterlab._analysis.identity.tables import TableRecord
 from clusterlab._analysis.run import Run
 from clusterlab._files import codec

@@ -9,8 +9,8 @@ import numpy as np
 from clusterlab._analysis.choose import auto
 from clusterlab._analysis.core.data import EXAMPLES, Stroke, read_data
 from clusterlab._analysis.core.edits import Edit
-from clusterlab._analysis.document.reopening import MOST_ARRAYS, Saved
-from clusterlab._analysis.document.work import (
+from clusterlab._analysis.document.session.reopening import MOST_ARRAYS, Saved
+from clusterlab._analysis.document.session.work import (
     Call,
     Given,
     Moment,

@@ -7,7 +7,7 @@ that has changed takes the place of its earlier self.
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from clusterlab._analysis.document.work import Call, Given
+from clusterlab._analysis.document.session.work import Call, Given
 
 _MOST_CALLS = 500
 """Only a long loop makes more, and its early turns have left nothing behind."""

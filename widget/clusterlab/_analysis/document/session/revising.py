@@ -12,8 +12,8 @@ from clusterlab._analysis.core.data import Data
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.document.remaking import remake, settle
-from clusterlab._analysis.document.reopening import MOST_ARRAYS, describe_lost_edits
-from clusterlab._analysis.document.work import Call, Given, Moment
+from clusterlab._analysis.document.session.reopening import MOST_ARRAYS, describe_lost_edits
+from clusterlab._analysis.document.session.work import Call, Given, Moment
 from clusterlab._analysis.identity.names import INTACT, Name
 from clusterlab._analysis.plan import resolve
 from clusterlab._analysis.run import Run
@@ -152,7 +152,6 @@ def on_other_data(call: Call, before: Data, data: Data) -> Call:
         return RowSet(data.take_over(rows.mask, before, False))
 
     settings = {name: form for name, form in call.before.settings.items() if not KINDS[name].lapses}
-    settings.pop("labels", None)
     names = tuple(replace(name, members=move(name.members)) for name in call.before.names)
     clusters = call.clusters and {key: move(rows) for key, rows in call.clusters.items()}
     return replace(

@@ -16,8 +16,8 @@ from clusterlab._analysis.core.painting import paint
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
-from clusterlab._analysis.document import version2_code
-from clusterlab._analysis.document.profiles import Profile, profiles_of, recognise
+from clusterlab._analysis.document.code import version2
+from clusterlab._analysis.document.code.profiles import Profile, profiles_of, recognise
 from clusterlab._analysis.document.remaking import settle
 from clusterlab._analysis.identity.colors import carry_colors
 from clusterlab._analysis.identity.marks import digest, mark_ids, secret_order
@@ -46,7 +46,7 @@ class Memory:
     colors: Sequence[int] = ()
     profiles: Mapping[int, Profile] = field(default_factory=dict)
     strokes: Sequence[Sequence[Any]] = ()
-    clusters: Sequence[version2_code.Remembered] = ()
+    clusters: Sequence[version2.Remembered] = ()
 
 
 def remember(run: Run, by_row: Mapping[str, np.ndarray]) -> Memory:
@@ -83,10 +83,10 @@ def recall(run: Run, memory: Memory) -> Run:
             run = apply_settings(run, read_traits(run.state, {name: values}))
     unedited = settle(run.having(edits=()))
     if memory.clusters:
-        is_same = version2_code.fingerprint(unedited) == memory.fingerprint
-        edited = _with_edits(unedited, memory.edits, version2_code.read_rows) if is_same else None
-        memory = replace(memory, **version2_code.names_and_colors(memory.clusters))
-        earlier = version2_code.recognise(edited or settle(run), memory.clusters, is_same)
+        is_same = version2.fingerprint(unedited) == memory.fingerprint
+        edited = _with_edits(unedited, memory.edits, version2.read_rows) if is_same else None
+        memory = replace(memory, **version2.names_and_colors(memory.clusters))
+        earlier = version2.recognise(edited or settle(run), memory.clusters, is_same)
     else:
         edited, earlier = _try_edits(unedited, memory, has_same_rows)
     lost += ["its edits were not made"] if memory.edits and not edited else []

@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab._analysis.core.data import Labelling
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.document.work import Call, Given, Moment, Work
+from clusterlab._analysis.document.session.work import Call, Given, Moment, Work
 from clusterlab._analysis.identity.names import Name, place_names
 from clusterlab._analysis.identity.tables import Match, no_match
 from clusterlab._tables import Source

@@ -1,0 +1,1 @@
+"""Generated code: writing it, and putting back what it gives to ``restore``."""
