@@ -9,7 +9,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.arguments import write_arguments
 from clusterlab._analysis.settings.script import Script
 
-_WIDTH = 100
+_WIDTH = 110
 _OWN_NAMES = ("w", "cl")
 
 
@@ -51,17 +51,21 @@ def _write_memory(memory: Memory, script: Script) -> Iterator[str]:
 
 
 def _keyword(name: str, value: Any, script: Script) -> str:
+    return _laid_out(f"{name}=", value, script, depth=1)
+
+
+def _laid_out(lead: str, value: Any, script: Script, depth: int) -> str:
     if isinstance(value, dict):
-        items = [f"{key!r}: {script.literal(item)}" for key, item in value.items()]
-        return "\n".join(_bracketed(f"{name}={{", items, "}"))
+        items = [_laid_out(f"{key!r}: ", item, script, depth + 1) for key, item in value.items()]
+        return "\n".join(_bracketed(lead + "{", items, "}", depth))
     if isinstance(value, list):
-        return "\n".join(_bracketed(f"{name}=[", [*map(script.literal, value)], "]"))
-    return f"{name}={script.literal(value)}"
+        return "\n".join(_bracketed(lead + "[", [*map(script.literal, value)], "]", depth))
+    return lead + script.literal(value)
 
 
-def _bracketed(opening: str, items: list[str], closing: str) -> list[str]:
+def _bracketed(opening: str, items: list[str], closing: str, depth: int = 0) -> list[str]:
     """On one line if that fits, and otherwise a line for each item."""
     line = opening + ", ".join(items) + closing
-    if len(line) <= _WIDTH - 5 and "\n" not in line:  # It may yet be indented, and get a comma.
+    if 4 * depth + len(line) < _WIDTH and "\n" not in line:
         return [line]
     return [opening, *("    " + f"{item},".replace("\n", "\n    ") for item in items), closing]
