@@ -34,7 +34,7 @@ def test_names_follow_painted_rows_and_undo_restores_the_table():
     send(w, "paint", mode="erase", path=[[0, 0]], radii=[1, 1])
     send(w, "paint", mode="add", path=[[20, 1]], radii=[1, 1])
     assert w.to_frame().cluster_name.tolist() == ["0", "right", "right", "right"]
-    rebuilt = {}
+    rebuilt = {"data": table}
     exec(w.to_code(), rebuilt)
     pd.testing.assert_frame_equal(rebuilt["w"].to_frame(), w.to_frame())
 
@@ -203,7 +203,7 @@ def test_painted_rows_keep_their_index(index, new, tmp_path):
     w = cl.ClusterExplorer(table, 2, tool="paint", session=path)
     assert send(w, "paint", mode="add", path=[[9, 9]], radii=[1, 1]) is None
     assert send(w, "paint", mode="erase", path=[[0, 0]], radii=[1, 1]) is None
-    frame, rebuilt = w.to_frame(), {}
+    frame, rebuilt = w.to_frame(), {"data": table}
     assert (frame.index.tolist(), frame.index.names) == ([*index[1:], new], index.names)
     assert frame[5].tolist() == [1.5, 0, 1, 9]
     exec(w.to_code(), rebuilt)
