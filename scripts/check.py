@@ -1,6 +1,6 @@
 """Run every linter, type checker and test. Needs Python and Node, and installs the rest.
 
-Arguments name the steps to run, of lint, bounds, tests, colab and polars. With none, all of them run.
+Arguments name the steps to run, of lint, bounds, tests, colab, polars and cells. With none, all of them run.
 Options, such as --exitfirst, go on to pytest.
 """
 
@@ -10,12 +10,13 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from environment import FOLDER, IS_ROOT, PYTHON, ROOT, install, once, pip_install, run
 
 FRONT_END = ROOT / "js"
-COLAB = FOLDER / "colab"
-COLAB_PACKAGES = ROOT / "tests/environments/colab.txt"
+OVERLAYS = ("colab", "cells")
+"""Each is a list in tests/environments of packages that one step lays over the others."""
 NPM = shutil.which("npm") or sys.exit("The tests need Node 20 or later, with npm on PATH.")
 
 STEPS = {
@@ -24,6 +25,7 @@ STEPS = {
     "tests": ["tests"],
     "colab": ["scripts/steps.py::test_colab"],
     "polars": ["scripts/steps.py::test_polars"],
+    "cells": ["scripts/steps.py::test_cells"],
 }
 QUEUE = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
 """Two workers take whole files, in the order that tests/conftest.py gives them."""
@@ -34,11 +36,13 @@ quietly = partial(run, holds_output=True)
 def install_python_packages() -> None:
     install("test")
 
-    def install_colab() -> None:
-        shutil.rmtree(COLAB, ignore_errors=True)
-        pip_install("--no-deps", "--target", COLAB, "--requirement", COLAB_PACKAGES)
+    def install_overlay(folder: Path, packages: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        pip_install("--no-deps", "--target", folder, "--requirement", packages)
 
-    once("colab", COLAB_PACKAGES.read_text("utf-8"), install_colab)
+    for name in OVERLAYS:
+        packages = ROOT / f"tests/environments/{name}.txt"
+        once(name, packages.read_text("utf-8"), partial(install_overlay, FOLDER / name, packages))
 
 
 def has_chromium() -> bool:

@@ -54,3 +54,7 @@ def test_polars(tmp_path: Path) -> None:
         if not package.name.startswith(("pandas", "pyarrow")):
             (tmp_path / package.name).symlink_to(package)
     run(sys.executable, "-S", *PYTEST, "tests/environments/polars_alone.py", PYTHONPATH=str(tmp_path))
+
+
+def test_cells() -> None:
+    run(sys.executable, *PYTEST, "tests/environments/cells.py", PYTHONPATH=str(ENVIRONMENT / "cells"))

@@ -21,6 +21,7 @@ WIDGET_NAMES = {
     cl.ClusterExplorer: """algorithm axes color_by columns exact init init_power init_trials labels linkage
         loss max_iter method missing n_clusters n_init names random_state refine scale selection step tol tool
         categories covariance metric set_aside transform
+        kinds periods na_values batch n_components curves annotate
         min_cluster_size noise map
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
@@ -32,6 +33,7 @@ WIDGET_NAMES = {
     cl.Walkthrough: "large_type lessons scene widget reset save_html wait",
 }
 METHOD_SIGNATURES = {
+    "annotate": "(self, adata, key='cluster')",
     "make_cluster": "(self, rows=None)",
     "merge": "(self, *clusters)",
     "restore": "(self, fingerprint, *, edits=(), clusters=(), names=None, colors=(), profiles=None, "

@@ -13,17 +13,9 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from clusterlab._analysis.advice.findings import Evidence, find
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
 from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK, Finding, ranked
-from clusterlab._tables import Prepared, read_source
-
-DEFAULTS = {
-    "columns": None,
-    "transform": None,
-    "categories": None,
-    "missing": "drop",
-    "set_aside": (),
-    "scale": "auto",
-}
 
 
 @dataclass
@@ -51,21 +43,22 @@ class Look:
         """The look after a button, by default the one in view. Its finding must be gone."""
         finding = finding or self.warnings[0]
         assert finding.remedy
-        after = look_at(self.evidence.source, self.k, **(self.settings | finding.changes))
+        after = look_at(k=self.k, **(self.settings | finding.changes))
         assert finding.text not in [each.text for each in after.findings]
         return after
 
 
-def look_at(source, k, labels=None, **settings):
-    settings = DEFAULTS | settings
-    prepared = Prepared(source, **settings)
-    settings["columns"] = list(dict.fromkeys(feature.column.key for feature in prepared.features))
-    labels = cl.kmeans(prepared.matrix, k).labels if labels is None else labels
-    return Look(Evidence(source, prepared, settings, labels), k)
+def look_at(data, k, labels=None, **settings):
+    """Under a named scale, where nothing is done unasked."""
+    scale = "standard" if data.source.is_table else "none"
+    space = Space(**{"data": data, "scale": scale} | settings).fit()
+    settings = vars(space.settled) | {"columns": [column.key for column in space.prepared.columns]}
+    labels = cl.kmeans(space.matrix, k).labels if labels is None else labels
+    return Look(Evidence(space.source, space.prepared, settings, labels), k)
 
 
 def look(data, k=2, labels=None, **settings):
-    return look_at(read_source(data), k, labels, **settings)
+    return look_at(read_data(data), k, labels, **settings)
 
 
 @pytest.fixture(params=range(4))
@@ -97,7 +90,7 @@ def test_skewed_amounts_are_offered_logs_which_find_the_groups(rng):
     table, kind = spending(rng)
     before = look(table)
     (finding,) = before.warnings  # In particular, the tails are not called outliers.
-    assert (finding.text, finding.remedy) == ("4 columns are very skewed.", "Take logs")
+    assert (finding.text, finding.remedy) == ('"a", "b", "c" and "d" are very skewed.', "Take logs")
     assert (finding.kind, finding.gravity) == ("skew", MISLEADING)
     after = before.press()
     assert adjusted_rand_score(kind, after.labels) > 0.85
@@ -226,7 +219,7 @@ def test_clusters_that_subdivide_flags_are_said_to(rng):
     table = patients(rng, 400, insured=rng.integers(2, size=400), smokes=rng.integers(2, size=400))
     before = look(table, 6)
     assert (before.warnings[0].kind, before.warnings[0].gravity) == ("repeated column", WORTH_A_LOOK)
-    assert before.press().settings["categories"] == ["insured", "smokes"]
+    assert before.press().settings["categories"] == ("insured", "smokes")
 
 
 def test_a_column_that_truly_separates_is_no_repeat(rng):
@@ -336,7 +329,10 @@ def test_an_identifier_that_the_user_asked_for_is_not_questioned(rng):
 def test_leaving_a_column_out_keeps_the_other_choices(rng):
     table = patients(rng, ref=ISSUED["sorted"](rng))
     before = look(table, columns=["iron", "ref", "pulse"], transform={"iron": "log"}, scale="robust")
-    assert before.press().settings == before.settings | {"columns": ["iron", "pulse"]}
+    assert before.press().settings == before.settings | {
+        "columns": ["iron", "pulse"],
+        "kinds": {"ref": "identifier"},
+    }
 
 
 # Gaps and categories
@@ -430,9 +426,9 @@ def test_sparse_data_is_not_made_dense():
     rng = np.random.default_rng(0)
     places = np.repeat(np.arange(3000), 5), rng.integers(50_000, size=15_000)
     values = np.where(places[0] == 9, 100, rng.random(15_000))
-    source = read_source(sparse.csr_array((values, places), shape=(3000, 50_000)))
+    data = read_data(sparse.csr_array((values, places), shape=(3000, 50_000)))
     tracemalloc.start()
-    now = look_at(source, 2, (np.arange(3000) == 9).astype(int))
+    now = look_at(data, 2, (np.arange(3000) == 9).astype(int))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert now.warnings[0].changes == {"set_aside": [9]}
@@ -472,13 +468,13 @@ def press_buttons_of_awkward_tables(rng, scale, n):
     }
     for _ in range(4):
         chosen = ["typo", *rng.choice(list(columns), 3, replace=False).tolist()][rng.integers(2) :]
-        source = read_source(pd.DataFrame({name: columns[name] for name in chosen}))
-        settings = DEFAULTS | {"scale": scale, "missing": str(rng.choice(["drop", "median"]))}
-        n_rows = Prepared(source, **settings).n_rows
+        data = read_data(pd.DataFrame({name: columns[name] for name in chosen}))
+        settings = {"scale": scale, "missing": str(rng.choice(["drop", "median"]))}
+        n_rows = Space(data, **settings).fit().n_rows
         for labels in (np.full(n_rows, -1), np.zeros(n_rows, int), rng.integers(-1, 3, n_rows)):
-            now = look_at(source, 2, labels, **settings)
+            now = look_at(data, 2, labels, **settings)
             for finding in now.findings:
-                assert Prepared(source, **(now.settings | finding.changes)).n_rows
+                assert Space(**(now.settings | finding.changes)).fit().n_rows
                 n_pressed += 1
     return n_pressed
 

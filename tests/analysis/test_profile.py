@@ -12,6 +12,7 @@ from clusterlab import datasets
 from clusterlab._analysis.core.clustering import from_labels
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import Space
+from clusterlab._analysis.describe.describers import find_describers
 from clusterlab._analysis.describe.digits import number_text, pair_texts, percent_text, roundest
 from clusterlab._analysis.describe.naming import name_parts
 from clusterlab._analysis.describe.profile import (
@@ -268,7 +269,8 @@ def test_a_name_says_nothing_twice():
     table = pd.DataFrame({"size": labels + np.linspace(0, 0.5, 80), "phone": labels, "plan": plans})
     markers = cards(*fitted(table, labels))[0].distinctions
     assert {each.column for each in markers} == {"size", "phone", "plan"}
-    assert sorted(name_parts([], markers, False).texts) == ["No phone", "low size"]
+    describers = {each.label: each for each in find_describers(fitted(table, labels)[0])}
+    assert sorted(name_parts([], markers, describers).texts) == ["No phone", "low size"]
 
 
 def test_a_name_gives_a_no_as_an_answer_which_suits_nouns_and_adjectives_alike():

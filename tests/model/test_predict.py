@@ -238,7 +238,7 @@ def test_a_model_is_frozen_and_holds_nothing_of_other_columns():
 def test_ranks_of_many_rows_are_held_in_few_values():
     rng = np.random.default_rng(0)
     cells = rng.lognormal(size=(200_000, 1)) * (rng.random((200_000, 1)) < 0.7)
-    compact = rank.fit(cells).compact(1)
+    compact, _ = rank.fit(cells).compact(1)
     assert len(compact.values[0]) <= 2 * rank.COMPACT_STEPS
     errors = compact.forward(cells[:, 0], 0) - stats.rankdata(cells) / len(cells)
     assert abs(errors).max() <= 1 / rank.COMPACT_STEPS

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from clusterlab._tables import MISSING, ROW_FORMS, SCALINGS, TRANSFORMS, Prepared, read_source
+from clusterlab._tables import ROW_FORMS, SCALINGS, Prepared, read_source
 
 N = 40
 RNG = np.random.default_rng(0)
@@ -26,7 +26,9 @@ TABLE = pd.DataFrame(
 )
 SETTINGS = [
     {"columns": list(TABLE), "categories": ["code"], "transform": t, "scale": s, "missing": m, "row_form": r}
-    for t, s, m, r in itertools.product([None, *TRANSFORMS], SCALINGS, MISSING, [None, *ROW_FORMS])
+    for t, s, m, r in itertools.product(
+        [None, "log", "rank"], SCALINGS, ["drop", "median"], [None, *ROW_FORMS]
+    )
 ]
 each_setting = pytest.mark.parametrize("settings", SETTINGS, ids=lambda each: str(list(each.values())[2:]))
 

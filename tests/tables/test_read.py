@@ -15,7 +15,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 from clusterlab._tables import Prepared, read_source
-from clusterlab._tables.kinds import number_text
+from clusterlab._tables.cells import number_text
 from tests.processes import run_python
 
 GRID = np.array([[0, 1], [1, 0], [2, 0], [10, 1], [11, 7], [12, 0]])
@@ -174,7 +174,7 @@ def test_every_kind_of_gap_sets_its_row_aside(data):
 )
 def test_columns_of_any_type_are_left_out_but_can_be_shown_sorted_and_grouped(data):
     source = read_source(data)
-    assert [column.key for column in Prepared(source).columns] == ["x"]
+    assert [column.key for column in Prepared(source).columns if column.role != "duration"] == ["x"]
     for column in source.columns:
         codes, levels = source.groups(column)
         assert [levels[code] if code >= 0 else "" for code in codes] == source.cells(column, [0, 1, 2])
@@ -231,7 +231,7 @@ def test_a_sparse_matrix_is_never_made_dense():
         (pd.DataFrame({"a": []}), ValueError, "no rows"),
         (sparse.csr_array((0, 3)), ValueError, "no rows"),
         (pd.DataFrame(index=[1, 2]), ValueError, "no columns"),
-        (np.ones((2, 2, 2)), ValueError, "Reshape"),
+        (np.ones((2, 2, 2, 2)), ValueError, "Reshape"),
         ([[1, 2], [3]], ValueError, "different lengths"),
         ({"a": [1, 2], "b": [1]}, ValueError, "'b' has 1 value"),
         ({"a": 1}, ValueError, "flat list"),

@@ -142,7 +142,7 @@ def test_a_row_with_no_direction_is_named_and_set_aside(cells, scale, row_form, 
 @pytest.mark.parametrize(
     ("data", "settings", "message"),
     [
-        (AMOUNTS, {"transform": "sqrt"}, "transform must be one of 'log', 'rank', not 'sqrt'"),
+        (AMOUNTS, {"transform": "sqrt"}, "transform must be one of 'log', 'rank', 'shares', not 'sqrt'"),
         (AMOUNTS, {"transform": ["log"]}, "transform must be one of"),
         (AMOUNTS, {"transform": {0: np.log}}, 'transform of "Column 0" must be one of'),
         ({"mass": [1, 2]}, {"transform": {"Mass": "log"}}, 'Did you mean "mass"'),

@@ -49,6 +49,8 @@ METHODS = {
 
 
 def is_refused(kind, metric, transform):
+    if metric == "haversine":
+        return True
     if metric == "precomputed":
         return kind != "distances" or transform is not None
     return kind == "sparse" and (metric == "correlation" or transform == "rank")
@@ -63,7 +65,9 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
     for transform, (name, method) in itertools.product([None, "log", "rank"], METHODS.items()):
         chosen = settings | method | {"metric": metric, "transform": transform}
         if is_refused(kind, metric, transform):
-            with pytest.raises(ValueError, match=r"(?i)sparse|square matrix|take no scale, transform"):
+            with pytest.raises(
+                ValueError, match=r"(?i)sparse|square matrix|take no scale, transform|needs 2 columns"
+            ):
                 cl.ClusterExplorer(data, 3, **chosen)
             continue
         w = cl.ClusterExplorer(data, 3, **chosen)
@@ -245,7 +249,9 @@ def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metri
     data, settings = KINDS[kind]
     chosen = settings | {"method": "hdbscan", "metric": metric}
     if is_refused(kind, metric, None):
-        with pytest.raises(ValueError, match=r"(?i)sparse|square matrix|take no scale, transform"):
+        with pytest.raises(
+            ValueError, match=r"(?i)sparse|square matrix|take no scale, transform|needs 2 columns"
+        ):
             cl.ClusterExplorer(data, **chosen)
         return
     w = cl.ClusterExplorer(data, **chosen)

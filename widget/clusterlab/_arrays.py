@@ -60,3 +60,14 @@ def rows_from(rows: Any, first: int) -> Any:
     start = rows.indptr[first]
     cells = rows.data[start:], rows.indices[start:], rows.indptr[first:] - start
     return sparse.csr_array(cells, shape=(rows.shape[0] - first, rows.shape[1]))
+
+
+EARTH_RADIUS = 6371.0088
+"""The mean radius, in kilometres."""
+
+
+def to_globe(degrees: np.ndarray) -> np.ndarray:
+    """From rows of a latitude and a longitude to points in space, in kilometres from the Earth's centre."""
+    north, east = np.radians(degrees).T
+    across = np.cos(north)
+    return EARTH_RADIUS * np.column_stack([across * np.cos(east), across * np.sin(east), np.sin(north)])

@@ -21,8 +21,15 @@ FindingKind = Literal[
     # What the columns do to the clusters
     "gaps",
     "extreme cells",
+    "row totals",
     "skew",
     "identifiers",
+    "weights",
+    "places",
+    "angles",
+    "other kind",
+    "ordered answers",
+    "redundant columns",
     "repeated column",
     "shared levels",
     "codes",
@@ -43,7 +50,8 @@ FindingKind = Literal[
     "one large cluster",
     "clearer clusters",
     "no structure",
-    # What the user did
+    # What was done
+    "prepared",
     "rows set aside",
 ]
 _KINDS = get_args(FindingKind)

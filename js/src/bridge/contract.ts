@@ -73,7 +73,9 @@ export interface ColumnList {
   rows: Array<ColumnRow>;
 }
 
-/** ``obstacle`` says why it cannot be used. ``roles`` and ``transforms`` are the choices that it has. */
+/** ``obstacle`` says why it cannot be used. ``roles`` and ``transforms`` are the choices that it has.
+
+``order`` has the levels of an ordered column, lowest first. */
 export interface ColumnRow {
   label: string;
   isUsed: boolean;
@@ -84,6 +86,7 @@ export interface ColumnRow {
   roles: Array<[string, string]>;
   transform: string;
   transforms: Array<[string, string]>;
+  order: Array<string>;
 }
 
 /** ``problem`` says why there is no table, or why it is not shown. It lacks the ``nSetAside`` rows. */
@@ -145,6 +148,19 @@ export interface Control {
   shuffles: boolean;
   stops: Array<number>;
   automatic: number | null;
+}
+
+/** ``line`` is a row or a group's mean, and ``band`` has the edges between which four in five rows lie.
+
+``overall`` is the mean of all rows. ``ends`` name the first and last columns, and ``extent`` is the
+range of values to draw, which is the same for all groups unless one goes past it. */
+export interface CurvePortrait {
+  kind: "curve";
+  line: Array<number>;
+  band: [Array<number>, Array<number>] | null;
+  overall: Array<number>;
+  ends: [string, string];
+  extent: [number, number];
 }
 
 /** ``remarks`` say what could not be restored from a session file or from stored code. */
@@ -218,6 +234,11 @@ export interface HeatmapStrip {
   label: string;
   levels: Array<string>;
   counts: Uint32Array;
+}
+
+export interface ImagePortrait {
+  kind: "image";
+  thumbnails: Array<Thumbnail>;
 }
 
 export interface Keywords {
@@ -329,6 +350,7 @@ export interface Profile {
   rule: Rule | null;
   keywords: Array<Keywords>;
   typical: Array<TypicalRow>;
+  portrait: ImagePortrait | CurvePortrait | null;
   offer: string | null;
 }
 
@@ -369,6 +391,13 @@ export interface Restarts {
   rows: Array<[number | "inf", Float64Array]>;
 }
 
+/** The hovered row as a picture or a curve. There is no snapshot if the rows have none. */
+export interface RowPortrait {
+  space: string;
+  row: number | null;
+  portrait: ImagePortrait | CurvePortrait | null;
+}
+
 /** The names and first values of the drawn rows from ``first`` on: all of few rows, or the hovered one. */
 export interface RowValues {
   space: string;
@@ -392,6 +421,7 @@ export interface Rows {
   results: Array<[number, number | null, number, boolean]> | null;
   reasons: Array<string> | null;
   terms: Array<string> | null;
+  portraits: Array<ImagePortrait | CurvePortrait | null> | null;
   columns: Array<PageColumn>;
   columnsPerPage: number;
   nColumns: number;
@@ -585,6 +615,13 @@ export interface Sweep {
   complete: boolean;
 }
 
+/** ``url`` holds the picture itself. Without one, ``text`` says why there is none. */
+export interface Thumbnail {
+  url: string | null;
+  text: string;
+  is_tiny: boolean;
+}
+
 /** ``units`` are those of the clustered space, if they are not the table's own. */
 export interface ToolInUse {
   name: string;
@@ -690,6 +727,7 @@ export interface ClusterExplorerContract {
     _projection: Projection;
     _receipts: Record<string, string | null>;
     _restarts: Restarts;
+    _row_portrait: RowPortrait | null;
     _row_values: RowValues | null;
     _rows: Rows;
     _seeding: Seeding;
@@ -750,6 +788,10 @@ export interface ClusterExplorerContract {
     set_role: {
       label: string;
       role: string;
+    };
+    set_order: {
+      label: string;
+      order: Array<string>;
     };
     set_transform: {
       label: string;
@@ -817,6 +859,9 @@ export interface ClusterExplorerContract {
     show_on_cards: {
       label: string;
       shown: boolean;
+    };
+    take_offers: {
+      run: string;
     };
     place_centers: {
       run: string;

@@ -24,6 +24,7 @@ export class Results {
   readonly tree = this.inSpace("_tree");
   readonly sweep = this.inSpace("_sweep");
   readonly rowValues = this.inSpace("_row_values");
+  readonly rowPortrait = this.inSpace("_row_portrait");
   readonly leafNames = this.inSpace("_leaf_names");
   readonly coloring = this.inSpace("_coloring");
   /** A half-built tree, while a tool steps through the merges. */

@@ -7,6 +7,7 @@ import numpy as np
 from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.tables import marker_table, profile_table
 from clusterlab._analysis.run import Run
+from clusterlab._tables.read import annotated
 
 
 def to_frame(run: Run) -> Any:
@@ -35,8 +36,18 @@ def markers(run: Run) -> Any:
     return marker_table(run.space, run.clustering, run.naming.texts)
 
 
+def annotate(run: Run, cells: Any, key: str) -> None:
+    names = [run.naming.texts.get(cluster, str(cluster)) for cluster in range(run.clustering.count)]
+    annotated.annotate(
+        cells, key, run.space.source, run.space.for_input_rows(run.clustering.labels, -1), names
+    )
+
+
 def centers(run: Run) -> np.ndarray:
     space, clustering = run.space, run.clustering
-    if space.distance.row_form:  # The rows' lengths cannot be put back, so these are plain means.
-        return Groups(space.prepared, clustering.labels, clustering.count).original_means
+    # The rows' lengths cannot be put back, nor their other components, so these are plain means.
+    if space.distance.row_form or space.in_columns is not space.coordinates:
+        return space.prepared.to_shown(
+            Groups(space.prepared, clustering.labels, clustering.count).original_means
+        )
     return space.coordinates.to_original(clustering.centers)

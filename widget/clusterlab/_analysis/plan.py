@@ -116,6 +116,8 @@ class Plan:
         return self._fitted(DEFAULT_MAP if MAPS[self.state.map].is_slow else self.state.map)
 
     def _fitted(self, name: str) -> FittedMap:
+        if not self.state.build(MAPS[name]).suits(self.space):  # As when the longitude is left out.
+            name = DEFAULT_MAP
         return FittedMap(self.space, name, self.state.build(MAPS[name]))
 
 
@@ -175,6 +177,6 @@ def _edit(space: FittedSpace, before: Clustering, edit: Edit, splitter: Clustere
 def _cluster_alone(space: FittedSpace, edit: Edit, method: Clusterer) -> tuple[FittedSpace, Clustering]:
     """The edit's rows, prepared afresh without the others, and their clusters."""
     others = tuple((~edit.rows.mask).nonzero()[0].tolist())
-    within = replace(space.chosen, data=space.data.with_own_cache(), set_aside=others).fit()
+    within = replace(space.settled, data=space.data.with_own_cache(), set_aside=others).fit()
     with quietly():
         return within, fit(within, _with_settled_count(within, check_method(within, method)))

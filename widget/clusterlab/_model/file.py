@@ -25,7 +25,7 @@ class Content:
 
     def check(self) -> None:
         with within("predictor"):
-            self.predictor.check(len(self.names), self.preparation.encoding.width)
+            self.predictor.check(len(self.names), self.preparation.width)
 
 
 def write_content(content: Content) -> Document:

@@ -1,6 +1,6 @@
 """Whatever the user passed becomes a prepared matrix, its row map, and what should be said about it."""
 
-from clusterlab._tables.kinds.column import Column
+from clusterlab._tables.cells.column import Column
 from clusterlab._tables.prepare.choose_columns import can_enter, default_columns
 from clusterlab._tables.prepare.encoding import Feature
 from clusterlab._tables.prepare.prepared import MISSING, SCALES, Prepared

@@ -1,6 +1,7 @@
 """Values, counts and lists as they appear in cells and notices."""
 
 import datetime
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -54,3 +55,8 @@ def listing(items: Sequence[str], total: int | None = None) -> str:
 
 def quoted_listing(labels: Sequence[str]) -> str:
     return listing([quote(label) for label in labels[:LISTED]], len(labels))
+
+
+def is_plural(name: str) -> bool:
+    """Whether a column's name ends in an English plural."""
+    return bool(re.search(r"([^isu]s|children|people|men)$", name.casefold()))

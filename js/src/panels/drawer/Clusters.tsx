@@ -41,6 +41,7 @@ export function Clusters({ explorer }: PanelProps) {
   const found = [...clusters.keys()].filter((at) =>
     wordsOn(clusters[at], deck.names.names[at]).includes(wanted),
   );
+  const nOffers = clusters.filter((_, at) => offerOf(deck, at)).length;
   return (
     <>
       <div class="cl-cards-head">
@@ -58,6 +59,15 @@ export function Clusters({ explorer }: PanelProps) {
           </label>
         )}
         {explorer.shows("drawer") && <Pins explorer={explorer} profiles={deck.profiles} />}
+        {nOffers > 1 && !offline && (
+          <Button
+            label={`Use all ${nOffers} names`}
+            class="cl-quiet"
+            hint="Give each cluster that has no name the one that its card offers"
+            blockedBy={isStale && "These cards describe earlier clusters."}
+            onClick={() => bridge.request("take_offers", { run: deck.names.run })}
+          />
+        )}
         <Editing explorer={explorer} />
         {isStale && (
           <span class={offline ? "cl-alert" : "cl-note"}>
@@ -85,6 +95,11 @@ export function Clusters({ explorer }: PanelProps) {
   );
 }
 
+function offerOf({ profiles, names: { names } }: Deck, cluster: number): string | null {
+  const { offer } = profiles.clusters[cluster];
+  return names[cluster] || names.includes(offer) ? null : offer;
+}
+
 function wordsOn({ keywords, typical, distinctions, rule }: Profile, name: string | null): string {
   return [
     name,
@@ -110,7 +125,7 @@ function Card({
   const outdated = isStale && "This card describes earlier clusters.";
   const rename = (text: string) => explorer.rename(names.run, cluster, text);
   const obstacle = bridge.obstacleTo("rename", { run: names.run, cluster, name: "" });
-  const offer = !(name || obstacle || names.names.includes(profile.offer)) && profile.offer;
+  const offer = !obstacle && offerOf(deck, cluster);
   return (
     <div class="cl-card" style={{ borderTopColor: color }}>
       <div class="cl-card-head">

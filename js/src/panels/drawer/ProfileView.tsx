@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { Marker, Profile } from "../../bridge/contract";
 import { formatCount, formatPercent, formatScore, plural } from "../../compute/format";
 import { Button } from "../../controls/Button";
+import { Portrait } from "../../draw/portraits/Portrait";
 
 const MARKERS_AT_FIRST = 5;
 const RULE_HINT = "The share of these rows that meet the rule, and of the rows that meet it that are these";
@@ -20,10 +21,11 @@ interface ProfileProps {
 
 /** What sets a group of rows apart from the rest: a cluster, or the selection. */
 export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
-  const { rule, keywords, typical } = profile;
+  const { rule, keywords, typical, portrait } = profile;
   const quoted = typical.filter(({ text }) => text);
   return (
     <div class="cl-profile">
+      {portrait && <Portrait portrait={portrait} color={color} />}
       {keywords.map(({ column, words }) => (
         <p key={column} class="cl-keywords">
           {keywords.length > 1 && <span class="cl-note">{column}: </span>}
@@ -47,7 +49,9 @@ export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
         </p>
       )}
       <Markers profile={profile} color={color} pinned={pinned} />
-      {!quoted.length && <p class="cl-note">Typical: {typical.map(({ name }) => name).join(", ")}</p>}
+      {!quoted.length && portrait?.kind !== "image" && (
+        <p class="cl-note">Typical: {typical.map(({ name }) => name).join(", ")}</p>
+      )}
     </div>
   );
 }
@@ -58,7 +62,7 @@ function Markers({ profile, color, pinned }: Required<ProfileProps>) {
   const shown = isExpanded.value ? others : others.slice(0, MARKERS_AT_FIRST);
   const nUnsent = profile.n_markers - profile.distinctions.length;
   if (!pinned.length && !others.length)
-    return profile.keywords.length ? null : (
+    return profile.keywords.length || profile.portrait ? null : (
       <p class="cl-note">No column on its own sets these rows apart.</p>
     );
   return (

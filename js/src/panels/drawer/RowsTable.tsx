@@ -3,6 +3,7 @@ import type { Rows, RowsQuery } from "../../bridge/contract";
 import { formatScore } from "../../compute/format";
 import { Button } from "../../controls/Button";
 import { Swatch } from "../../controls/Swatch";
+import { Portrait } from "../../draw/portraits/Portrait";
 import type { PanelProps } from "../../state/explorer";
 
 type SortKey = NonNullable<RowsQuery["sort"]>;
@@ -20,7 +21,7 @@ interface RowsTableProps extends PanelProps {
 
 /** Long texts and long numbers are cut short, until a click on a row's name opens it. */
 export function RowsTable({ explorer, rows, onSort }: RowsTableProps) {
-  const { query, names, results, reasons, terms, columns } = rows;
+  const { query, names, results, reasons, terms, portraits, columns } = rows;
   const opened = useSignal<string | null>(null);
   const header = (label: string, sort: SortKey, isNumber = false) => {
     const isSorted = String(query.sort) === String(sort);
@@ -55,12 +56,19 @@ export function RowsTable({ explorer, rows, onSort }: RowsTableProps) {
       {runnerUp < 0 ? <td /> : cluster(runnerUp)}
     </>
   );
+  const portrait = (row: number) => {
+    const [own, isCurrent] = [portraits?.[row], rows.run === explorer.trace.value?.run];
+    return (
+      own && <Portrait portrait={own} color={explorer.colorOf(isCurrent && results ? results[row][0] : -1)} />
+    );
+  };
   return (
     <div class="cl-scroll">
       <table class="cl-table cl-rows">
         <thead>
           <tr>
             <th>Row</th>
+            {portraits && <td />}
             {results ? (
               RESULT_COLUMNS.map(([label, sort]) => header(label, sort, sort[1] === "silhouette"))
             ) : (
@@ -89,6 +97,7 @@ export function RowsTable({ explorer, rows, onSort }: RowsTableProps) {
                     <span class="cl-clip">{name}</span>
                   </Button>
                 </th>
+                {portraits && <td>{portrait(row)}</td>}
                 {results ? result(results[row]) : <Prose text={reasons?.[row]} />}
                 {terms && <Prose text={terms[row]} />}
                 {columns.map(({ label, kind, cells, exact }) =>

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { formatScore } from "../../compute/format";
 import type { Point } from "../../compute/polygon";
 import { Swatch } from "../../controls/Swatch";
+import { Portrait } from "../../draw/portraits/Portrait";
 import type { ScatterScene } from "../../state/scatter";
 
 const OFFSET = 12;
@@ -24,13 +25,18 @@ export function Tooltip({ scene }: { scene: ScatterScene }) {
   const index = (row ?? 0) - (known?.first ?? 0);
   const values = known?.names[index] === undefined ? null : known;
 
-  // The values of a large table stay in Python, which sends one row at a time.
+  const portrayed = explorer.rowPortrait.value;
+  const portrait = portrayed?.row === row ? portrayed?.portrait : null;
+  const isLacking =
+    !values || Boolean(portrayed && portrayed.row !== row && !explorer.bridge.offlineReason.value);
+
+  // Pictures, and the values of a large table, stay in Python, which sends one row at a time.
   useEffect(() => {
-    if (row === null || values || !space) return;
+    if (row === null || !isLacking || !space) return;
     const ask = () => explorer.bridge.request("hover", { space, row }, { series: "hover", isQuiet: true });
     const timer = setTimeout(ask, ASK_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [explorer, row, values, space]);
+  }, [explorer, row, isLacking, space]);
   if (row === null || !pixel) return null;
 
   const [standing, coloring] = [scene.standingOf(row), scene.coloring.value];
@@ -60,6 +66,7 @@ export function Tooltip({ scene }: { scene: ScatterScene }) {
           <Swatch color={explorer.colorOf(standing.cluster)} /> {explorer.nameOf(standing.cluster)}
         </div>
       )}
+      {portrait && <Portrait portrait={portrait} color={explorer.colorOf(standing?.cluster ?? -1)} />}
       <dl>
         {fields.flatMap(([label, text], field) => [
           <dt key={`${field}t`}>{label}</dt>,

@@ -105,6 +105,7 @@ export function ColumnList({ explorer }: PanelProps) {
               onChange={(used) => use(row.label, used)}
             />
             <Details explorer={explorer} row={row} />
+            {row.order.length > 0 && <Order explorer={explorer} row={row} />}
           </li>
         ))}
         {!rows.length && <li class="cl-note">No column has that in its name.</li>}
@@ -128,7 +129,7 @@ function Details({ explorer: { bridge }, row }: PanelProps & { row: ColumnRow })
         <Select
           label="Role"
           hidesLabel
-          hint="A category's numbers are codes, with no order or distance"
+          hint="What kind of column it is, which decides how it enters the distance and how cards describe it"
           choices={roles}
           value={role}
           onChange={(chosen) => bridge.request("set_role", { label, role: chosen })}
@@ -151,5 +152,32 @@ function Details({ explorer: { bridge }, row }: PanelProps & { row: ColumnRow })
         </span>
       )}
     </>
+  );
+}
+
+/** An ordered column's levels, lowest first. A button between two of them swaps them. */
+function Order({ explorer: { bridge }, row: { label, order } }: PanelProps & { row: ColumnRow }) {
+  const swap = (at: number) =>
+    bridge.request("set_order", {
+      label,
+      order: [...order.slice(0, at - 1), order[at], order[at - 1], ...order.slice(at + 1)],
+    });
+  return (
+    <div class="cl-order cl-note">
+      {order.flatMap((level, at) => [
+        at > 0 && (
+          <Button
+            key={at}
+            label={`Swap ${order[at - 1]} and ${level}`}
+            class="cl-quiet"
+            hint={`Swap ${order[at - 1]} and ${level}`}
+            onClick={() => swap(at)}
+          >
+            ⇄
+          </Button>
+        ),
+        <span key={`level ${level}`}>{level}</span>,
+      ])}
+    </div>
   );
 }

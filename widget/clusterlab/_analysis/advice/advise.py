@@ -58,8 +58,8 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
                 {"metric": PRECOMPUTED.name, **needed_settings(PRECOMPUTED)},
             )
         ]
-    settings: dict[str, Any] = vars(space.chosen) | {"columns": [column.key for column in prepared.columns]}
-    return find(Evidence(space.source, prepared, settings, clustering.labels))
+    settings: dict[str, Any] = vars(space.settled) | {"columns": [column.key for column in prepared.columns]}
+    return [*find(Evidence(space.source, prepared, settings, clustering.labels)), *space.measured.done]
 
 
 def _of_no_structure(run: Run) -> Iterator[Finding]:

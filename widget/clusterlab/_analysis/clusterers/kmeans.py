@@ -68,9 +68,12 @@ class KMeans(KMeansSettings, Clusterer):
         return replace(self, n_clusters=count, init=KMeans.init if self.has_centers else self.init)
 
     def check(self, space: FittedSpace) -> None:
-        width, remedy = space.width, "Give centres that match, or set init='k-means++'."
+        width, remedy = len(space.in_columns.shown), "Give centres that match, or set init='k-means++'."
         self.check_width(width)
-        if self.has_centers and self.init.shape[1] != width:
+        if self.has_centers and self.init.shape[1] not in (
+            width,
+            *[space.width] * bool(space.settled.n_components),
+        ):
             raise ValueError(f"init has {self.init.shape[1]} columns, but {width} are clustered. {remedy}")
         if self.n_clusters not in ("auto", self.count):
             raise ValueError(f"init has {self.count} centres, but n_clusters is {self.n_clusters}. {remedy}")

@@ -1,5 +1,6 @@
 """The rows that an explorer is on: the user's, an example from the picker, or painted points."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,7 @@ from clusterlab import datasets
 from clusterlab._analysis.core.limits import CACHE_BYTES
 from clusterlab._analysis.core.stages import Cache
 from clusterlab._tables import Source, read_source
+from clusterlab._tables.kinds.image import Pictures
 
 EXAMPLES = (
     *("blobs", "unequal_sizes", "unequal_densities", "elongated", "moons", "rings"),
@@ -59,6 +61,9 @@ class Data:
     strokes: tuple[Stroke, ...] = ()
     variable: str | None = None
     """What the user's program calls the table, for generated code."""
+    pictures: Pictures | None = None
+    extras: Mapping[str, str | None] = field(default_factory=dict)
+    """For generated code too: what ``describe`` and ``images`` were given as, if that can be written."""
     key: int = field(default_factory=count().__next__)
     cache: Cache = field(default_factory=lambda: Cache(CACHE_BYTES))
     spaces: WeakValueDictionary[Any, Any] = field(default_factory=WeakValueDictionary)

@@ -1,6 +1,6 @@
 """The space in which rows are clustered: as the user chose it, and as fitted to the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from clusterlab._analysis.core.stages import identify, key_of, stage
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import Matrix, check_choice
 from clusterlab._methods.pca import PCAResult, fit_pca
+from clusterlab._tables import Prepared
 
 MAX_COMPONENTS = 10
 
@@ -24,17 +25,25 @@ class Space:
     data: Data
     columns: tuple[Any, ...] | None = None
     scale: str = "auto"
-    missing: str = "drop"
+    missing: str = "auto"
     transform: Any = None
     categories: tuple[Any, ...] | None = None
     set_aside: tuple[int, ...] | None = None
     metric: str = "euclidean"
     exact: bool = False
+    kinds: Any = None
+    periods: Any = None
+    na_values: Any = None
+    batch: Any = None
+    n_components: int | None = None
+    curves: bool | None = None
 
     def fit(self) -> "FittedSpace":
         """Raises ValueError or TypeError if these choices cannot work on the data."""
         if not isinstance(self.exact, bool):
             raise TypeError(f"exact must be True or False, not {self.exact!r}.")
+        if self.curves is not None and not isinstance(self.curves, bool):
+            raise TypeError(f"curves must be True, False or None, not {self.curves!r}.")
         spaces = self.data.spaces
         return spaces.get(key_of(self)) or spaces.setdefault(key_of(self), FittedSpace(self))
 
@@ -44,21 +53,39 @@ class FittedSpace:
 
     def __init__(self, space: Space) -> None:
         self.key = self.id = identify(space)
-        self.data, self.source, self.cache = space.data, space.data.source, space.data.cache
-        self.chosen, self.distance = space, DISTANCES[check_choice(space.metric, "metric", DISTANCES)]
+        self.data, self.cache, self.chosen = space.data, space.data.cache, space
+        distance = DISTANCES[check_choice(space.metric, "metric", DISTANCES)]
         choices = {
             name: value for name, value in vars(space).items() if name not in ("data", "metric", "exact")
         }
-        self.measured = measure_rows(self.distance, self.source, **choices)
-        self.prepared, self.coordinates = self.measured.prepared, self.measured.coordinates
-        self.width = len(self.coordinates.features)
+        self.measured = measure_rows(distance, space.data.source, **choices)
+        self.source, self.prepared, self.distance = (
+            self.measured.source,
+            self.measured.prepared,
+            distance.on_features,
+        )
+        self.settled = replace(space, **self.measured.settings)
+        """The same space with nothing left to "auto"."""
+        self.width = self.measured.width
         self.n_rows = self.prepared.n_rows
         self.n_components = min(MAX_COMPONENTS, self.width, self.n_rows)
 
     @property
+    def coordinates(self) -> Prepared:
+        """The rows as the points that methods and maps get."""
+        return self.measured.coordinates
+
+    @property
+    def in_columns(self) -> Prepared:
+        """The rows in the terms that a reader knows best: the table's columns, unless those are distances."""
+        return self.prepared if self.measured.given is None else self.coordinates
+
+    @property
     def summary(self) -> str:
-        is_usual = self.distance.is_euclidean
-        return self.prepared.summary + ("" if is_usual else f" · {self.distance.label.lower()} distance")
+        parts = self.measured.summary
+        return " · ".join(
+            parts if self.distance.is_euclidean else [*parts, f"{self.distance.label.lower()} distance"]
+        )
 
     @property
     def matrix(self) -> Matrix:
@@ -92,7 +119,7 @@ class FittedSpace:
 
     def from_original(self, points: np.ndarray) -> np.ndarray:
         """Points in the user's units, such as starting centres, in the rows' own form."""
-        scaled = self.coordinates.from_original(points)
+        scaled = self.measured.from_original(points)
         return self.distance.prepare(scaled) if self.distance.row_form else scaled
 
     def among_kept(self, rows: RowSet | None) -> np.ndarray:

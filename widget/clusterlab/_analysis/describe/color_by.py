@@ -27,7 +27,7 @@ class ColumnColors:
 
 def color_by_column(space: FittedSpace, name: Any) -> ColumnColors:
     source, column, rows = space.source, space.source.column(name), space.prepared.rows
-    if column.usable and column.key not in (space.chosen.categories or ()):
+    if column.usable and column.role != "ordered" and column.key not in (space.settled.categories or ()):
         values = source.numbers(column)[rows]
         known = np.isfinite(values)
         if len(np.unique(values[known])) > MAX_LEVELS // 2:

@@ -6,8 +6,8 @@ Such a column is a *describer*. Identifiers, constants, most dates and the coord
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
@@ -15,11 +15,14 @@ from scipy import sparse
 from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.groups import MOST_SHOWN_COLUMNS
+from clusterlab._analysis.describe.portraits import is_portrayed
 from clusterlab._analysis.describe.words import words_in
 from clusterlab._arrays import as_slice, row_spans
 from clusterlab._tables import Column, Source
+from clusterlab._tables.kinds import KINDS
+from clusterlab._tables.kinds.base import Kind
 
-Kind = Literal["amount", "flag", "category", "text"]
+Form = Literal["amount", "flag", "category", "text"]
 
 JUDGED_ROWS = 10_000
 SKEWED = 1.0
@@ -33,10 +36,16 @@ FEWEST_WORDS = 3
 @dataclass(frozen=True, eq=False)
 class Describer:
     column: Column
-    kind: Kind
+    kind: Form
     """A flag holds only 0 and 1."""
     is_clustered: bool
     is_skewed: bool = False
+    words: Kind = field(default_factory=Kind)
+    """The column's own kind, which words its figures."""
+    is_term: bool = False
+    """Whether it is one of a vocabulary or the like, which a row has or lacks."""
+    is_count: bool = False
+    """Whether it holds small whole numbers from 0, of which a row may have none."""
 
     @property
     def label(self) -> str:
@@ -51,9 +60,10 @@ class Describer:
 def find_describers(space: FittedSpace) -> tuple[Describer, ...]:
     """In the table's order. A wide sparse matrix has too many terms to list: see ``describe_terms``."""
     source, clustered = space.source, set(space.prepared.positions.tolist())
-    marked = {source.column(key).position for key in space.chosen.categories or ()}
-    columns = [source.columns[at] for at in sorted(marked)] if has_terms(space) else list(source.columns)
-    if space.measured.given is not None:
+    marked = {source.column(key).position for key in space.settled.categories or ()}
+    terms = source.terms if has_terms(space) else range(0)
+    columns = [source.columns[at] for at in (*range(terms.start), *range(terms.stop, source.header.width))]
+    if space.measured.given is not None or is_portrayed(space):
         columns = [column for column in columns if column.position not in clustered]
     kinds = {
         each: "category" if each.position in marked else _kind(source, each, each.position in clustered)
@@ -72,14 +82,17 @@ def find_describers(space: FittedSpace) -> tuple[Describer, ...]:
 
 
 def has_terms(space: FittedSpace) -> bool:
-    """Whether the columns are the terms of a wide sparse matrix, such as a vocabulary."""
-    return space.source.is_sparse and space.source.header.width > MOST_SHOWN_COLUMNS
+    """Whether some columns are the terms of a wide sparse matrix, such as a vocabulary."""
+    return len(space.source.terms) > MOST_SHOWN_COLUMNS
 
 
 def describe_terms(space: FittedSpace, positions: Iterable[int]) -> list[Describer]:
-    wanted = np.setdiff1d(list(positions), [each.column.position for each in find_describers(space)])
+    wanted = np.array(sorted(at for at in positions if at in space.source.terms))
     places = zip(wanted.astype(int).tolist(), np.isin(wanted, space.prepared.positions).tolist(), strict=True)
-    return [Describer(space.source.columns[at], "amount", is_clustered) for at, is_clustered in places]
+    return [
+        Describer(space.source.columns[at], "amount", is_clustered, is_term=True)
+        for at, is_clustered in places
+    ]
 
 
 def describer_of(space: FittedSpace, position: int) -> Describer | None:
@@ -98,15 +111,22 @@ def read_numbers(space: FittedSpace, columns: Sequence[Column], rows: np.ndarray
 def whole_columns(space: FittedSpace, columns: Sequence[Column]) -> Iterator[np.ndarray]:
     """Each numeric column on the kept rows, as stored. Nothing may write to them."""
     source, rows = space.source, space.prepared.rows
-    if source.is_sparse and columns:
-        by_column = source.gather(np.array([each.position for each in columns]), rows).tocsc()
-        return (by_column[:, [at]].toarray()[:, 0] for at in range(len(columns)))
-    return (source.values(each.position).numbers[as_slice(rows)] for each in columns)
+    terms = {
+        at: place
+        for place, at in enumerate(dict.fromkeys(c.position for c in columns if c.position in source.terms))
+    }
+    by_column: Any = source.gather(np.array([*terms]), rows).tocsc() if terms else None
+    for column in columns:
+        if column.position in terms:
+            yield by_column[:, [terms[column.position]]].toarray()[:, 0]
+        else:
+            yield source.values(column.position).numbers[as_slice(rows)]
 
 
 def read_levels(space: FittedSpace, column: Column) -> tuple[np.ndarray, list[str]]:
     """A category's code for each kept row, with -1 for a gap, and its levels. Nothing may write to them."""
-    codes, levels = space.source.values(column.position).groups
+    values = space.source.values(column.position)
+    codes, levels = space.source.kind(column).levels(values) or values.groups
     return codes[as_slice(space.prepared.rows)], levels
 
 
@@ -117,17 +137,19 @@ def yes_level(levels: Sequence[str]) -> int | None:
     return next((folded.index(yes) for no, yes in pairs if sorted(folded) == [no, yes]), None)
 
 
-def _kind(source: Source, column: Column, is_clustered: bool) -> Kind | None:
+def _kind(source: Source, column: Column, is_clustered: bool) -> Form | None:
     if column.role == "measurement":
         return "amount"
-    if column.role in ("vectors", "constant"):
+    if column.role in ("vectors", "constant", "image"):
         return None
     values = source.values(column.position)
+    if column.is_measured and source.kind(column).levels(values):
+        return "category"
     if column.role == "category":
         return "amount" if values.kind == "flag" else "category"
     if is_clustered:
         return "amount" if column.usable else "category"
-    if column.role in ("identifier", "result"):
+    if not KINDS[column.role].describes:
         return None
     if column.usable and column.role != "date":
         return "amount"
@@ -153,14 +175,21 @@ def _judge_numbers(space: FittedSpace, columns: list[Column], clustered: set[int
         block = read_numbers(space, columns[span], rows)
         ends = np.fmin.reduce(block, axis=1, keepdims=True), np.fmax.reduce(block, axis=1, keepdims=True)
         has_middle = np.count_nonzero((block > ends[0]) & (block < ends[1]), axis=1)
-        for column, is_varied, is_skewed in zip(columns[span], has_middle, _are_skewed(block), strict=True):
+        are_counts = (ends[0][:, 0] == 0) & ~(block > np.floor(block)).any(axis=1)
+        for column, is_varied, is_skewed, is_count in zip(
+            columns[span], has_middle, _are_skewed(block), are_counts, strict=True
+        ):
+            words, is_clustered = space.source.kind(column), column.position in clustered
             if is_varied:
-                yield Describer(column, "amount", column.position in clustered, bool(is_skewed))
+                is_count = is_count and column.role == "measurement"
+                yield Describer(
+                    column, "amount", is_clustered, bool(is_skewed), words, is_count=bool(is_count)
+                )
             elif kind := _kind_of_few_values(space, column):
-                yield Describer(column, kind, column.position in clustered)
+                yield Describer(column, kind, is_clustered, words=words)
 
 
-def _kind_of_few_values(space: FittedSpace, column: Column) -> Kind | None:
+def _kind_of_few_values(space: FittedSpace, column: Column) -> Form | None:
     (values,) = whole_columns(space, [column])
     values = values[np.isfinite(values)]
     if not len(values):

@@ -20,7 +20,8 @@ from clusterlab._arrays import group_sums, row_spans
 from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._tables import Column
-from clusterlab._tables.kinds.levels import MISSING
+from clusterlab._tables.kinds.base import Kind
+from clusterlab._tables.kinds.category import MISSING
 
 Measure = Literal["mean", "median", "rate"]
 Figures = tuple[str | None, Measure, Iterable[float]]
@@ -49,12 +50,23 @@ class Marker:
 
 
 def make_marker(
-    column: str, level: str | None, measure: Measure, pair: Iterable[float], strength: float
+    column: str,
+    level: str | None,
+    measure: Measure,
+    pair: Iterable[float],
+    strength: float,
+    words: Kind | None = None,
 ) -> Marker:
     value, rest = pair
     shown = (percent_text(value), percent_text(rest)) if measure == "rate" else pair_texts(value, rest)
+    if words and measure != "rate":
+        shown = _spell(words, value, shown[0]), _spell(words, rest, shown[1])
     figures = [float(each) if np.isfinite(each) else None for each in (value, rest)]
     return Marker(column, level, measure, figures[0], figures[1], shown, float(strength))
+
+
+def _spell(words: Kind, value: float, digits: str) -> str:
+    return words.spell(value, digits) if np.isfinite(value) else digits
 
 
 class Question(NamedTuple):
@@ -72,7 +84,7 @@ def answer(space: FittedSpace, groups: Groups, questions: Iterable[Question]) ->
     for question in questions:
         asked[question.describer].append(question)
     return {
-        question: make_marker(describer.label, *tally.compare(question), question.strength)
+        question: make_marker(describer.label, *tally.compare(question), question.strength, describer.words)
         for describer, tally in tallies(space, groups, list(asked))
         for question in asked[describer]
     }
@@ -95,12 +107,16 @@ def tallies(
 def _sum_columns(space: FittedSpace, groups: Groups, columns: list[Column]) -> np.ndarray:
     """By blocks of rows, since reading an array one column at a time is several times slower."""
     sums, positions = np.zeros((groups.n_groups + 1, len(columns))), np.array([c.position for c in columns])
-    spans = [slice(None)] if space.source.is_sparse else row_spans(space.n_rows, len(columns) or 1, 1 << 19)
-    for span in spans if columns else ():
-        checkpoint()
-        block = space.source.gather(positions, space.prepared.rows[span])
-        with np.errstate(all="ignore"):
-            sums += group_sums(block, groups.codes[span], len(sums))
+    is_term = np.array([column.position in space.source.terms for column in columns], bool)
+    for some, spans in (
+        (is_term, [slice(None)]),
+        (~is_term, row_spans(space.n_rows, len(columns) or 1, 1 << 19)),
+    ):
+        for span in spans if some.any() else ():
+            checkpoint()
+            block = space.source.gather(positions[some], space.prepared.rows[span])
+            with np.errstate(all="ignore"):
+                sums[:, some] += group_sums(block, groups.codes[span], len(sums))
     return sums
 
 
@@ -142,7 +158,7 @@ class NumberTally:
         if question.aspect == GAPS:
             return MISSING, "rate", rates(self._sizes - self._known, self._sizes)[group]
         if question.aspect == MIDDLE:
-            return self._compare_range(group)
+            return self._compare_range(group, question.describer.words)
         if question.describer.is_skewed:
             return None, "median", self.medians(group)
         return None, "rate" if question.describer.kind == "flag" else "mean", self.means[group]
@@ -162,7 +178,7 @@ class NumberTally:
         others = [whole[at + bisect_right(own, at, key=n_others_below)] for at in _middles(n_others)]
         return _midpoint([own[at] for at in _middles(len(own))]), _midpoint(others)
 
-    def _compare_range(self, group: int) -> Figures:
+    def _compare_range(self, group: int, words: Kind) -> Figures:
         """Round ends, which count as inside, around at least four in five of the group's rows."""
         own = self._sorted_group(group)
         tail = len(own) // 10
@@ -171,7 +187,7 @@ class NumberTally:
         below = self._sorted[: self._sorted.searchsorted(low)].max(initial=-np.inf)
         above = self._sorted[self._sorted.searchsorted(high, "right") :].min(initial=np.inf)
         ends = short_end(low, float(below)), short_end(high, float(above))
-        span = " to ".join(dict.fromkeys(map(number_text, ends)))
+        span = " to ".join(dict.fromkeys(words.spell(end, number_text(end)) for end in ends))
         return span, "rate", rates(inside, self._known)[group]
 
     @cached

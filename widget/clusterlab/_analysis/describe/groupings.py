@@ -7,7 +7,7 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.describe.color_by import MAX_LEVELS
 from clusterlab._tables import Column
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.values import Values
 
 MOST_JUDGED_COLUMNS = 200
 """Of a wider table, only the columns that are not measurements are looked at."""
@@ -17,8 +17,8 @@ MOST_JUDGED_COLUMNS = 200
 def grouping_columns(space: FittedSpace) -> tuple[str, ...]:
     """Their labels, with those outside the distance first. The values decide, whatever their type."""
     source, used = space.source, space.prepared.positions
-    is_narrow = source.header.width <= MOST_JUDGED_COLUMNS and not source.is_sparse
-    marked = {source.column(key) for key in space.chosen.categories or ()}
+    is_narrow = source.header.width <= MOST_JUDGED_COLUMNS and not source.terms
+    marked = {source.column(key) for key in space.settled.categories or ()}
     judged = source.columns if is_narrow else source.left_out()[:MOST_JUDGED_COLUMNS]
     found = marked | {each for each in judged if _groups_rows(each, source.values(each.position), used)}
     in_order = sorted(found, key=lambda column: (column.position in used, column.position))
@@ -28,7 +28,7 @@ def grouping_columns(space: FittedSpace) -> tuple[str, ...]:
 def _groups_rows(column: Column, values: Values, used: np.ndarray) -> bool:
     if column.role == "category":
         return True
-    if values.kind == "vectors" or column.role == "constant":
+    if column.role in ("vectors", "constant", "image"):
         return False
     if column.role == "mostly-empty":  # A sample could miss its few labels.
         codes, levels = values.groups

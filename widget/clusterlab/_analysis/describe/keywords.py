@@ -106,7 +106,7 @@ def _without_repeats(scores: dict[str, float]) -> list[str]:
     for term, score in scores.items():
         phrases = [each for each in scores if term in each.split() and scores[each] >= PHRASE_SHARE * score]
         for candidate in [*(each for each in phrases if each != term), term]:
-            stems = {_ENDING.sub("", word)[:STEM_LETTERS] for word in candidate.split()}
+            stems = {_ENDING.sub("", word)[:STEM_LETTERS] for word in candidate.split()} - {"not"}
             if not stems & seen:
                 chosen.append(candidate)
                 seen |= stems

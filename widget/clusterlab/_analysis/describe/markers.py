@@ -22,7 +22,7 @@ from clusterlab._analysis.describe.describers import (
     read_numbers,
     yes_level,
 )
-from clusterlab._analysis.describe.groups import Groups, Sample, largest, sums_of_others
+from clusterlab._analysis.describe.groups import MOST_SHOWN_COLUMNS, Groups, Sample, largest, sums_of_others
 from clusterlab._arrays import group_sums, row_spans
 from clusterlab._kernels.progress import checkpoint
 
@@ -37,6 +37,8 @@ PLAIN = 0.8
 """A clustered column this strong counts even for a group of one row, which no test could vouch for."""
 SMALLEST_MIDDLE = 0.5
 TERMS_PER_GROUP = 30
+LACKING = 0.5
+"""What a group lacks counts this much, where it lacks most things: a level, or one of many genes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,9 @@ class Ranking:
     """How far the group's mean is from the rest's, in standard deviations. It settles ties."""
 
     def of_group(self, group: int) -> list[int]:
-        """The places of a group's markers, strongest first."""
-        sizes = abs(self.strengths[group]).round(9)
+        """The places of a group's markers, strongest first. Among many columns, what it has comes first."""
+        strengths = self.strengths[group].round(9)
+        sizes = np.maximum(strengths, -strengths * (LACKING if len(strengths) > MOST_SHOWN_COLUMNS else 1))
         return np.lexsort((-self.distances[group], -sizes))[: np.count_nonzero(sizes)].tolist()
 
     def most_telling(self, limit: int) -> list[Describer]:
@@ -86,8 +89,9 @@ def rank_for_groups(space: FittedSpace, groups: Groups) -> Ranking:
         if describer.kind == "category":
             checkpoint()
             ranking.strengths[:, place], ranking.aspects[:, place] = _rank_levels(space, groups, describer)
-    if has_terms(space):  # A document is about the words that it has, and not those that it lacks.
-        ranking.strengths[:, numeric] = ranking.strengths[:, numeric].clip(0)
+    # A document is about the words that it has, and not those that it lacks.
+    terms = [place for place, each in enumerate(describers) if each.is_term]
+    ranking.strengths[:, terms] = ranking.strengths[:, terms].clip(0)
     return ranking
 
 
@@ -173,7 +177,7 @@ def _rank_levels(space: FittedSpace, groups: Groups, describer: Describer) -> tu
     if (yes := yes_level(levels)) is not None:
         best = np.full(groups.n_groups, yes)
     else:  # What a group has says more than what it lacks.
-        best = np.maximum(by_level, -by_level / 2).argmax(axis=1)
+        best = np.maximum(by_level, -by_level * LACKING).argmax(axis=1)
     strengths = by_level[np.arange(groups.n_groups), best]
     by_gaps = _contrast_rates(gaps, table.sum(axis=1, keepdims=True), describer.is_clustered)[:, 0]
     is_gaps = by_gaps > abs(strengths)
@@ -190,12 +194,13 @@ def _contrast_rates(hits: np.ndarray, sizes: np.ndarray, is_clustered: bool) -> 
 
 def _heaviest_terms(space: FittedSpace, groups: Groups) -> set[int]:
     """For each group, the terms whose mean weight is furthest above the rest's."""
-    matrix = space.source.gather(np.arange(space.source.header.width), space.prepared.rows)
+    terms = space.source.terms
+    matrix = space.source.gather(np.array(terms), space.prepared.rows)
     sums = group_sums(matrix, groups.codes, groups.n_groups + 1)
-    total, found = sums.sum(axis=0), set()
+    total, found = sums.sum(axis=0), set[int]()
     for own, size in zip(sums, groups.sizes.tolist(), strict=False):
         if 0 < size < space.n_rows:
             with np.errstate(invalid="ignore"):
                 excess = np.nan_to_num(own / size - (total - own) / (space.n_rows - size))
-            found.update(largest(excess, TERMS_PER_GROUP))
+            found.update(terms[at] for at in largest(excess, TERMS_PER_GROUP))
     return found

@@ -13,7 +13,6 @@ from clusterlab._analysis.describe.describers import (
     Describer,
     describer_of,
     find_describers,
-    has_terms,
     read_levels,
     yes_level,
 )
@@ -22,6 +21,7 @@ from clusterlab._analysis.describe.groups import Groups, largest
 from clusterlab._analysis.describe.keywords import find_keywords, find_texts
 from clusterlab._analysis.describe.markers import SIZE, Ranking, rank_columns, rank_for_groups
 from clusterlab._analysis.describe.naming import name_parts, offer_names
+from clusterlab._analysis.describe.portraits import Portrait, find_portrayer
 from clusterlab._analysis.describe.rules import Rule, find_rules
 from clusterlab._analysis.describe.words import spell
 from clusterlab._methods.silhouette import Silhouettes
@@ -58,6 +58,7 @@ class Profile:
     rule: Rule | None
     keywords: tuple[Keywords, ...]
     typical: tuple[TypicalRow, ...]
+    portrait: Portrait | None
     offer: str | None = None
 
     @property
@@ -71,11 +72,12 @@ class Profile:
 def profile_clusters(space: FittedSpace, clustering: Clustering, silhouettes: Silhouettes) -> list[Profile]:
     """One profile for each cluster from 0 up. Noise has none, but counts among the rest."""
     groups = Groups(space.coordinates, clustering.labels, clustering.count)
-    profiles = _profiles(space, groups, rank_columns(space, clustering), silhouettes.values)
+    ranking = rank_columns(space, clustering)
+    profiles = _profiles(space, groups, ranking, silhouettes.values)
+    describers = {each.label: each for each in ranking.describers}
     words = [next((each.words for each in profile.keywords), ()) for profile in profiles]
     parts = [
-        name_parts(own, each.distinctions, has_terms(space))
-        for own, each in zip(words, profiles, strict=True)
+        name_parts(own, each.distinctions, describers) for own, each in zip(words, profiles, strict=True)
     ]
     return [replace(each, offer=name) for each, name in zip(profiles, offer_names(parts), strict=True)]
 
@@ -111,9 +113,11 @@ def choose_pins(space: FittedSpace, color_by: object, clicks: Mapping[str, bool]
     outcomes = [
         each for each in find_describers(space) if not each.is_clustered and _is_yes_or_no(space, each)
     ]
-    if len(outcomes) > MOST_OUTCOMES:  # Flags that the user took out of the distance do not hide the others.
-        marked = {space.source.column(key).position for key in space.chosen.categories or ()}
-        outcomes = [each for each in outcomes if each.column.position not in marked]
+    if len(outcomes) > MOST_OUTCOMES:  # Flags that were taken out of the distance do not hide the others.
+        marked = {space.source.column(key).position for key in space.settled.categories or ()}
+        outcomes = [
+            each for each in outcomes if each.column.position not in marked and not each.column.is_measured
+        ]
     wanted = {each.label: True for each in outcomes if len(outcomes) <= MOST_OUTCOMES}
     wanted |= {} if color_by is None else {space.source.column(color_by).label: True}
     found = (space.source.header.find(label) for label, is_on in (wanted | dict(clicks)).items() if is_on)
@@ -159,6 +163,9 @@ def _profiles(
     markers, rules = ranked_markers(space, groups, ranking, MOST_MARKERS), find_rules(space, groups, ranking)
     texts, mean_silhouettes = find_texts(space), groups.mean_of(silhouettes)
     keywords = {text.label: find_keywords(space, groups, text) for text in texts}
+    portrayer = find_portrayer(space)
+    n_central = max(TYPICAL_CANDIDATES if texts else MOST_TYPICAL, portrayer.n_typical if portrayer else 0)
+    positions = space.prepared.rows
     return [
         Profile(
             size=int(groups.sizes[group]),
@@ -173,8 +180,11 @@ def _profiles(
                 if words[group]
             ),
             typical=_typical(space, central, texts[0] if texts else None),
+            portrait=portrayer.of_group(positions[central].tolist(), positions[groups.members[group]])
+            if portrayer
+            else None,
         )
-        for group, central in enumerate(groups.central_rows(TYPICAL_CANDIDATES if texts else MOST_TYPICAL))
+        for group, central in enumerate(groups.central_rows(n_central))
     ]
 
 

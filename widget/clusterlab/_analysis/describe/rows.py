@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.describe.groups import is_wide_sparse, largest
 from clusterlab._tables import Column, Source
-from clusterlab._tables.kinds.values import SAMPLE_SIZE
+from clusterlab._tables.cells.values import SAMPLE_SIZE
 from clusterlab._tables.prepare.misreads import totals_rows
 from clusterlab._tables.read.source import order_by
 from clusterlab._tables.wording import cell_text, quoted_listing, shorten
@@ -55,19 +55,20 @@ def order_columns(space: FittedSpace, first: Sequence[int], telling: Sequence[in
     dull = [column.position for column in left_out if column.role in ("vectors", "constant")]
     listed = np.concatenate([first, texts, telling, space.prepared.positions, np.arange(source.header.width)])
     order = listed[np.sort(np.unique(listed, return_index=True)[1])].astype(np.intp)
+    order = order[~np.isin(order, [column.position for column in left_out if column.role == "image"])]
     return order[np.argsort(np.isin(order, dull) & ~np.isin(order, first), kind="stable")]
 
 
 def read_columns(source: Source, columns: np.ndarray, positions: np.ndarray) -> list[PageColumn]:
-    if not source.is_sparse:
-        return [_read_column(source, source.columns[at], positions) for at in columns.tolist()]
-    # Taking one whole column of a sparse matrix reads all of the matrix.
-    in_order, places = np.unique(positions, return_inverse=True)
-    block = source.gather(columns, in_order).toarray()[places]
-    return [
-        _numbers_column(source.header.label(at), [*map(cell_text, numbers)], numbers, numbers)
-        for at, numbers in zip(columns.tolist(), block.T, strict=True)
-    ]
+    terms = np.array([at for at in columns.tolist() if at in source.terms], np.intp)
+    read = {}
+    if len(terms):  # Taking one whole column of a sparse matrix reads all of the matrix.
+        in_order, places = np.unique(positions, return_inverse=True)
+        for at, numbers in zip(
+            terms.tolist(), source.gather(terms, in_order).toarray()[places].T, strict=True
+        ):
+            read[at] = _numbers_column(source.header.label(at), [*map(cell_text, numbers)], numbers, numbers)
+    return [read.get(at) or _read_column(source, source.columns[at], positions) for at in columns.tolist()]
 
 
 def top_terms(space: FittedSpace, positions: np.ndarray) -> list[str] | None:
@@ -85,12 +86,12 @@ def top_terms(space: FittedSpace, positions: np.ndarray) -> list[str] | None:
 def why_set_aside(space: FittedSpace, positions: np.ndarray) -> list[str]:
     source, prepared, asked = space.source, space.prepared, set(space.chosen.set_aside or ())
     categories = [column.position for column in source.left_out() if not column.usable]
-    categories += [source.column(key).position for key in space.chosen.categories or ()]
+    categories += [source.column(key).position for key in space.settled.categories or ()]
     gaps = (
         source.find_gaps(np.setdiff1d(prepared.positions, categories)) if prepared.missing == "drop" else {}
     )
     has_gap = {source.header.label(at): np.isin(positions, rows) for at, rows in gaps.items()}
-    totals = set(totals_rows(source))
+    totals = set(totals_rows(source.main))
 
     def reason(at: int, position: int) -> str:
         if position in asked:
@@ -107,7 +108,7 @@ def why_set_aside(space: FittedSpace, positions: np.ndarray) -> list[str]:
 
 def _read_column(source: Source, column: Column, positions: np.ndarray) -> PageColumn:
     values, texts = source.values(column.position), source.cells(column, positions)
-    if values.kind == "number":
+    if values.kind == "number" and column.role != "ordered" and not values.is_duration:
         sample = values.numbers[sample_rows(source.n_rows, SAMPLE_SIZE)]
         return _numbers_column(column.label, texts, values.numbers[positions], sample)
     is_prose = values.kind == "text" and max(map(len, texts), default=0) > PROSE_LENGTH

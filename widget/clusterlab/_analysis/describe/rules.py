@@ -20,6 +20,7 @@ from clusterlab._analysis.describe.markers import Ranking
 from clusterlab._arrays import row_spans
 from clusterlab._kernels.pool import map_spans
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._tables.wording import is_plural
 
 MOST_CONDITIONS, MOST_CANDIDATES = 3, 10
 SMALLEST_GAIN = 0.03
@@ -32,6 +33,7 @@ BATCH = 10
 """How many rules are counted together, which bounds the columns that are held at once."""
 COUNTED_ROWS = 1 << 13
 """So few rows of an array stay in the cache while their columns are read one by one."""
+NONE = "none"
 
 
 @dataclass(frozen=True)
@@ -216,7 +218,10 @@ def _count(space: FittedSpace, groups: Groups, rules: dict[int, list[Condition]]
         clauses: dict[str, list[str]] = {}
         for each in rule:
             clauses.setdefault(each.describer.label, []).append(_clause(space, each, cells[each.describer]))
-        text = " and ".join(f"{label} {' and '.join(sorted(parts))}" for label, parts in clauses.items())
+        text = " and ".join(
+            f"no {label}" if parts == [NONE] else f"{label} {' and '.join(sorted(parts))}"
+            for label, parts in clauses.items()
+        )
         yield Rule(
             text, tuple(clauses), coverage, precision, (percent_text(coverage), percent_text(precision))
         )
@@ -229,4 +234,6 @@ def _clause(space: FittedSpace, condition: Condition, values: np.ndarray) -> str
         return f"is {is_set if values.dtype == bool else int(is_set)}"
     if describer.kind == "category":
         return f'{relation} "{read_levels(space, describer.column)[1][int(bound)]}"'
-    return f"{relation} {number_text(bound)}"
+    if describer.is_count and relation == "below" and bound <= 1:
+        return NONE if is_plural(describer.label) else "is 0"
+    return describer.words.clause(relation == "above", bound, number_text(bound))

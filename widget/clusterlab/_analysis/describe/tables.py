@@ -41,7 +41,7 @@ def profile_table(
     space: FittedSpace, clustering: Clustering, silhouettes: np.ndarray | None, names: Mapping[int, str]
 ) -> Any:
     """A table with a row for each cluster. A column of the user's whose name is taken gets a suffix."""
-    groups = Groups(space.coordinates, clustering.labels, clustering.count)
+    groups = Groups(space.in_columns, clustering.labels, clustering.count)
     table: dict[str, Any] = {
         "cluster": np.arange(groups.n_groups),
         "name": [_name(names, cluster) for cluster in range(groups.n_groups)],
@@ -53,7 +53,7 @@ def profile_table(
         clustered: Any = [("top_terms", [_top_terms(groups, group) for group in range(groups.n_groups)])]
     else:
         clustered = []
-        for feature, means in zip(groups.prepared.features, _observed_means(space, groups).T, strict=True):
+        for feature, means in zip(groups.prepared.shown, _observed_means(space, groups).T, strict=True):
             (coordinates if feature.kind == "coordinate" else clustered).append((feature.label, means))
     for columns in (clustered, _describing_columns(space, clustering), coordinates):
         used = {label for label, _ in columns}
@@ -74,7 +74,7 @@ def _observed_means(space: FittedSpace, groups: Groups) -> np.ndarray:
         for position in space.source.find_gaps(prepared.positions[encoding.measured]):
             cells = space.source.numbers(space.source.columns[position])[prepared.rows]
             means[:, encoding.starts[places[position]]] = groups.mean_of(cells)
-    return means
+    return groups.prepared.to_shown(means)
 
 
 def _name(names: Mapping[int, str], cluster: int) -> str:
@@ -96,6 +96,8 @@ def _all_markers(space: FittedSpace, clustering: Clustering) -> list[list[Marker
     for text in find_texts(space):
         for own, keywords in zip(markers, keyword_markers(space, groups, text), strict=True):
             own += keywords
+    if not find_texts(space):
+        return markers
     return [sorted(own, key=lambda marker: -round(abs(marker.strength), 9)) for own in markers]
 
 

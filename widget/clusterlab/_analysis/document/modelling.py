@@ -10,7 +10,7 @@ from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import FittedSpace, sample_rows
 from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.run import Run
-from clusterlab._methods.distances import EUCLIDEAN, Distance
+from clusterlab._methods.distances import DISTANCES, EUCLIDEAN, Distance
 from clusterlab._methods.kmeans import nearest_centers
 from clusterlab._model.file import Content
 from clusterlab._model.forks import Follow, follow_edits
@@ -20,7 +20,9 @@ from clusterlab._model.sampling import follow_shapes
 from clusterlab._model.summaries import FEWEST_ROWS, summarise
 from clusterlab._tables import SCALINGS
 from clusterlab._tables.prepare.recipe import Recipe
-from clusterlab._tables.wording import count, listing, quoted_listing
+from clusterlab._tables.prepare.transforms.log import Logs
+from clusterlab._tables.prepare.transforms.rank import Ranks
+from clusterlab._tables.wording import LISTED, count, listing, quote, quoted_listing
 
 _TRIED_ROWS = 20_000
 """Enough to know the share of labels that a model reproduces to a few tenths of a percent."""
@@ -91,16 +93,18 @@ def _edited(
 
 
 def metric_of(space: FittedSpace) -> Distance:
-    """A row form has already made straight lines follow the distance."""
-    return EUCLIDEAN if space.distance.row_form else space.distance
+    """A row form, or the globe, has already made straight lines follow the distance."""
+    return (
+        EUCLIDEAN
+        if space.distance.row_form or space.distance is not DISTANCES[space.distance.name]
+        else space.distance
+    )
 
 
 @stage(None)
 def compact_recipe(space: FittedSpace, keep_rows: bool) -> Recipe:
-    recipe = space.prepared.recipe
-    fewest = 1 if keep_rows else FEWEST_ROWS
-    curves = [(features, each.compact(fewest)) for features, each in recipe.steps.curves]
-    return recipe._replace(steps=recipe.steps._replace(curves=curves))
+    recipe = space.measured.recipe
+    return recipe._replace(steps=recipe.steps.compact(1 if keep_rows else FEWEST_ROWS))
 
 
 def _describe_agreement(
@@ -108,10 +112,9 @@ def _describe_agreement(
 ) -> str:
     tried = sample_rows(space.n_rows, _TRIED_ROWS)
     # Prepared anew, since the model's ranks are coarser than the explorer's.
-    rows, lacking = recipe.steps.apply_to_rows(
-        recipe.steps.apply_to_columns(space.prepared.original_rows(tried).copy())
-    )
-    n_right = np.count_nonzero(predictor(rows) == np.delete(clustering.labels[tried], lacking))
+    batches = recipe.batch.read(space.source, space.prepared.rows[tried]) if recipe.batch else None
+    rows, kept = recipe.finish(space.prepared.original_rows(tried).copy(), batches)
+    n_right = np.count_nonzero(predictor(rows) == clustering.labels[tried][kept])
     share = "all" if n_right == len(tried) else f"{1000 * n_right // len(tried) / 10}%"
     among = "" if len(tried) == space.n_rows else f" of a sample of {len(tried):,} rows"
     return f"It reproduces {share} of the labels{among}."
@@ -132,13 +135,17 @@ def _describe_exposure(
         yield f"A centre may stand for {few}, and so give them away."
     if keep_rows and (ranked := [each.label for each in _ranked_features(space)]):
         yield f"It holds single values of {quoted_listing(ranked)}, for their ranks."
+    for features, curves in compact_recipe(space, keep_rows).steps.curves:
+        if isinstance(curves, Logs) and curves.blurred is not None:
+            labels = [quote(space.prepared.features[at].label) for at in features[:LISTED].tolist()]
+            yield f"It holds one value each of {listing(labels, len(features))}, for their logs."
     if columns := rare_level_columns(space):
         yield f"It names levels of {quoted_listing(columns)} that {few} have."
 
 
 def _ranked_features(space: FittedSpace) -> Iterator[Any]:
     for features, curves in space.prepared.recipe.steps.curves:
-        if curves.compact(FEWEST_ROWS) is not curves:
+        if isinstance(curves, Ranks):
             yield from (space.prepared.features[at] for at in features.tolist())
 
 

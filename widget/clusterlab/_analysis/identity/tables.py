@@ -109,15 +109,15 @@ class TableRecord:
 
 @stage(None)
 def marks_of(space: FittedSpace) -> np.ndarray:
-    """One for each input row."""
-    return mark_rows(space.source, space.prepared.positions)
+    """One for each input row, from its cells as they were given, however those are then read."""
+    return mark_rows(space.data.source, space.prepared.positions)
 
 
 @stage(None)
 def ids_of(space: FittedSpace) -> Ids | None:
     """The first that are certain, or else the last, since a column that counts is better than no name."""
     found = None
-    for found in find_ids(space.source, {*space.prepared.positions.tolist()}):
+    for found in find_ids(space.data.source, {*space.prepared.positions.tolist()}):
         if found.is_certain:
             break
     return found
@@ -125,7 +125,12 @@ def ids_of(space: FittedSpace) -> Ids | None:
 
 @stage(None)
 def record_table(space: FittedSpace) -> TableRecord:
-    source, positions, marks, ids = space.source, space.prepared.positions, marks_of(space), ids_of(space)
+    source, positions, marks, ids = (
+        space.data.source,
+        space.prepared.positions,
+        marks_of(space),
+        ids_of(space),
+    )
     is_all = not source.is_table and np.array_equal(positions, np.arange(source.header.width))
     spread = [] if source.is_sparse else positions[:: -(-len(positions) // _MOST_COLUMN_DIGESTS)].tolist()
     singles = ((source.header.label(at), mark_rows(source, np.array([at]))) for at in spread)

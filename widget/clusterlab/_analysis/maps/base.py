@@ -77,6 +77,10 @@ class Map(ABC):
     def is_offered(self) -> bool:
         return True
 
+    def suits(self, space: FittedSpace) -> bool:
+        """Whether it can draw this space. If not it has no button, and the linear map stands in."""
+        return True
+
     def is_linear(self, space: FittedSpace) -> bool:
         """Whether its layout will have ``project``, ``directions`` and ``lift``."""
         return False

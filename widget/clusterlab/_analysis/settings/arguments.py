@@ -59,4 +59,8 @@ def _after_the_constructor(run: Run, chosen: dict[str, object]) -> set[str]:
 def _header(run: Run) -> list[object]:
     """The names that were given to an array's columns."""
     data = run.space.data.canvas or run.space.data
-    return [] if data.source.is_table or data.truth else list(data.source.header.names or ())
+    return (
+        []
+        if data.source.is_table or data.source.main.holds_cells or data.truth
+        else list(data.source.main.header.names or ())
+    )

@@ -1,6 +1,7 @@
 """From what Python assigns to the settings that it stands for."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,9 @@ def leaves_given_labels(run: Run, traits: Mapping[str, Any]) -> bool:
 
 
 def start_run(state: State, settings: Mapping[str, Any]) -> Run:
-    return _checked(first_run(state.changed(settings)), settings)
+    run = _checked(first_run(state.changed(settings)), settings)
+    is_open = not settings.keys() & {"map", "axes", "tool"}
+    return run.changed({"map": "places"}) if is_open and run.space.prepared.places else run
 
 
 def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,6 +55,9 @@ def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
         by_name = [name for name in (*CLUSTERERS, auto.NAME) if name != "estimator"]
         check_choice(given["method"], "method, unless it has fit_predict,", by_name)
     settings = {key: read_setting(key, value, source) for key, value in given.items()}
+    # Whoever assigns None wants no transform, and not the one that the trait has been showing.
+    if settings.get("transform", {}) is None and replace(state.space, transform=None).fit().settled.transform:
+        settings["transform"] = {}
     if _are_same_labels(settings.get("labels"), state.options["labels"]):
         del settings["labels"]
     if "estimator" in settings:

@@ -15,7 +15,7 @@ from clusterlab._methods.inputs import check_choice
 
 def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     state, source = run.state, run.space.source
-    changes = _adoption(run, values) | dict(values)
+    changes = _adoption(run, values) | _preparation(run, values) | dict(values)
     keys = state.keyed(changes)
     changes = {
         name: read_setting(key, changes[name], source) for name, key in zip(changes, keys, strict=True)
@@ -33,6 +33,22 @@ def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
         method = state.offered_methods[check_choice(changes["method"], "method", state.offered_methods)]
         changes = method.needs(run.space) | changes
     return apply_settings(run, state.keyed(method.adjust(changes)))
+
+
+def _preparation(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
+    """What ``scale="auto"`` did stays when a click names a scale or the columns."""
+    chosen, settled = run.state.space, run.space.settled
+    if chosen.scale != "auto":
+        return {}
+    if values.get("scale", "auto") != "auto":
+        done = {
+            name: getattr(settled, name)
+            for name in defaults_of(settled)
+            if getattr(settled, name) != getattr(chosen, name)
+        }
+        return {name: value for name, value in done.items() if (name, value) != ("missing", "drop")}
+    is_new = settled.categories != chosen.categories and "kinds" not in values
+    return {"categories": settled.categories} if "columns" in values and is_new else {}
 
 
 def _adoption(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:

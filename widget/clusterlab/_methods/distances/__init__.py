@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from clusterlab._methods.distances import chebyshev, correlation, cosine, euclidean, manhattan, precomputed
+from clusterlab._methods.distances import (
+    chebyshev,
+    correlation,
+    cosine,
+    euclidean,
+    haversine,
+    manhattan,
+    precomputed,
+)
 from clusterlab._methods.distances.base import Distance
 from clusterlab._methods.inputs import check_choice
 
@@ -13,6 +21,7 @@ _IN_MENU_ORDER = [
     chebyshev.Chebyshev(),
     COSINE,
     correlation.Correlation(),
+    haversine.Haversine(),
     PRECOMPUTED,
 ]
 DISTANCES: dict[str, Distance] = {each.name: each for each in _IN_MENU_ORDER}

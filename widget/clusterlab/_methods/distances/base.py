@@ -36,6 +36,8 @@ class Distance(ABC):
     """Whether a scale, a transform or a category would make it meaningless."""
     row_form: ClassVar[str | None] = None
     """The one of the tables' ``ROW_FORMS`` after which means and straight lines follow this distance."""
+    column_kinds: ClassVar[tuple[str, ...]] = ()
+    """The kinds that its columns must be, in order. The explorer then measures their features instead."""
     notes: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
@@ -95,6 +97,11 @@ class Distance(ABC):
         if sparse.issparse(matrix):
             return 200 + 20 * matrix.nnz / matrix.shape[0]
         return (16 + matrix.shape[1]) * (1 if self.follows_lengths else 16)
+
+    @property
+    def on_features(self) -> "Distance":
+        """The same distance, between the features that ``column_kinds`` give."""
+        return self
 
     @property
     def fits_means(self) -> bool:

@@ -1,69 +1,101 @@
-"""A column in which each cell is a list of numbers, such as an embedding."""
+"""A list of numbers in each cell, such as an embedding. Each coordinate is a feature."""
 
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from clusterlab._arrays import row_spans
-from clusterlab._tables.size_checks import check_size
+from clusterlab._arrays import as_slice
+from clusterlab._tables.cells.column import Column, LazyList
+from clusterlab._tables.cells.values import Values
+from clusterlab._tables.kinds.base import Candidate, Kind, Verdict
+from clusterlab._tables.kinds.empty import EMPTY
+from clusterlab._tables.kinds.survey import (
+    Proposal,
+    Survey,
+    named,
+)
+from clusterlab._tables.wording import count
 
-SHOWN_VALUES = 3
-
-
-class Vectors(NamedTuple):
-    """``matrix`` has NaN for a missing vector. If the cells make no matrix, ``fault`` says why."""
-
-    matrix: np.ndarray
-    gaps: np.ndarray
-    fault: str = ""
-
-
-def holds_vectors(cells: np.ndarray) -> bool:
-    """Whether the first filled cell is a flat list of numbers."""
-    first = next((cell for cell in cells if _length(cell)), None)
-    return first is not None and all(
-        value is None or isinstance(value, int | float | np.integer | np.floating) for value in first
-    )
+LIST_TEXT = re.compile(r"\s*[\[({]\s*(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[\s,]+){2}.*[\])}]\s*", re.S)
+"""What a list or an array of three or more numbers becomes in a CSV file."""
+IN_TEXT, CUT_SHORT = (
+    "lists of numbers stored as text",
+    'lists of numbers that were cut short with "..." when they became text',
+)
 
 
-def stack_vectors(cells: np.ndarray) -> Vectors:
-    """From an array of rows, or of cells that are each a list, an array or missing."""
-    if cells.ndim == 2:
-        matrix = cells
-    else:
-        lengths = np.fromiter(map(_length, cells), np.intp, len(cells))
-        filled = np.flatnonzero(lengths)
-        width = int(np.bincount(lengths[filled], minlength=1).argmax())
-        if len(odd := filled[lengths[filled] != width]):
-            cause = f"most have {width:,} values, but the one at position {odd[0]} has {lengths[odd[0]]:,}"
-            return _refused(cells, f"vectors of different lengths: {cause}")
-        check_size(len(cells), max(1, width))
-        is_single = all(getattr(cell, "dtype", None) in (np.float16, np.float32) for cell in cells[filled])
-        matrix = np.full((len(cells), max(1, width)), np.nan, np.float32 if is_single else np.float64)
-        try:
-            for span in row_spans(len(filled), matrix.shape[1]):
-                matrix[filled[span]] = np.array(cells[filled[span]].tolist(), matrix.dtype)
-        except (TypeError, ValueError):
-            return _refused(cells, "vectors that hold more than numbers")
-    return Vectors(matrix, np.flatnonzero(~np.isfinite(matrix).all(axis=1)))
+@dataclass(frozen=True)
+class Coordinates(Kind):
+    width: int
+
+    name, is_offered, needs = "vectors", True, "lists of numbers"
+    feature_kind, weight, describes = "coordinate", None, False
+
+    @classmethod
+    def recognise(cls, column: Candidate) -> Verdict | None:
+        values = column.values
+        if values.kind == "vectors":
+            is_empty = not values.vectors.fault and len(values.gaps) == len(values)
+            return EMPTY if is_empty else Verdict(cls.name, not values.vectors.fault, values.vectors.fault)
+        if cls.can_read(values):
+            return Verdict(cls.name, False, CUT_SHORT if "..." in values.sample[0] else IN_TEXT)
+        return None
+
+    @classmethod
+    def propose_reading(cls, table: Survey) -> Iterator[Proposal]:
+        for column in table.left_out:
+            if (
+                column.reason == IN_TEXT
+                and table.is_open(column)
+                and not _parse(table.values(column)).vectors.fault
+            ):
+                yield Proposal(
+                    "numbers as text",
+                    [column],
+                    True,
+                    phrase="vectors read from text",
+                    done=f"The lists of numbers in {named([column])} were text, and are read as vectors.",
+                    undo="Leave it as text",
+                    settings={"kinds": {column.key: cls.name}},
+                    undoing={"kinds": {column.key: "text"}},
+                    enters=True,
+                )
+
+    @classmethod
+    def is_plausible(cls, column: Column, values: Values) -> bool:
+        return column.reason == IN_TEXT
+
+    @classmethod
+    def can_read(cls, values: Values) -> bool:
+        is_text = values.kind == "text" and values.sample and not values.is_categorical
+        return values.kind == "vectors" or bool(is_text and all(map(LIST_TEXT.fullmatch, values.sample)))
+
+    @classmethod
+    def fit(cls, values: Values, option: Any = None) -> Self:
+        return cls(_parse(values).vectors.matrix.shape[1])
+
+    def read(self, values: Values) -> Values:
+        values = _parse(values) if self.can_read(values) else values
+        if values.kind == "vectors" and values.vectors.fault:
+            raise ValueError(f"it has {values.vectors.fault}")
+        if not (
+            values.is_empty or (values.kind == "vectors" and values.vectors.matrix.shape[1] == self.width)
+        ):
+            raise ValueError(f"it must hold vectors of {count(self.width, 'value')}")
+        return values
+
+    @property
+    def parts(self) -> Sequence[str]:
+        return LazyList(self.width, "[{}]".format)
+
+    def encode(self, columns: Sequence[Values], rows: np.ndarray) -> np.ndarray:
+        if columns[0].is_empty:  # New rows that are all gaps have no width of their own.
+            return np.full((len(rows), self.width), np.nan)
+        return columns[0].vectors.matrix[as_slice(rows)]
 
 
-def vector_text(vector: Any) -> str:
-    """Such as "[0.12, -0.3, 1, …] (384)". A missing vector is empty."""
-    if not _length(vector) or all(value is None or value != value for value in map(_scalar, vector)):
-        return ""
-    first = map(_scalar, vector[:SHOWN_VALUES])
-    shown = ", ".join(f"{value:.3g}" if isinstance(value, float) else str(value) for value in first)
-    return f"[{shown}, …] ({len(vector):,})" if len(vector) > SHOWN_VALUES else f"[{shown}]"
-
-
-def _scalar(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
-
-
-def _length(cell: Any) -> int:
-    return len(cell) if isinstance(cell, list | tuple) or (isinstance(cell, np.ndarray) and cell.ndim) else 0
-
-
-def _refused(cells: np.ndarray, fault: str) -> Vectors:
-    return Vectors(np.empty((len(cells), 0)), np.arange(len(cells)), fault)
+def _parse(values: Values) -> Values:
+    return values if values.kind == "vectors" else values.as_vectors

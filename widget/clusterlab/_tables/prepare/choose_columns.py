@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._tables.kinds.column import Column
-from clusterlab._tables.kinds.levels import MOST_LEVELS
-from clusterlab._tables.kinds.roles import is_attribute
+from clusterlab._tables.cells.column import Column
+from clusterlab._tables.kinds.category import MOST_LEVELS, is_attribute
+from clusterlab._tables.kinds.vectors import CUT_SHORT, IN_TEXT
 from clusterlab._tables.prepare.encoding import Encoding
 from clusterlab._tables.prepare.misreads import layout_fault, lines_of_text, number_text_findings
 from clusterlab._tables.prepare.notices import describe_columns
 from clusterlab._tables.prepare.transforms import TRANSFORMS
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.wording import LISTED, check_choice, quote, quoted_listing
-
-_MEND_VECTORS = "Give every vector the same number of numbers."
 
 
 def default_columns(source: Source, categories: Any = None) -> list[Column]:
@@ -33,6 +31,7 @@ def can_enter(source: Source, column: Column) -> bool:
     values = source.values(column.position)
     return (
         values.kind == "text"
+        and column.role != "vectors"
         and not values.number_text
         and 0 < 2 * len(set(values.sample)) <= len(values.sample)
     )
@@ -46,7 +45,7 @@ def choose_columns(source: Source, names: Any, marked: set[int]) -> tuple[np.nda
         if not len(positions := _default_positions(source, marked)):
             raise ValueError(" ".join(["There is no column of measurements to cluster.", *_why_none(source)]))
     else:
-        positions = np.array([column.position for column in _named(source, names)])
+        positions = np.array([column.position for column in named_columns(source, names)])
         if not len(positions):
             raise ValueError("No columns are chosen. Choose at least one, or None for every measurement.")
         if (counts := np.bincount(positions)).max() > 1:
@@ -68,21 +67,27 @@ def choose_transforms(
         for position, name in {source.column(key).position: name for key, name in transform.items()}.items():
             if name is not None:
                 check_choice(name, f"The transform of {quote(source.header.label(position))}", TRANSFORMS)
-                if position in places and places[position] not in encoding.categories:
+                if position in places and takes_transform(encoding, places[position]):
                     chosen[name] += range(encoding.width)[encoding.span(places[position])]
     elif transform is not None:
         chosen[check_choice(transform, "transform", TRANSFORMS)] = encoding.starts[encoding.measured]
     return {name: np.sort(chosen[name]) for name in TRANSFORMS if len(chosen[name])}
 
 
-def _named(source: Source, names: Any) -> list[Column]:
+def takes_transform(encoding: Encoding, place: int) -> bool:
+    return place in encoding.vectors or (
+        place not in encoding.wide and place not in encoding.partners.values()
+    )
+
+
+def named_columns(source: Source, names: Any) -> list[Column]:
     is_one_name = isinstance(names, str | bytes) or not isinstance(names, Iterable)
     return [source.column(name) for name in ([names] if is_one_name else names)]
 
 
 def marked_categories(source: Source, categories: Any) -> set[int]:
     """The positions of the columns that the user has called categories."""
-    columns = [] if categories is None else _named(source, categories)
+    columns = [] if categories is None else named_columns(source, categories)
     if columns and source.is_sparse:
         raise ValueError("A sparse matrix cannot have categories. Encode them first, or pass a table.")
     for column in columns:
@@ -114,14 +119,21 @@ def _why_none(source: Source) -> list[str]:
         return [lines]
     causes = [finding.text for finding in number_text_findings(source, [], ())]
     if not causes:
-        has_vectors = any(column.role == "vectors" for column in left_out)
+        mends = (_mend_vectors(column) for column in left_out if column.role == "vectors")
         encode = "Add a column of numbers, or turn the text into numbers, say by tf-idf or an embedding."
-        causes = [f"The data has {describe_columns(left_out)}.", _MEND_VECTORS if has_vectors else encode]
+        causes = [f"The data has {describe_columns(left_out)}.", next(mends, encode)]
     if usable := [column for column in left_out if column.usable]:
         labels = quoted_listing([column.label for column in usable])
         keys = [column.key for column in usable] if len(usable) <= LISTED else "[...]"
         causes.append(f"To use {labels} anyway, pass columns={keys}.")
     return causes
+
+
+def _mend_vectors(column: Column) -> str:
+    if column.reason == CUT_SHORT:
+        return "Save the table again as Parquet, or with each vector as a list."
+    named = f", and pass kinds={{{column.key!r}: 'vectors'}}" * (column.reason == IN_TEXT)
+    return f"Give every vector the same number of numbers{named}."
 
 
 def _has_levels(source: Source, column: Column, marked: set[int]) -> bool:
@@ -136,7 +148,7 @@ def _has_levels(source: Source, column: Column, marked: set[int]) -> bool:
     elif can_enter(source, column):
         return not column.usable
     elif column.role == "vectors":
-        cause, remedy = column.reason, _MEND_VECTORS[:-1]
+        cause, remedy = column.reason, _mend_vectors(column)[:-1]
     elif values.kind == "text" and (n_levels := len(values.groups[1])) > MOST_LEVELS:
         cause = f"{column.reason} with {n_levels:,} levels, where a category may have {MOST_LEVELS:,}"
         remedy = "Group its levels first, or leave it out"

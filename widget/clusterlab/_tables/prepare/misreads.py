@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 
 from clusterlab._findings import MISLEADING, MISREAD, WORTH_A_LOOK, Finding
-from clusterlab._tables.kinds.column import Column
-from clusterlab._tables.kinds.number_text import PLACEHOLDER
+from clusterlab._tables.cells.column import Column
+from clusterlab._tables.cells.number_text import PLACEHOLDER
+from clusterlab._tables.prepare.gap_codes import is_far_code
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.wording import LISTED, cell_text, listing, quote, quoted_listing
 
@@ -18,7 +19,6 @@ SPACED_NUMBERS = re.compile(r"(?:.*\s)?-?[\d.]+\s+-?[\d.]+(?:\s.*)?")
 MADE_UP_NAME = re.compile(r"Unnamed: \d+.*|_duplicated_\d+|column_\d+")
 NUMBER_NAME = re.compile(r"(-?\d+(?:\.\d+)?)(?:\.\d+)?")  # pandas names a second 0.5 "0.5.1".
 TOTAL = re.compile(r"\W*(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|mean|average)\W*", re.I)
-GAP_CODES = (-999, -999.9, -9999, -99999)
 TOP_ROWS, MOST_NOTES, FEWEST_SUMMED_ROWS = 50, 10, 5
 MOST_ROWS_BY_BUTTON = 1000  # They are listed in the settings, and so in exported code.
 
@@ -207,8 +207,7 @@ def _coded_gaps(
     for column in (column for column in used if column.role == "measurement"):
         numbers = source.values(column.position).numbers
         lowest = float(np.fmin.reduce(numbers))
-        is_code = lowest in GAP_CODES and not np.any((numbers > lowest) & (numbers < lowest / 2))
-        if is_code and len(coded := rows[numbers[rows] == lowest]):
+        if is_far_code(numbers, lowest) and len(coded := rows[numbers[rows] == lowest]):
             found[cell_text(lowest)][column.label] = coded
     for code, by_label in found.items():
         text = (

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from clusterlab._tables.kinds.column import Column
-from clusterlab._tables.kinds.levels import MOST_LEVELS
+from clusterlab._tables.cells.column import Column
+from clusterlab._tables.kinds.category import MOST_LEVELS
 from clusterlab._tables.prepare.encoding import Encoding
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.scaling import is_constant

@@ -5,11 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._arrays import row_spans
 from clusterlab._cached import cached
 from clusterlab._findings import WORTH_A_LOOK, Finding
-from clusterlab._tables.kinds.column import Column, LazyList
+from clusterlab._tables.cells.column import Column, LazyList
+from clusterlab._tables.kinds.place import Latitude
 from clusterlab._tables.prepare import notices
-from clusterlab._tables.prepare.choose_columns import choose_columns, choose_transforms, marked_categories
+from clusterlab._tables.prepare.batches import Batches
+from clusterlab._tables.prepare.choose_columns import (
+    choose_columns,
+    choose_transforms,
+    marked_categories,
+    takes_transform,
+)
 from clusterlab._tables.prepare.encoding import Feature, fit_encoding
 from clusterlab._tables.prepare.misreads import find_misreads, totals_rows
 from clusterlab._tables.prepare.recipe import Recipe, choose_rows
@@ -21,7 +29,9 @@ from clusterlab._tables.scaling import fit_moments
 from clusterlab._tables.wording import check_choice, count, quoted_listing
 
 SCALES = ("auto", *SCALINGS)
-MISSING = ("drop", "median")
+MISSING = ("auto", "drop", "median")
+MOST_DROPPED = 0.05
+"""Up to this share of the rows, dropping the incomplete ones is commonly held to bias little."""
 SHARE_DECIMALS = 12  # Undoing a level's weight would leave a share a rounding error outside 0 to 1.
 
 
@@ -54,16 +64,19 @@ class Prepared:
         categories: Any = None,
         set_aside: Iterable[int] = (),
         row_form: str | None = None,
+        batches: Batches | None = None,
     ) -> None:
         check_choice(scale, "scale", SCALES)
-        self.missing = check_choice(missing, "missing", MISSING)
-        self._source = source
+        check_choice(missing, "missing", MISSING)
+        self._source, self._batches = source, batches
         marked = marked_categories(source, categories)
         self.positions, level_places = choose_columns(source, columns, marked)
         asked_aside = _checked_rows(set_aside, source.n_rows)
         self._skipped = sorted({*asked_aside, *totals_rows(source)})
 
-        numeric, is_filled = np.delete(self.positions, level_places), missing == "median"
+        numeric = np.delete(self.positions, level_places)
+        self.missing = _usual_missing(source, numeric) if missing == "auto" else missing
+        is_filled = self.missing == "median"
         self.rows, incomplete = choose_rows(source, numeric[:0] if is_filled else numeric, self._skipped)
         self.notices = [
             *notices.source_notices(source),
@@ -74,8 +87,7 @@ class Prepared:
         self._encoding = fit_encoding(source, self.positions, level_places, self.rows)
         self._fills = self._medians(source.find_gaps(numeric)) if is_filled else None
 
-        is_scaled = source.is_table and not self._encoding.vectors
-        self.scale = scale if scale in SCALINGS else "standard" if is_scaled else "none"
+        self.scale = scale if scale in SCALINGS else usual_scale(source, self.positions)
         self._transforms = choose_transforms(source, self.positions, self._encoding, transform)
         self._row_form = SCALINGS[self.scale].row_form
         if row_form is not None:  # Every form ends in unit length, so the scaling's own would change nothing.
@@ -84,6 +96,10 @@ class Prepared:
         for step in [*map(TRANSFORMS.get, self._transforms), self._row_form]:
             if source.is_sparse and step and step.sparse_fault:
                 raise ValueError(step.sparse_fault)
+        if batches and source.is_sparse:
+            raise ValueError(
+                "Removing batches would fill a sparse matrix. Pass n_components too, such as 50."
+            )
         if self._row_form:
             self._set_aside_directionless(self._row_form.lack)
 
@@ -114,24 +130,49 @@ class Prepared:
         return LazyList(self._encoding.width, self._feature)
 
     @property
+    def shown(self) -> Sequence[Feature]:
+        """The columns of a centre: the features, but with each angle or place as the columns that it was."""
+        return LazyList(int(self._encoding.shown_starts[-1]), self._shown)
+
+    @property
+    def places(self) -> list[tuple[Column, Column]]:
+        """Each latitude in use, with its longitude."""
+        pairs = [(self.columns[own], self.columns[other]) for own, other in self._encoding.partners.items()]
+        return [pair for pair in pairs if pair[0].role == Latitude.name]
+
+    def takes_transform(self, column: Column) -> bool:
+        places = np.flatnonzero(self.positions == column.position)
+        return len(places) > 0 and takes_transform(self._encoding, int(places[0]))
+
+    @property
     def summary(self) -> str:
+        return " · ".join([*self.extent, *self.treatment])
+
+    @property
+    def extent(self) -> list[str]:
         total, encoding = self._source.n_rows_in_full, self._encoding
         rows = count(total, "row") if self.n_rows == total else f"{self.n_rows:,} of {count(total, 'row')}"
         kinds = []
         if n_categories := len(encoding.categories):
             kinds.append("1 category" if n_categories == 1 else f"{n_categories:,} categories")
         if encoding.vectors:
-            kinds.append(count(sum(encoding.wide[place].width for place in encoding.vectors), "coordinate"))
-        parts = [
+            kinds.append(
+                count(sum(len(encoding.wide[place].parts) for place in encoding.vectors), "coordinate")
+            )
+        return [
             rows + (" (a sample)" if self._source.is_sampled else ""),
             count(len(self.positions), "column") + (f" ({', '.join(kinds)})" if kinds else ""),
         ]
+
+    @property
+    def treatment(self) -> list[str]:
+        encoding, parts = self._encoding, []
         for name, features in self._transforms.items():
-            n_columns = np.count_nonzero(np.isin(encoding.starts, features))
+            n_columns = np.count_nonzero(np.isin(np.unique(encoding.starts), features))
             parts.append(
                 TRANSFORMS[name].phrase + (f" of {n_columns:,}" if n_columns < encoding.n_columns else "")
             )
-        return " · ".join([*parts, SCALINGS[self.scale].phrase])
+        return [*parts, SCALINGS[self.scale].phrase]
 
     @property
     def matrix(self) -> Any:
@@ -139,18 +180,26 @@ class Prepared:
         return self._built[0]
 
     def to_original(self, points: Any) -> np.ndarray:
-        """Points of the clustered space in the user's units, by feature. A row form is not undone."""
+        """Points of the clustered space in the user's units, by ``shown``. A row form is not undone."""
         points = np.array(points, np.float64)
         original = self._built[1].undo(points.reshape(-1, points.shape[-1]))
         for span in map(self._encoding.span, self._encoding.categories):
             original[:, span] = original[:, span].round(SHARE_DECIMALS) + 0
-        return original.reshape(points.shape)
+        return (
+            self.to_shown(original).reshape(*points.shape[:-1], -1)
+            if points.size
+            else self.to_shown(original)
+        )
+
+    def to_shown(self, features: np.ndarray) -> np.ndarray:
+        """From rows or means of features in the user's units to those of ``shown``."""
+        return self._encoding.to_shown(features)
 
     def from_original(self, points: Any) -> np.ndarray:
         """The inverse of ``to_original``."""
         points = np.array(points, np.float64, order="C")
-        self._built[1].apply_to_columns(points.reshape(-1, points.shape[-1]))
-        return points
+        features = self._encoding.from_shown(points.reshape(-1, points.shape[-1]))
+        return self._built[1].apply_to_columns(features).reshape(*points.shape[:-1], self._encoding.width)
 
     def feature_to_original(self, j: int, values: Any) -> np.ndarray:
         """Values along column ``j`` of the matrix in the user's units."""
@@ -161,11 +210,16 @@ class Prepared:
     def original_column(self, j: int) -> np.ndarray:
         """Column ``j`` of the matrix in the user's units, with its gaps filled."""
         place, offset = self._encoding.locate(j)
-        values = self._source.values(self.positions[place])
-        if wide := self._encoding.wide.get(place):
-            numbers = wide.encode(values, self.rows, slice(offset, offset + 1))[:, 0].astype(np.float64)
+        if place in self._encoding.wide:
+            spans = row_spans(self.n_rows, self._encoding.width)
+            parts = (
+                self._encoding.encode(self._source, self.positions, place, self.rows[at]) for at in spans
+            )
+            numbers = np.concatenate([each[:, offset].astype(np.float64) for each in parts])
         else:
-            numbers = values.numbers[self.rows].astype(np.float64, copy=False)
+            numbers = (
+                self._source.values(self.positions[place]).numbers[self.rows].astype(np.float64, copy=False)
+            )
         if self._fills is not None:
             numbers[~np.isfinite(numbers)] = self._fills[j]
         return numbers
@@ -177,7 +231,9 @@ class Prepared:
     @cached
     def original_spreads(self) -> np.ndarray:
         """Each feature's standard deviation in the user's units, or infinity if it is constant."""
-        known = self._built[1].scaling if self.is_reversible and not self._transforms else None
+        known = (
+            self._built[1].scaling if self.is_reversible and not (self._transforms or self._batches) else None
+        )
         return (known or fit_moments(self.original_rows(slice(None)))).deviation
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
@@ -191,18 +247,32 @@ class Prepared:
         source, encoding, positions = self._source, self._encoding, self.positions
         # New rows may have gaps in any column, not only in those that had them here.
         fills = self._medians(positions) if self.missing == "median" else None
-        places = encoding.measured.tolist() if source.is_table else ()
+        places = [j for j in range(len(positions) * source.is_table) if j not in encoding.categories]
         readings = {j: reading for j in places if (reading := source.values(positions[j]).reading)}
+        codes = {j: source.gap_codes[at] for j, at in enumerate(positions.tolist()) if at in source.gap_codes}
         header, steps = source.header, self._built[1]
         labels = None if header.names is None else list(map(header.label, positions))
-        return Recipe(header.width, labels, positions, source.is_sparse, readings, encoding, fills, steps)
+        return Recipe(
+            header.width,
+            labels,
+            positions,
+            source.is_sparse,
+            readings,
+            encoding,
+            fills,
+            steps,
+            codes,
+            self._batches.column if self._batches else None,
+        )
 
     @cached
     def _built(self) -> tuple[Any, Steps]:
         matrix, scale = self.original_rows(slice(None)), SCALINGS[self.scale]
-        if (self._transforms or scale.fit_columns or self._row_form) and self._source.is_snapshot(matrix):
+        is_changed = self._transforms or scale.fit_columns or self._row_form or self._batches
+        if is_changed and self._source.is_snapshot(matrix):
             matrix = matrix.copy()
-        return matrix, fit_steps(matrix, self._encoding, self._transforms, scale, self._row_form)
+        batches = self._batches and self._batches.of_rows(self.rows)
+        return matrix, fit_steps(matrix, self._encoding, self._transforms, scale, self._row_form, batches)
 
     def _set_aside_directionless(self, lack: str) -> None:
         scaled, steps = self._built
@@ -224,8 +294,33 @@ class Prepared:
         names = (name for name, at in self._transforms.items() if j in at[at.searchsorted(j) :][:1])
         return self._encoding.describe(self.columns[place], place, offset, next(names, None))
 
+    def _shown(self, j: int) -> Feature:
+        starts = self._encoding.shown_starts
+        place = int(starts.searchsorted(j, "right")) - 1
+        if place in self._encoding.categories or takes_transform(self._encoding, place):
+            return self._feature(int(self._encoding.starts[place] + j - starts[place]))
+        return Feature(self.columns[place].label, self.columns[place], "part", None)
+
     def _medians(self, wanted: Iterable[int]) -> np.ndarray:
         return self._encoding.medians(self._source, self.positions, wanted, self._skipped)
+
+
+def usual_scale(source: Source, positions: np.ndarray) -> str:
+    """A table's columns have units of their own. An array's, and a vector's coordinates, share one."""
+    if not source.is_table:
+        return "none"
+    vectors = [column.position for column in source.left_out() if column.role == "vectors"]
+    return "none" if np.isin(vectors, positions).any() else "standard"
+
+
+def _usual_missing(source: Source, numeric: np.ndarray) -> str:
+    """A row with nothing but gaps is not worth filling, so it does not count."""
+    gaps = source.find_gaps(numeric)
+    n_gaps = np.bincount(np.concatenate([np.empty(0, np.intp), *gaps.values()]))
+    n_empty = np.count_nonzero(n_gaps == len(numeric)) if gaps else 0
+    n_lost = np.count_nonzero(n_gaps) - n_empty
+    has_medians = all(len(rows) < source.n_rows for rows in gaps.values())
+    return "median" if has_medians and n_lost > MOST_DROPPED * (source.n_rows - n_empty) else "drop"
 
 
 def _checked_rows(rows: Any, n_rows: int) -> list[int]:

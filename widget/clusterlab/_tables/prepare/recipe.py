@@ -8,8 +8,9 @@ import numpy as np
 from narwhals.dependencies import is_pandas_series
 from scipy import sparse
 
-from clusterlab._tables.kinds.number_text import NumberText
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.number_text import NumberText
+from clusterlab._tables.cells.values import Values
+from clusterlab._tables.prepare.batches import BatchColumn
 from clusterlab._tables.prepare.encoding import Encoding
 from clusterlab._tables.prepare.steps import Steps
 from clusterlab._tables.read import dask_input
@@ -29,11 +30,24 @@ def choose_rows(source: Source, needed: np.ndarray, skipped: Any = ()) -> tuple[
     return np.flatnonzero(is_kept & ~has_gap), np.flatnonzero(is_kept & has_gap)
 
 
+class Components(NamedTuple):
+    """The principal components that the prepared rows are cut down to, and the steps that follow on those."""
+
+    mean: np.ndarray
+    axes: np.ndarray
+    steps: Steps
+
+
+def project(matrix: Any, mean: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return matrix @ axes.T - axes @ mean if sparse.issparse(matrix) else (matrix - mean) @ axes.T
+
+
 class Recipe(NamedTuple):
     """All that was fitted. It holds no rows, so it can be pickled and sent to workers.
 
     ``labels`` are the chosen columns' names, if they have any.
-    ``readings`` says, by place among the chosen columns, how numbers that were stored as text were read.
+    ``readings`` says, by place among the chosen columns, how numbers that were stored as text were read, and
+    ``gap_codes`` which numbers stood for gaps.
     """
 
     table_width: int
@@ -44,6 +58,14 @@ class Recipe(NamedTuple):
     encoding: Encoding
     fills: np.ndarray | None
     steps: Steps
+    gap_codes: Mapping[int, tuple[float, ...]]
+    batch: BatchColumn | None = None
+    components: Components | None = None
+
+    @property
+    def width(self) -> int:
+        """That of the clustered space."""
+        return len(self.components.axes) if self.components else self.encoding.width
 
     @property
     def columns_phrase(self) -> str:
@@ -55,21 +77,33 @@ class Recipe(NamedTuple):
         return f"column{'s' if len(self.positions) > 1 else ''} {places} of {self.table_width:,}"
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
-        source, positions = self.read(new)
+        whole = read_source(self._as_rows(new))
+        source, positions = self._match(whole.main)
         needed = np.delete(positions, list(self.encoding.categories))
         rows, _ = choose_rows(source, needed if self.fills is None else needed[:0])
         matrix = self.encoding.gather(source, positions, rows, self.fills)
         if sparse.issparse(matrix) != self.is_sparse:
             matrix = canonical(sparse.csr_array(matrix)) if self.is_sparse else matrix.toarray()
-        matrix, directionless = self.steps.apply_to_rows(self.steps.apply_to_columns(matrix))
-        return matrix, np.delete(rows, directionless), source.n_rows
+        matrix, kept = self.finish(matrix, self.batch.read(whole, rows) if self.batch else None)
+        return matrix, rows[kept], source.n_rows
+
+    def finish(self, matrix: Any, batches: np.ndarray | None) -> tuple[Any, np.ndarray]:
+        """From features in the user's units, which are written over, to the space and the rows kept in it."""
+        kept = np.arange(matrix.shape[0])
+        for steps in (self.steps, *([self.components.steps] if self.components else ())):
+            if self.components and steps is self.components.steps:
+                matrix = project(matrix, self.components.mean, self.components.axes)
+            matrix = steps.apply_to_columns(matrix, None if batches is None else batches[kept])
+            matrix, directionless = steps.apply_to_rows(matrix)
+            kept = np.delete(kept, directionless)
+        return matrix, kept
 
     def map_rows(self, new: Any, function: Callable[[Any], np.ndarray]) -> Any:
         """``function``'s label for each row of ``new``, or -1 where set aside. Lazy for a Dask collection."""
         label_rows = partial(self.label_rows, function)
         if not dask_input.is_dask(new):
             return label_rows(new)
-        self.read(dask_input.outline(new))
+        self._match(read_source(self._as_rows(dask_input.outline(new))))
         return dask_input.map_blocks(new, label_rows)
 
     def label_rows(self, function: Callable[[Any], np.ndarray], new: Any) -> np.ndarray:
@@ -79,21 +113,29 @@ class Recipe(NamedTuple):
             labels[rows] = function(matrix)
         return labels
 
-    def read(self, new: Any) -> tuple[Source, np.ndarray]:
-        """A checked snapshot of new data, and where the clustered columns are in it."""
-        source = read_source(self._as_rows(new))
+    def _match(self, source: Source) -> tuple[Source, np.ndarray]:
+        """New data as it is read, and where the clustered columns are in it."""
         if len(self.positions) == len(self.encoding.vectors) == 1 and not source.is_table:
             bare = source.gather(np.arange(source.header.width), np.arange(source.n_rows))
             label = self.labels[0] if self.labels else "vectors"
             source = read_source({label: bare.toarray() if source.is_sparse else bare})
         positions = self._match_columns(source)
-        for place, position in enumerate(positions.tolist() if source.is_table or self.encoding.wide else ()):
-            if fault := place not in self.encoding.categories and self._find_fault(
-                place, source.values(position)
-            ):
+        is_plain = not (source.is_table or self.encoding.kinds or self.gap_codes)
+        if source.is_sparse and not is_plain:
+            source = read_source(
+                source.gather(np.arange(source.header.width), np.arange(source.n_rows)).toarray()
+            )
+        reread = {}
+        for place, position in enumerate(() if is_plain else positions.tolist()):
+            try:
+                if (values := self._read_column(place, source.values(position))) is not source.values(
+                    position
+                ):
+                    reread[position] = values
+            except ValueError as fault:
                 label = quote(source.header.label(position))
-                raise ValueError(f"Column {label} of the new data cannot be read: {fault}.")
-        return source, positions
+                raise ValueError(f"Column {label} of the new data cannot be read: {fault}.") from None
+        return source.reread({}, {}, reread) if reread else source, positions
 
     def _as_rows(self, new: Any) -> Any:
         """A dict of single values, or a pandas Series that is no column, becomes a table of one row."""
@@ -134,21 +176,22 @@ class Recipe(NamedTuple):
             f"{len(self.positions):,}. Pass the same columns; a single row is written [[a, b, ...]]."
         )
 
-    def _find_fault(self, place: int, values: Values) -> str:
-        if place in self.encoding.wide:
-            if values.kind == "vectors" and values.vectors.fault:
-                return f"it has {values.vectors.fault}"
-            width = self.encoding.wide[place].width
-            fits = values.kind == "vectors" and values.vectors.matrix.shape[1] == width
-            return "" if fits or values.is_empty else f"it must hold vectors of {count(width, 'value')}"
+    def _read_column(self, place: int, values: Values) -> Values:
+        if place in self.encoding.categories:
+            return values
         if place in self.readings and (misfit := values.read_as(self.readings[place])):
-            return (
+            raise ValueError(
                 f"{quote(misfit)} has another decimal mark or unit than the clustered column. Write it alike"
             )
-        if values.array is None:
-            return "it is not numeric. Convert it to numbers"
-        reading = values.reading
-        return f"it has {reading.cause}. {reading.remedy}" if reading and not reading.is_certain else ""
+        if place in self.gap_codes and values.array is not None:
+            values = values.without(self.gap_codes[place])
+        if place in self.encoding.kinds:
+            values = self.encoding.kinds[place].read(values)
+        if values.array is None and place not in self.encoding.vectors:
+            raise ValueError("it is not numeric. Convert it to numbers")
+        if (reading := values.reading) and not reading.is_certain:
+            raise ValueError(f"it has {reading.cause}. {reading.remedy}")
+        return values
 
 
 def _is_list(cell: Any) -> bool:

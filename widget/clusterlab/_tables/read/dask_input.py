@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from narwhals.stable.v2.dependencies import get_pandas
 
+from clusterlab._tables.read.libraries import is_from
 from clusterlab._tables.size_checks import check_size
 
 SAMPLE_ROWS = 100_000
 
 
 def is_dask(data: Any) -> bool:
-    return hasattr(type(data), "__dask_graph__")
+    """An xarray has Dask's methods too, whatever it holds."""
+    return hasattr(type(data), "__dask_graph__") and not is_from(data, "xarray")
 
 
 def draw_sample(data: Any) -> tuple[Any, np.ndarray, int]:

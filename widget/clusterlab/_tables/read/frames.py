@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import reduce
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -10,7 +11,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from clusterlab._arrays import as_slice
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.values import Values
 from clusterlab._tables.size_checks import check_size
 
 
@@ -31,9 +32,12 @@ class Frame:
             self._native = table.copy()
             view = self._native.copy(deep=False)
             view.columns, view.index = numbered, range(len(view))
+            for name, dtype in view.dtypes.items():
+                if (kind := getattr(dtype, "pyarrow_dtype", None)) is not None and _is_packed(kind):
+                    view[name] = type(view[name].array)(_unpacked(view[name].array.__arrow_array__()))
         elif self._is_arrow:
             self._native = table.from_arrays(list(_unshared(table)), schema=table.schema)
-            view = self._native.rename_columns(numbered)
+            view = table.from_arrays([*map(_unpacked, self._native.columns)], numbered)
         else:  # Polars never changes a column, but one may be a view of the user's array.
             self._native = view = table[np.arange(len(table))]
         frame = nw.from_native(view, eager_only=True)
@@ -62,11 +66,21 @@ def _unshared(table: Any) -> Iterator[Any]:
     arrow = nw.dependencies.get_pyarrow()
     rows = arrow.array(np.arange(len(table)))
     for column in table.columns:
-        yield (
-            column.take(rows)
-            if arrow.types.is_primitive(getattr(column.type, "value_type", column.type))
-            else column
-        )
+        is_primitive = arrow.types.is_primitive(getattr(column.type, "value_type", column.type))
+        yield column.take(rows) if is_primitive and not _is_packed(column.type) else column
+
+
+def _is_packed(kind: Any) -> bool:
+    """Arrow cannot gather rows from these types."""
+    return str(kind).startswith(("run_end_encoded", "string_view", "binary_view"))
+
+
+def _unpacked(column: Any) -> Any:
+    if str(column.type).startswith("run_end_encoded"):
+        return _unpacked(import_module("pyarrow.compute").run_end_decode(column))
+    return (
+        column.cast(f"large_{str(column.type).removesuffix('_view')}") if _is_packed(column.type) else column
+    )
 
 
 def _pandas_numbers(table: Any) -> Iterator[tuple[int, np.ndarray]]:

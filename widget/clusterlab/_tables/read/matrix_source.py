@@ -1,6 +1,6 @@
 """A source that is one block of numbers, dense or sparse. Its columns are all taken to be measurements."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,11 @@ from scipy import sparse
 
 from clusterlab._arrays import as_slice, row_spans
 from clusterlab._cached import cached
-from clusterlab._tables.kinds.column import Column, Header, LazyList
-from clusterlab._tables.kinds.roles import MEASUREMENT, Verdict, judge_emptiness
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.column import Column, Header, LazyList
+from clusterlab._tables.cells.values import Values
+from clusterlab._tables.kinds.base import Verdict
+from clusterlab._tables.kinds.empty import judge_emptiness
+from clusterlab._tables.kinds.measurement import MEASUREMENT
 from clusterlab._tables.read.source import Source
 
 
@@ -23,13 +25,15 @@ class MatrixSource(Source):
         self._matrix = matrix
         self._digits = digits
         self._views: dict[int, Values] = {}  # Kept, so that a column's levels are found once.
+        self._named: Mapping[int, Column] = {}
 
     @property
     def columns(self) -> Sequence[Column]:
         return LazyList(self.header.width, self._column)
 
     def left_out(self) -> list[Column]:
-        return [self.columns[position] for position in self._mostly_empty]
+        columns = (self.columns[position] for position in sorted({*self._mostly_empty, *self._named}))
+        return [column for column in columns if not column.is_measured]
 
     def values(self, position: int) -> Values:
         if self.is_sparse:
@@ -59,7 +63,15 @@ class MatrixSource(Source):
     def is_snapshot(self, matrix: Any) -> bool:
         return matrix is self._matrix if self.is_sparse else np.may_share_memory(matrix, self._matrix)
 
+    def _replace(self, columns: Mapping[int, Column], values: Mapping[int, Values]) -> None:
+        self._named, self._views, self._matrix = columns, dict(values), self._matrix.copy()
+        for position, each in values.items():
+            self._matrix[:, position] = each.numbers
+        vars(self).pop("_gaps", None)
+
     def _column(self, position: int) -> Column:
+        if position in self._named:
+            return self._named[position]
         verdict = self._mostly_empty.get(position, MEASUREMENT)
         return Column(position, self.header.key(position), self.header.label(position), *verdict)
 

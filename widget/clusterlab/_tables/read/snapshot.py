@@ -1,6 +1,7 @@
 """Tell what the user passed, and take a snapshot of it."""
 
 import io
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -10,16 +11,18 @@ import numpy as np
 from narwhals import dependencies  # The stable namespace of narwhals 2.2 cannot tell lazy queries.
 from scipy import sparse
 
-from clusterlab._tables.kinds.values import Values, shown_digits
-from clusterlab._tables.read import dask_input
+from clusterlab._tables.cells.values import Values, shown_digits
+from clusterlab._tables.kinds.image import are_pictures
+from clusterlab._tables.read import annotated, dask_input
 from clusterlab._tables.read.frames import Frame
+from clusterlab._tables.read.libraries import is_from
 from clusterlab._tables.read.matrix_source import MatrixSource, canonical
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.read.table_source import TableSource
 from clusterlab._tables.size_checks import check_size
 from clusterlab._tables.wording import count
 
-ACCEPTED = "Pass a pandas, Polars or Arrow table, a dict of columns, an array or a sparse matrix."
+ACCEPTED = "Pass a pandas, Polars or Arrow table, a dict of columns, an array, a sparse matrix or an AnnData."
 LAZY_QUERIES = (
     (dependencies.is_polars_lazyframe, "collect"),
     (dependencies.is_duckdb_relation, "df"),
@@ -46,12 +49,27 @@ def read_source(data: Any, names: Iterable[Any] | None = None) -> Source:
         if len(rows) < n_rows:
             source.sampled_rows, source.n_rows_in_full = rows, n_rows
         return source
+    if is_from(data, "anndata") and hasattr(data, "obsm"):
+        return _unnamed(annotated.read_cells(data, read_source), names)
+    if is_from(data, "xarray"):
+        return _read_xarray(data, names)
     table = None if sparse.issparse(data) else _read_table(data)  # A DOK matrix is a dict.
-    if table is None:
-        return _read_array(data, names)
+    return _read_array(data, names) if table is None else _unnamed(table, names)
+
+
+def _unnamed(table: Source, names: Any) -> Source:
     if names is not None:
         raise TypeError("A table names its own columns. Only an array or sparse matrix can be given names.")
     return table
+
+
+def _read_xarray(data: Any, names: Any) -> Source:
+    if hasattr(data, "data_vars"):
+        if len(data.dims) != 1:
+            raise ValueError("An xarray Dataset must have one dimension, the rows. Pass one of its arrays.")
+        return read_source(data.to_dataframe(), names)
+    own = data.indexes.get(data.dims[1]) if data.ndim == 2 else None
+    return _read_array(data.to_numpy(), own if names is None else names)
 
 
 def _read_table(data: Any) -> Source | None:
@@ -106,11 +124,15 @@ def _own_cells(cells: np.ndarray) -> np.ndarray:
 
 
 def _read_array(data: Any, names: Iterable[Any] | None) -> Source:
-    array = data if sparse.issparse(data) else _as_array(data)
+    # NumPy would try anything that can be indexed, one item at a time, which can take minutes.
+    is_known = isinstance(data, Sequence) or any(
+        hasattr(data, f"__array{end}__") for end in ("", "_interface")
+    )
+    array = data if sparse.issparse(data) else _as_array(data if is_known else None)
     if array.ndim == 0:
         raise TypeError(f"The data has no rows and columns: it is of type {type(data).__name__}. {ACCEPTED}")
     if array.ndim > 2:
-        raise ValueError(f"The data has shape {array.shape}. Reshape it to rows and columns.")
+        return _read_pictures(array, names)
     if array.dtype.kind == "c":
         raise TypeError("The data holds complex numbers. Pass their real and imaginary parts as columns.")
     array = array.reshape((array.shape[0], 1)) if array.ndim == 1 else array
@@ -126,6 +148,19 @@ def _read_array(data: Any, names: Iterable[Any] | None) -> Source:
     if all(values.kind in ("number", "flag") for values in columns):
         return MatrixSource(np.column_stack([values.numbers for values in columns]).astype(np.float64), names)
     return TableSource(columns, names)
+
+
+def _read_pictures(array: np.ndarray, names: Any) -> Source:
+    if sparse.issparse(array) or not are_pictures(array):
+        raise ValueError(
+            f"The data has shape {array.shape}. Reshape it to rows and columns, or to pictures: "
+            "rows, height and width, and perhaps 1, 3 or 4 colours."
+        )
+    source = _read_array(array.reshape(len(array), math.prod(array.shape[1:])), names)
+    source.pictures = source.gather(np.arange(source.header.width), np.arange(len(array))).reshape(
+        array.shape
+    )
+    return source
 
 
 def _as_array(data: Any) -> np.ndarray:

@@ -1,13 +1,17 @@
 """The snapshot of the user's data that everything else reads."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from clusterlab._tables.kinds.column import Column, Header
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.column import Column, Header
+from clusterlab._tables.cells.values import Values
+from clusterlab._tables.kinds import KINDS
+from clusterlab._tables.kinds.base import Kind
 from clusterlab._tables.read.frames import new_table
 from clusterlab._tables.read.histogram import count_bins, count_levels, sample_rows
 from clusterlab._tables.wording import LISTED, listing
@@ -23,6 +27,9 @@ class Source(ABC):
     is_sparse = False
     index: Any = None  # pandas' index, if there is one.
     backend: Any = None  # The library of the tables that are handed back.
+    pictures: Any = None  # The rows themselves, if they were pictures.
+    own_map: np.ndarray | None = None  # Two coordinates for each row that came with the data.
+    holds_cells = False  # Whether it is an AnnData's matrix, for which the field has a usual preparation.
     blank_rows = np.empty(0, np.intp)  # The rows of a table that hold nothing at all.
 
     def __init__(self, n_rows: int, header: Header) -> None:
@@ -31,6 +38,22 @@ class Source(ABC):
         # Set for a sample of a Dask collection: where its rows came from, and out of how many.
         self.sampled_rows: np.ndarray | None = None
         self.n_rows_in_full = n_rows
+        self.kinds: Mapping[int, Kind] = {}
+        """By position, the kinds that columns were given, and by which they have been read."""
+        self.gap_codes: Mapping[int, tuple[float, ...]] = {}
+
+    @property
+    def main(self) -> "Source":
+        """The part that can be clustered, whose columns come first, without what only describes it."""
+        return self
+
+    @property
+    def terms(self) -> range:
+        """The positions of the columns of a sparse matrix."""
+        return range(self.header.width if self.is_sparse else 0)
+
+    def with_main(self, main: "Source") -> "Source":
+        return main
 
     @property
     def is_sampled(self) -> bool:
@@ -55,6 +78,33 @@ class Source(ABC):
     def left_out(self) -> list[Column]:
         """The columns that do not enter the distance by default."""
 
+    @abstractmethod
+    def _replace(self, columns: Mapping[int, Column], values: Mapping[int, Values]) -> None:
+        """In a shallow copy, so nothing that it shares may be written to."""
+
+    def reread(
+        self,
+        kinds: Mapping[int, Kind],
+        gap_codes: Mapping[int, tuple[float, ...]],
+        values: Mapping[int, Values],
+    ) -> "Source":
+        """The same table, with some columns as the ``values`` that these kinds and codes made of them."""
+        columns = {
+            at: replace(self.columns[at], role=kind.name, usable=_is_usable(values[at]), reason=kind.reason)
+            for at, kind in kinds.items()
+        }
+        other = copy.copy(self)
+        other.kinds, other.gap_codes = kinds, gap_codes
+        other._replace(columns, values)
+        return other
+
+    def kind(self, column: Column) -> Kind:
+        """How it is read and described."""
+        if (fitted := self.kinds.get(column.position)) is not None:
+            return fitted
+        is_plain = column.role == "measurement" or not column.is_measured
+        return Kind() if is_plain else KINDS[column.role].fit(self.values(column.position))
+
     def is_snapshot(self, matrix: Any) -> bool:
         """Whether ``gather`` returned the snapshot's own memory, which nothing may write to."""
         return False
@@ -75,6 +125,12 @@ class Source(ABC):
         """Such as "row 3" or "rows 3 and 271", by the table's own index if it has one."""
         numbers = listing(self._row_numbers(positions[:LISTED]), len(positions))
         return f"row {numbers}" if len(positions) == 1 else f"rows {numbers}"
+
+    def rows_numbered(self, number: int) -> np.ndarray:
+        """A mask of the rows that notices call by this number."""
+        if self.index is not None and self.index.dtype.kind in "iu" and not self.is_sampled:
+            return np.asarray(self.index == number)
+        return (np.arange(self.n_rows) if self.sampled_rows is None else self.sampled_rows) == number
 
     def cells(self, column: Any, positions: Any) -> list[str]:
         """The original values as display text, empty where missing."""
@@ -147,6 +203,10 @@ class Source(ABC):
 
     def _values_of(self, column: Any) -> Values:
         return self.values(self.column(column).position)
+
+
+def _is_usable(values: Values) -> bool:
+    return values.kind == "vectors" or values.array is not None
 
 
 def finite_median(numbers: np.ndarray) -> float:

@@ -8,9 +8,9 @@ import numpy as np
 
 from clusterlab._arrays import as_slice, row_spans
 from clusterlab._cached import cached
-from clusterlab._tables.kinds.column import Column, Header
-from clusterlab._tables.kinds.roles import EMPTY, Verdict, judge_table
-from clusterlab._tables.kinds.values import Values
+from clusterlab._tables.cells.column import Column, Header
+from clusterlab._tables.cells.values import Values
+from clusterlab._tables.kinds.judge import judge_table
 from clusterlab._tables.read.frames import Frame
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.wording import cell_text, quote, shorten
@@ -35,21 +35,18 @@ class TableSource(Source):
     @cached
     def columns(self) -> Sequence[Column]:
         labels = [self.header.label(position) for position in range(self.header.width)]
-        others = [position for position in range(len(labels)) if position not in self._vectors]
-        sketches, n_filled = [self._values[j].sketch() for j in others], self.n_rows - len(self.blank_rows)
-        verdicts = dict(
-            zip(others, judge_table([labels[j] for j in others], sketches, n_filled), strict=True)
-        )
-        for position, vectors in self._vectors.items():
-            is_empty = not vectors.fault and len(vectors.gaps) == self.n_rows
-            verdicts[position] = EMPTY if is_empty else Verdict("vectors", not vectors.fault, vectors.fault)
+        verdicts = judge_table(labels, self._values, self.n_rows - len(self.blank_rows))
         return tuple(Column(j, self.header.key(j), label, *verdicts[j]) for j, label in enumerate(labels))
 
     def values(self, position: int) -> Values:
         return self._values[position]
 
     def left_out(self) -> list[Column]:
-        return [column for column in self.columns if column.role != "measurement"]
+        return [column for column in self.columns if not column.is_measured]
+
+    def _replace(self, columns: Mapping[int, Column], values: Mapping[int, Values]) -> None:
+        self.columns = tuple(columns.get(j, column) for j, column in enumerate(self.columns))
+        self._values = [values.get(j, own) for j, own in enumerate(self._values)]
 
     @cached
     def blank_rows(self) -> np.ndarray:

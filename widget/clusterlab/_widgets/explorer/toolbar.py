@@ -70,7 +70,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
             method=state.method,
-            map=state.map,
+            map=run.plan.map.name,
             linkage=run.plan.tree_method(shown).shown_linkage,
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
@@ -81,7 +81,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
             _describe_method(auto.NAME, auto.LABEL, shown),
         ],
         cutter=name_of(run.plan.tree_method(shown)),
-        maps=[(name, each.label) for name, each in state.offered_maps.items()],
+        maps=[(name, each.label) for name, each in state.offered_maps.items() if each.suits(run.space)],
         tools=[(name, tool.label) for name, tool in TOOLS.items()],
         summary=run.space.summary,
         maxClusters=min(limits.MAX_CLUSTERS, prepared.n_rows),
@@ -111,14 +111,14 @@ def list_controls(run: Run) -> list[Control]:
     if state.space.exact or (has_matrix and sweep.sample_size(space)):
         hint = "Use every row for everything, however long it takes"
         controls.append(Control("exact", "No sampling", state.space.exact, hint))
-    scales = {name: scaling.label for name, scaling in SCALINGS.items()}
+    scales = {"auto": "Prepare it for me"} | {name: scaling.label for name, scaling in SCALINGS.items()}
     metrics = {
         name: each.label
         for name, each in DISTANCES.items()
         if each is space.distance or is_offered(each, space.prepared, space.source)
     }
     transforms = {"": "None"} | {name: each.label for name, each in TRANSFORMS.items()}
-    transform = state.space.transform or ""
+    transform = space.settled.transform or ""
     if not isinstance(transform, str):
         transform, transforms = "by column", transforms | {"by column": "By column"}
     as_given = f"{space.distance.label} distances are used as they are."
@@ -126,11 +126,11 @@ def list_controls(run: Run) -> list[Control]:
     return [
         *controls,
         menu("transform", "Transform", transform, transforms, place="data", blocked=as_raw),
-        menu("scale", "Scaling", space.prepared.scale, scales, place="data", blocked=as_raw),
+        menu("scale", "Scaling", state.space.scale, scales, place="data", blocked=as_raw),
         menu(
             "missing",
             "Gaps",
-            state.space.missing,
+            space.prepared.missing,
             _GAPS,
             place="data",
             blocked=as_given if space.distance.is_given else None,

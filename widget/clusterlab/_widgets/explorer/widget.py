@@ -17,17 +17,19 @@ from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notices
 from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.extras import with_extras
 from clusterlab._analysis.core.measured import unfold
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import NotReady, if_ready
 from clusterlab._analysis.document.code.recall import Memory, check_edits
-from clusterlab._analysis.document.code.writing import find_variable, write_code
+from clusterlab._analysis.document.code.writing import find_extras, find_variable, write_code
 from clusterlab._analysis.document.modelling import to_model
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import (
     as_assigned,
     leaves_given_labels,
+    read_setting,
     split_columns,
     start_run,
     without_defaults,
@@ -72,14 +74,14 @@ scene_panels: ContextVar[list[str] | None] = ContextVar("scene_panels", default=
 class ClusterExplorer(LiveWidget):
     """A linked picture of a table's clusters: scatter, silhouettes, dendrogram and the choice of k.
 
-    Every parameter but ``data``, ``session`` and ``background`` is also a trait that refits when assigned.
-    Reading a result waits until it is current.
+    Every parameter but ``data``, ``describe``, ``images``, ``session`` and ``background`` is also a trait
+    that refits when assigned. Reading a result waits until it is current.
 
     Parameters
     ----------
     data
-        A pandas, Polars, Arrow or Dask table, an array, a SciPy sparse matrix or a ``Dataset``. It is
-        copied. With None, a picker offers the examples of ``cl.datasets``.
+        A pandas, Polars, Arrow or Dask table, an array, also of pictures, a SciPy sparse matrix, an AnnData
+        or a ``Dataset``. It is copied. With None, a picker offers the examples of ``cl.datasets``.
     n_clusters
         ``"auto"`` takes the number that the sweep suggests, or 2 if it finds no structure.
     columns
@@ -88,9 +90,12 @@ class ClusterExplorer(LiveWidget):
     color_by
         A column to colour the points by, in place of their clusters.
     scale
-        ``"standard"``, ``"robust"``, ``"unit-rows"`` or ``"none"``. ``"auto"`` standardises tables only.
+        ``"standard"``, ``"robust"``, ``"unit-rows"`` or ``"none"``. ``"auto"`` standardises a table, and
+        also does what is sure: it leaves out codes, takes logs of long tails and so on. The traits show what
+        it did. With any other scale, only the preparation that you name is done.
     missing
-        ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps.
+        ``"drop"`` sets incomplete rows aside; ``"median"`` fills their gaps. Under ``scale="auto"``,
+        ``"auto"`` fills them if over 5% of the rows would be lost.
     method
         ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, ``"leiden"``, or any object with
         ``fit_predict``, which is copied and never changed. It becomes ``"labels"`` when labels are given.
@@ -112,15 +117,17 @@ class ClusterExplorer(LiveWidget):
         ``"pca"``. After painting, results and ``to_frame`` describe the painted points.
     transform
         ``"log"`` or ``"rank"`` for every measurement, or a dict that gives columns either. It comes before
-        ``scale``. Results stay in the input's own units.
+        ``scale``. Results stay in the input's own units. ``"shares"`` is for counts: each row's over its
+        total, then logs. With ``{}``, ``scale="auto"`` takes no logs.
     categories
         Numeric columns that are really codes. Like any category, one is used only if named in ``columns``.
     set_aside
         Rows to leave out, which get label -1: positions, a mask or a pandas Index. Here and wherever rows
         are given, a Series is aligned with the table by its index.
     metric
-        ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"correlation"``, or
-        ``"precomputed"`` if the data is a square or condensed matrix of distances.
+        ``"euclidean"``, ``"manhattan"``, ``"chebyshev"``, ``"cosine"``, ``"correlation"``, ``"haversine"``
+        for a latitude and a longitude, or ``"precomputed"`` if the data is a square or condensed
+        matrix of distances.
     covariance
         The shapes of a mixture's clusters; see ``mixture``. It also takes ``n_init``, ``max_iter`` and
         ``random_state``, and its automatic number of clusters is the one with the lowest BIC.
@@ -131,6 +138,23 @@ class ClusterExplorer(LiveWidget):
     map
         What the scatter draws: ``"pca"``, ``"neighbors"`` (see ``neighbor_map``), or your own two
         coordinates for each input row, with NaN for none. No map affects the clusters.
+    kinds
+        A dict that gives columns their kind, such as ``"latitude"``, ``"identifier"`` or ``"measurement"``,
+        or a list of their levels in order.
+    periods
+        A dict of the columns whose ends meet, such as ``{"hour": 24}``.
+    na_values
+        A dict of the numbers that stand for gaps, such as ``{"rating": [9]}``.
+    batch
+        A category whose effect is removed: each of its levels gets the same mean.
+    n_components
+        Cluster on this many principal components. Cards still use the columns.
+    curves
+        With True, each row is a series in the order of the columns, and is drawn as one.
+    describe
+        A table with the same rows that only describes them, such as texts beside a sparse matrix.
+    images
+        Pictures that only show the rows: an array, a list of pictures or paths, or a column's name.
     session
         A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
         Cells that run again change nothing, and an argument or a call that has been edited wins.
@@ -172,7 +196,7 @@ class ClusterExplorer(LiveWidget):
         columns: Any = None,
         color_by: Any = None,
         scale: str = "auto",
-        missing: str = "drop",
+        missing: str = "auto",
         method: Any = "kmeans",
         labels: Any = None,
         linkage: str = "ward",
@@ -197,15 +221,27 @@ class ClusterExplorer(LiveWidget):
         min_cluster_size: int | Literal["auto"] = "auto",
         noise: str = "keep",
         map: Any = "pca",
+        kinds: Any = None,
+        periods: Any = None,
+        na_values: Any = None,
+        batch: Any = None,
+        n_components: int | None = None,
+        curves: bool | None = None,
+        describe: Any = None,
+        images: Any = None,
         session: str | PathLike[str] | None = None,
         background: bool = True,
     ) -> None:
         variable = find_variable(data, sys._getframe(1).f_globals)
+        extras = find_extras({"describe": describe, "images": images}, sys._getframe(1).f_globals)
         data = unfold(data, find_distance(metric))
         column_names, columns = split_columns(data, columns)
         given = {name: value for name, value in locals().items() if name in TRAITS}
-        rows = replace(read_data(data, column_names), variable=variable)
+        rows = with_extras(
+            replace(read_data(data, column_names), variable=variable, extras=extras), describe, images
+        )
         state, sites = State(Space(rows)).on(rows, rows.truth), Sites(sys._getframe(1))
+        state = state.changed({"coordinates": read_setting("coordinates", rows.source.own_map, rows.source)})
         start = start_run(state, read_settings(state, without_defaults(given)))
         self._keeper = None if session is None else Keeper(session, start, sites.here())
         run = self._keeper.reopened.run if self._keeper else start
@@ -283,6 +319,13 @@ class ClusterExplorer(LiveWidget):
         the table already has gets a suffix.
         """
         return self._result(output.to_frame)
+
+    def annotate(self, adata: Any, key: str = "cluster") -> None:
+        """Write the clusters' names, or numbers where they have none, into an AnnData's ``obs``.
+
+        Cells are matched by their names. Noise, and cells that were not clustered, get a gap.
+        """
+        self._result(lambda run: output.annotate(run, adata, key))
 
     def profile(self) -> Any:
         """A table with a row per cluster: its name, size, silhouette and means in the input's units.

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable
 
-from clusterlab._analysis.advice.findings.codes import find_codes
+from clusterlab._analysis.advice.findings.doubt import find_doubts
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.extreme_cells import find_extreme_cells
 from clusterlab._analysis.advice.findings.gaps import find_gaps
-from clusterlab._analysis.advice.findings.identifiers import find_identifiers
 from clusterlab._analysis.advice.findings.left_out_categories import find_left_out_categories
+from clusterlab._analysis.advice.findings.redundant_columns import find_redundant_columns
 from clusterlab._analysis.advice.findings.repeated_column import find_repeated_column
+from clusterlab._analysis.advice.findings.row_totals import find_row_totals
 from clusterlab._analysis.advice.findings.sample import Sample
 from clusterlab._analysis.advice.findings.shared_levels import find_shared_levels
 from clusterlab._analysis.advice.findings.skew import find_skew
 from clusterlab._analysis.advice.findings.tiny_clusters import find_tiny_clusters
-from clusterlab._analysis.advice.findings.years import find_years
 from clusterlab._findings import Finding
 
 __all__ = ["Evidence", "find"]
@@ -22,11 +22,11 @@ FINDERS: list[Callable[[Evidence, Sample], Iterable[Finding]]] = [
     find_gaps,
     find_extreme_cells,
     find_skew,
-    find_identifiers,
+    find_doubts,
+    find_redundant_columns,
+    find_row_totals,
     find_repeated_column,
     find_shared_levels,
-    find_codes,
-    find_years,
     find_tiny_clusters,
     find_left_out_categories,
 ]

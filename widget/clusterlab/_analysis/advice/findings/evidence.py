@@ -14,7 +14,8 @@ class Evidence:
     """A table, how it was prepared, and the clusters that came of it.
 
     ``settings`` holds the present ``columns`` (always the list of keys in use), ``transform``,
-    ``categories``, ``missing``, ``set_aside`` and ``scale``. ``labels`` has one for each prepared row, with
+    and the other settings, with each "auto" settled.
+    ``labels`` has one for each prepared row, with
     -1 for noise, and need not have any cluster.
     """
 

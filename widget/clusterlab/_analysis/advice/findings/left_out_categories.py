@@ -8,7 +8,7 @@ from clusterlab._analysis.advice.findings.sample import Sample
 from clusterlab._analysis.describe.describers import MOST_OUTCOMES, yes_level
 from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._tables import Column
-from clusterlab._tables.kinds.roles import is_attribute
+from clusterlab._tables.kinds.category import is_attribute
 from clusterlab._tables.wording import quoted_listing
 
 ROWS_PER_LEVEL = 5  # Rarer levels name rows rather than group them.
@@ -16,11 +16,11 @@ FEWEST_TO_WARN = 3
 
 
 def find_left_out_categories(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
-    source, used = evidence.source, evidence.settings["columns"]
+    source, used = evidence.source.main, evidence.settings["columns"]
     if not source.is_table:
         return
     # A column that the user has marked was left out on purpose.
-    settled = {*used, *marked_keys(evidence)}
+    settled = {*used, *marked_keys(evidence), evidence.settings["batch"], *(evidence.settings["kinds"] or ())}
     categories = [column for column in source.left_out() if is_attribute(column)]
     left_out = [each for each in categories if each.key not in settled and _can_enter(each, evidence)]
     if not left_out:

@@ -5,7 +5,6 @@ from typing import Any
 
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._tables import Column
-from clusterlab._tables.prepare.choose_columns import marked_categories
 
 
 def them(number: int) -> str:
@@ -15,7 +14,7 @@ def them(number: int) -> str:
 def marked_keys(evidence: Evidence) -> list[Hashable]:
     """The keys of the columns that the user has called categories."""
     source = evidence.source
-    return [source.header.key(j) for j in sorted(marked_categories(source, evidence.settings["categories"]))]
+    return [source.column(key).key for key in evidence.settings["categories"] or ()]
 
 
 def leave_out(evidence: Evidence, columns: Sequence[Column]) -> dict[str, Any]:

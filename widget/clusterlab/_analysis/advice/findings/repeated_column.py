@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab._analysis.advice.findings.codes import suspected_codes
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import mark_as_categories, them
 from clusterlab._analysis.advice.findings.sample import Sample, explained_by
@@ -26,7 +25,7 @@ def find_repeated_column(evidence: Evidence, sample: Sample) -> Iterator[Finding
     is_clustered = sample.labels >= 0
     if not len(sample.measured) or len(np.unique(sample.labels[is_clustered])) < 2:
         return
-    codes = suspected_codes(sample)
+    codes = sample.features_of([c for each, _ in sample.doubts if each.kind == "codes" for c in each.columns])
     flags = [
         feature for feature, levels in sample.levels.items() if len(levels) == 2 and feature not in codes
     ]

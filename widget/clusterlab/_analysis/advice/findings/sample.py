@@ -1,6 +1,8 @@
 """The statistics that several findings share, taken once from a seeded sample of rows."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -8,11 +10,10 @@ from scipy import sparse
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._cached import cached
 from clusterlab._tables import Column
+from clusterlab._tables.kinds.survey import Proposal
+from clusterlab._tables.prepare.auto import FEWEST_ROWS, MOST_CELLS, MOST_ROWS, ROWS_AT_ANY_WIDTH, question
+from clusterlab._tables.statistics import explained_by, ratio, unit_of
 
-MOST_ROWS = 20_000
-MOST_CELLS = 2_000_000
-ROWS_AT_ANY_WIDTH = 200
-FEWEST_ROWS = 12  # Fewer say nothing about the shape of a column.
 # A column with less of the variance cannot move the result. So at most a few hundred are examined singly.
 LEAST_WEIGHT = 0.005
 
@@ -20,29 +21,6 @@ LEAST_WEIGHT = 0.005
 def a_few(n_rows: int) -> int:
     """The most rows that count as exceptions rather than a group: 5 of 100, and 50 of 10,000."""
     return math.isqrt(n_rows) // 2
-
-
-def unit_of(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    """A divisor after which powers of the values neither overflow nor vanish."""
-    size = np.maximum(values.max(axis=axis), -values.min(axis=axis))
-    return np.where(size > 0, size, 1.0)
-
-
-def ratio(part: np.ndarray, whole: np.ndarray | float) -> np.ndarray:
-    """``part / whole``, and 0 where there is no whole."""
-    return np.divide(part, whole, out=np.zeros(np.shape(part)), where=np.asarray(whole) > 0)
-
-
-def explained_by(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The share of each column's variance that lies between the groups. Rows in group -1 do not count."""
-    if (groups < 0).any():
-        groups, values = groups[groups >= 0], values[groups >= 0]
-    if not len(groups):
-        return np.zeros(values.shape[1])
-    centred = values - values.mean(axis=0)
-    members = sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
-    between = ratio((members @ centred) ** 2, np.bincount(groups)[:, None]).sum(axis=0)
-    return ratio(between, np.einsum("ij,ij->j", centred, centred))
 
 
 class Sample:
@@ -53,7 +31,7 @@ class Sample:
     """
 
     def __init__(self, evidence: Evidence) -> None:
-        self._source, self._prepared = evidence.source, evidence.prepared
+        self._source, self._prepared, self._settings = evidence.source, evidence.prepared, evidence.settings
         n_rows, width = self._prepared.matrix.shape
         size = min(MOST_ROWS, max(ROWS_AT_ANY_WIDTH, MOST_CELLS // width))
         self.rows = np.arange(n_rows)
@@ -72,11 +50,14 @@ class Sample:
         """The sampled rows in the user's units, with gaps filled."""
         return self._prepared.original_rows(self.rows)
 
-    def whole_numbers(self, feature: int) -> np.ndarray | None:
-        """A measurement in every row of the input, without its gaps, if it holds only whole numbers."""
-        values = self._source.numbers(self.column(feature))
-        values = values[~np.isnan(values)]
-        return values if (values == np.floor(values)).all() else None
+    def features_of(self, columns: Sequence[Column]) -> list[int]:
+        positions = {column.position for column in columns}
+        return [at for at in self.measured.tolist() if self.column(at).position in positions]
+
+    @cached
+    def doubts(self) -> list[tuple[Proposal, Mapping[str, Any]]]:
+        """What the kinds of column propose, each with the settings that would do it."""
+        return list(question(self._source, self._settings, self._prepared.columns)) if self.features else []
 
     @cached
     def unit(self) -> float:
@@ -115,18 +96,6 @@ class Sample:
             cells = self._source.values(self.column(feature).position).numbers[self._prepared.rows[self.rows]]
             levels[feature] = np.unique(cells[np.isfinite(cells)]).astype(np.float64)
         return levels
-
-    @cached
-    def whole(self) -> dict[int, np.ndarray]:
-        """Those ``levels`` that are exact whole numbers, in columns whose role the user has not overruled."""
-        return {
-            feature: levels
-            for feature, levels in self.levels.items()
-            if len(levels) > 1
-            and self.column(feature).role == "measurement"
-            and abs(levels).max() < 2**53
-            and (levels == np.floor(levels)).all()
-        }
 
     @cached
     def _shares(self) -> np.ndarray:

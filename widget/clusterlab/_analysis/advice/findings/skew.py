@@ -6,14 +6,11 @@ import numpy as np
 
 from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import take_logs
-from clusterlab._analysis.advice.findings.sample import Sample, ratio, unit_of
+from clusterlab._analysis.advice.findings.sample import Sample
 from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
-from clusterlab._tables.prepare.transforms import TRANSFORMS
-from clusterlab._tables.wording import LISTED, quote, quoted_listing
+from clusterlab._tables.prepare.long_tails import NEARLY_ALL, WIDE, find_tails
+from clusterlab._tables.wording import LISTED, listing, quote
 
-SKEWED, VERY_SKEWED = 1, 2  # An exponential distribution has a skewness of 2.
-FEWEST_VALUES = 10  # A flag or a rating is lopsided, but has no tail.
-WIDE, NEARLY_ALL = 50, 0.9  # So many columns are of one kind, and too many to list.
 # The skewed columns' weight in the result, for a note and for each higher gravity.
 WEIGHTS = (0.05, 0.25, 0.5)
 
@@ -30,10 +27,8 @@ def find_skew(evidence: Evidence, sample: Sample) -> Iterator[Finding]:
     if gravity < NOTE:
         return
     labels = [sample.column(feature).label for feature in very[:LISTED]]
-    if len(very) == 1:
-        text = f"{quote(labels[0])} is very skewed"
-    else:
-        text = f"{quoted_listing(labels) if len(very) == 2 else f'{len(very):,} columns'} are very skewed"
+    names = listing([quote(label) for label in labels], len(very))
+    text = f"{names} {'is' if len(very) == 1 else 'are'} very skewed"
     # Like columns should be treated alike, on whichever side of the threshold they fall.
     logged, remedy = np.union1d(very, somewhat), "Take logs"
     is_wide = len(plain) >= WIDE
@@ -53,33 +48,9 @@ def cured_by_logs(sample: Sample, features: np.ndarray) -> tuple[np.ndarray, np.
     features = _untransformed(sample, features)
     if not len(features):
         return features, features
-    values = sample.originals[:, features]
-    skews = _skewness(values)
-    features, values, skews = features[skews >= SKEWED], values[:, skews >= SKEWED], skews[skews >= SKEWED]
-    if not len(features):
-        return features, features
-    values = np.sort(values, axis=0)
-    logs = TRANSFORMS["log"].fit(values).forward(values, slice(None))
-    # The body of a column lacks the last hundredth at each end, where any mistyped cells are.
-    ends = max(1, len(values) // 100)
-    body_skews, log_skews = _skewness(values[ends:-ends]), _skewness(logs[ends:-ends])
-    has_tail = np.count_nonzero(np.diff(values, axis=0), axis=0) + 1 >= FEWEST_VALUES
-    is_cured = has_tail & (-skews < log_skews) & (log_skews < np.minimum(skews / 2, VERY_SKEWED))
-    # The largest of n normal values is about sqrt(2 ln n) standard deviations out. Far more is a mistake.
-    top = ratio(logs[-1] - logs[:-ends].mean(axis=0), logs[:-ends].std(axis=0))
-    has_likely_top = top < np.sqrt(2 * np.log(len(values))) + 1.5
-    is_genuine = (body_skews >= VERY_SKEWED) | (has_likely_top & (body_skews >= SKEWED / 2))
-    is_very = is_cured & is_genuine & (skews >= VERY_SKEWED)
-    is_somewhat = is_cured & (is_genuine | (body_skews >= SKEWED)) & ~is_very
-    return features[is_very], features[is_somewhat]
+    very, somewhat = find_tails(sample.originals[:, features])
+    return features[very], features[somewhat]
 
 
 def _untransformed(sample: Sample, features: np.ndarray) -> np.ndarray:
     return features[np.array([sample.features[feature].transform is None for feature in features], bool)]
-
-
-def _skewness(values: np.ndarray) -> np.ndarray:
-    centred = values / unit_of(values, axis=0)
-    centred -= centred.mean(axis=0)
-    squares = centred * centred
-    return ratio(np.einsum("ij,ij->j", squares, centred) / len(values), squares.mean(axis=0) ** 1.5)

@@ -112,7 +112,8 @@ def _note(space: FittedSpace, bands: Bands, columns: list[HeatColumn], tree: Tre
         lines = "rows" if len(bands) == space.n_rows else f"{count(len(bands), 'mean')} of neighbouring rows"
         lines += f" in the tree's order ({tree.title}, {tree.metric.label} distance)"
     sampled = "; words are counted on a sample" if "word" in kinds and space.n_rows > SAMPLE_ROWS else ""
-    return f"{count(len(columns), 'coordinate' if 'coordinate' in kinds else 'column')}; {lines}{sampled}"
+    noun = "coordinate" if "coordinate" in kinds and not space.chosen.curves else "column"
+    return f"{count(len(columns), noun)}; {lines}{sampled}"
 
 
 def _order_columns(
@@ -122,6 +123,8 @@ def _order_columns(
 
     A few keep the table's order, the clustered ones first, so that they stay put when the clusters change.
     """
+    if space.chosen.curves:
+        return list(range(len(columns)))
     if len(columns) <= FEW_COLUMNS:
         used = space.prepared.positions
         keys = [(each.column.position not in used, each.column.position, each.at) for each in columns]

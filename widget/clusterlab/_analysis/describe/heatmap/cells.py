@@ -47,7 +47,10 @@ def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn
         fill(
             places,
             _average_features(
-                space.coordinates.original_rows, bands, [columns[at].at for at in places], space.width
+                space.in_columns.original_rows,
+                bands,
+                [columns[at].at for at in places],
+                len(space.in_columns.features),
             ),
         )
     for column in {each.column for each in columns if each.kind in ("level", "gaps")}:
@@ -59,7 +62,10 @@ def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn
         fill(places, _word_rates(space, bands, [columns[at] for at in places]))
     if transformed := _transformed_features(space, columns):
         found = _average_features(
-            lambda span: space.prepared.matrix[span], bands, [*transformed.values()], space.width
+            lambda span: space.prepared.matrix[span],
+            bands,
+            [*transformed.values()],
+            len(space.prepared.features),
         )
         cells.scores[:, [*transformed]] = found.scores
     return cells, bool(transformed)
@@ -67,7 +73,7 @@ def measure_cells(space: FittedSpace, bands: Bands, columns: Sequence[HeatColumn
 
 def _transformed_features(space: FittedSpace, columns: Sequence[HeatColumn]) -> dict[int, int]:
     """By place in the heatmap, the column of the clustered matrix that has its transformed values."""
-    if not (space.chosen.transform and space.prepared.is_reversible) or space.source.is_sparse:
+    if not (space.settled.transform and space.prepared.is_reversible) or space.source.is_sparse:
         return {}
     features = {each.column: at for at, each in enumerate(space.prepared.features) if each.transform}
     amounts = ((place, each.column) for place, each in enumerate(columns) if each.kind == "amount")

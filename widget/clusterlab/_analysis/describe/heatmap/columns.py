@@ -14,7 +14,10 @@ from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.keywords import find_keywords, find_texts
 from clusterlab._analysis.describe.markers import GAPS, rank_columns
 from clusterlab._analysis.describe.words import spell
+from clusterlab._arrays import group_means
 from clusterlab._tables import Column
+
+MOST_MOMENTS = 200
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ def choose_columns(
     space: FittedSpace, clustering: Clustering, limit: int, shown_elsewhere: Collection[str | None]
 ) -> list[HeatColumn]:
     """Each cluster's strongest marker, then each one's second, and so on; then other clustered columns."""
+    if space.chosen.curves:
+        return _moments(space)
     ranking, describers = rank_columns(space, clustering), find_describers(space)
 
     texts = [each for each in find_texts(space) if each.label not in shown_elsewhere][:1]
@@ -95,10 +100,19 @@ def _describing(space: FittedSpace, describer: Describer, aspect: int, cluster: 
     )
 
 
+def _moments(space: FittedSpace) -> list[HeatColumn]:
+    """A series' columns in their own order, or evenly spread ones if there are too many to draw."""
+    features = space.in_columns.features
+    places = np.unique(np.linspace(0, len(features) - 1, MOST_MOMENTS).round().astype(int)).tolist()
+    return [HeatColumn(features[at].label, "coordinate", features[at].column, at) for at in places]
+
+
 def _coordinates(space: FittedSpace, clustering: Clustering, limit: int) -> list[HeatColumn]:
     """Those along which the clusters' centres lie furthest apart."""
-    centers, features = clustering.centers, space.coordinates.features
-    spreads = centers.var(axis=0) if clustering.count > 1 else np.zeros(space.width)
-    peaks = centers.argmax(axis=0).tolist() if clustering.count else [None] * space.width
+    centers, features = clustering.centers, space.in_columns.features
+    if space.in_columns is not space.coordinates:
+        centers = group_means(space.prepared.matrix, clustering.labels, clustering.count)
+    spreads = centers.var(axis=0) if clustering.count > 1 else np.zeros(len(features))
+    peaks = centers.argmax(axis=0).tolist() if clustering.count else [None] * len(features)
     places = np.argsort(-spreads, kind="stable")[:limit].tolist()
     return [HeatColumn(features[at].label, "coordinate", features[at].column, at, peaks[at]) for at in places]

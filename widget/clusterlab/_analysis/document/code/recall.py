@@ -184,7 +184,7 @@ def _read_rows(space: FittedSpace, written: Any, has_same_rows: bool) -> np.ndar
     """None if the rows cannot be told."""
     n_rows = space.source.n_rows
     if isinstance(written, Mapping):
-        found = (ids for ids in find_ids(space.source) if ids.name in written)
+        found = (ids for ids in find_ids(space.data.source) if ids.name in written)
         return next((np.isin(ids.values, np.array(written[ids.name], object)) for ids in found), None)
     if not has_same_rows:
         return None

@@ -18,6 +18,9 @@ def write_code(run: Run) -> str:
     arguments = write_arguments(run, script)
     table = f"cl.datasets.{data.example}()" if data.example else data.variable or "data"
     passed = [table, *(f"{name}={text}" for name, text in arguments.passed.items())]
+    for name, expression in data.extras.items():
+        passed.append(f"{name}={expression or name}")
+        script.before += [] if expression else [f"# Define {name} first: what you passed under that name."]
     lines = [*_bracketed("w = cl.ClusterExplorer(", passed, ")")]
     if data.canvas:
         strokes = _keyword("strokes", [*map(tuple, data.strokes)], script)
@@ -37,6 +40,15 @@ def find_variable(table: Any, variables: dict[str, Any]) -> str | None:
     names = [name for name, value in list(variables.items()) if value is table and table is not None]
     usable = (name for name in names if name.isidentifier() and name[0] != "_" and name not in _OWN_NAMES)
     return None if "data" in names else next(usable, None)
+
+
+def find_extras(given: dict[str, Any], variables: dict[str, Any]) -> dict[str, str | None]:
+    """Each as a column's name, or by the name that it has among the variables."""
+    return {
+        name: repr(value) if type(value) in (str, int) else find_variable(value, variables)
+        for name, value in given.items()
+        if value is not None
+    }
 
 
 def _write_memory(memory: Memory, script: Script) -> Iterator[str]:

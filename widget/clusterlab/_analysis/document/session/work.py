@@ -112,7 +112,7 @@ class Work:
         if self.outline:
             with within("outline"):
                 count = len(self.coloring.colors) if self.coloring else 0
-                self.outline.predictor.check(count, self.outline.preparation.encoding.width)
+                self.outline.predictor.check(count, self.outline.preparation.width)
 
     @property
     def is_empty(self) -> bool:

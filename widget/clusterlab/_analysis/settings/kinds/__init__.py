@@ -7,14 +7,20 @@ from clusterlab._analysis.settings.kinds.base import Kind
 
 KINDS: dict[str, Kind] = defaultdict(Kind) | {
     "axes": columns.Axes(),
+    "batch": columns.ShownColumn(),
     "categories": columns.ColumnList(),
     "color_by": columns.ShownColumn(),
     "columns": columns.ClusteredColumns(),
     "coordinates": coordinates.GivenCoordinates(),
     "estimator": estimator.GivenEstimator(),
     "init": centers.Centers(),
+    "kinds": columns.ByColumn("kinds"),
     "labels": labels.Labels(),
     "loss": loss.LossFunction(),
+    "missing": columns.Missing(),
+    "n_components": columns.Settled("n_components"),
+    "na_values": columns.ByColumn("na_values"),
+    "periods": columns.ByColumn("periods"),
     "set_aside": rows.Rows(),
-    "transform": columns.ByColumn(),
+    "transform": columns.ByColumn("transform"),
 }

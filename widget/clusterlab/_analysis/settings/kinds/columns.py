@@ -1,8 +1,9 @@
 """Settings that name columns. The state holds the columns' keys."""
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from clusterlab._analysis.maps.linear import read_axes
 from clusterlab._analysis.run import Run
@@ -16,7 +17,8 @@ class ShownColumn(Kind):
 
     def read(self, name: str, given: Any, source: Source) -> Any:
         if source.column(given).role == "vectors":
-            raise ValueError(f"Column {given!r} holds vectors, which cannot be shown as colours.")
+            use = "shown as colours" if name == "color_by" else f"the {name}"
+            raise ValueError(f"Column {given!r} holds vectors, which cannot be {use}.")
         return source.column(given).key
 
 
@@ -37,13 +39,15 @@ class Axes(Kind):
 
 
 class ColumnList(Kind):
+    """As it stands it serves ``categories``, to which ``scale="auto"`` may add."""
+
     lapses = True
 
     def read(self, name: str, given: Any, source: Source) -> Any:
         return _keys(given, source) or None
 
     def show(self, value: Any, run: Run) -> Any:
-        return value and list(value)
+        return list(marked) if (marked := run.space.settled.categories) else None
 
     def in_force(self, value: Any, run: Run) -> Any:
         return self.show(value, run)
@@ -66,22 +70,46 @@ class ClusteredColumns(ColumnList):
 
     def in_force(self, value: Any, run: Run) -> Any:
         space = run.space
-        is_part = space.source.is_table or len(space.prepared.positions) < space.source.header.width
+        is_part = space.source.is_table or len(space.prepared.positions) < space.source.main.header.width
         return self.show(value, run) if value or (is_part and space.measured.given is None) else None
 
 
-class ByColumn(Kind):
-    """A plain value for every column, or a dict with one for each of some columns."""
+class Settled(Kind):
+    """A setting of the space that ``scale="auto"`` may fill in. The trait and code show what came of it."""
 
     lapses = True
 
-    def read(self, name: str, given: Any, source: Source) -> Any:
-        if isinstance(given, Mapping):
-            return {source.column(key).key: each for key, each in given.items() if each is not None} or None
-        return (given or None) if isinstance(given, str) else super().read(name, given, source)
+    def __init__(self, name: str) -> None:
+        self._name = name
 
     def show(self, value: Any, run: Run) -> Any:
-        return copy.copy(value)
+        return getattr(run.space.settled, self._name)
+
+    def in_force(self, value: Any, run: Run) -> Any:
+        return self.show(value, run)
+
+
+class Missing(Kind):
+    def in_force(self, value: Any, run: Run) -> Any:
+        """Code names a scale, under which ``"auto"`` fills nothing."""
+        return "median" if run.space.prepared.missing == "median" else "auto"
+
+
+class ByColumn(Settled):
+    """A plain value for every column, or a dict with one for each of some columns.
+
+    An empty dict is not None, which leaves the choice to ``scale="auto"``.
+    """
+
+    def read(self, name: str, given: Any, source: Source) -> Any:
+        if isinstance(given, Mapping):
+            return {source.column(key).key: _frozen(each) for key, each in given.items() if each is not None}
+        return (given or {}) if isinstance(given, str) else super().read(name, given, source)
+
+    def show(self, value: Any, run: Run) -> Any:
+        if not isinstance(settled := super().show(value, run), Mapping):
+            return settled
+        return {key: list(each) if isinstance(each, tuple) else each for key, each in settled.items()} or None
 
     def save(self, value: Any, source: Source) -> Any:
         return {"pairs": [*value.items()]} if isinstance(value, Mapping) else super().save(value, source)
@@ -92,6 +120,12 @@ class ByColumn(Kind):
         pairs = dict(into.unpack(content, tuple[tuple[Any, Any], ...]))
         kept = {key: pairs[key] for key in _still_there(name, [*pairs], into)}
         return self.reread(name, kept, into.run.space.source)
+
+
+def _frozen(entry: Any) -> Any:
+    if isinstance(entry, Iterable) and not isinstance(entry, str | Mapping):
+        return tuple(map(_frozen, entry))
+    return entry.item() if isinstance(entry, np.generic) else entry
 
 
 def _keys(given: Any, source: Source) -> tuple[Any, ...]:

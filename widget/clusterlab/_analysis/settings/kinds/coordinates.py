@@ -33,5 +33,10 @@ class GivenCoordinates(Kind):
             raise Inapplicable("A file does not hold your own map. Pass it as map.")
         return form and given
 
-    def code(self, value: Any, run: Run, script: Script) -> None:
+    def code(self, value: Any, run: Run, script: Script) -> str | None:
+        if (own := run.space.source.own_map) is not None and np.array_equal(
+            value.values, own, equal_nan=True
+        ):
+            return repr("given")
         script.before.append("# Your own map is not written here. To draw it, pass it as map.")
+        return None

@@ -8,12 +8,13 @@ from clusterlab._tables.prepare.transforms import (
     log,
     rank,
     robust,
+    shares,
     standard,
     unit_rows,
     unscaled,
 )
 
-TRANSFORMS = {"log": log.TRANSFORM, "rank": rank.TRANSFORM}
+TRANSFORMS = {"log": log.TRANSFORM, "rank": rank.TRANSFORM, "shares": shares.TRANSFORM}
 SCALINGS = {
     "standard": standard.SCALING,
     "robust": robust.SCALING,

@@ -11,9 +11,17 @@ from scipy import sparse
 
 from clusterlab._tables.prepare.transforms.protocols import Transform
 
+NEIGHBORS = 5
+
 
 class Logs(NamedTuple):
     knees: np.ndarray
+    blurred: np.ndarray | None = None
+    """Knees close to these that are no single row's value. A saved model has none."""
+    is_positive: np.ndarray | None = None
+
+    def level(self, block: Any) -> None:
+        return None
 
     def forward(self, values: np.ndarray, at: Any) -> np.ndarray:
         knee, size = self.knees[at], abs(values)
@@ -25,8 +33,11 @@ class Logs(NamedTuple):
             size = np.exp(np.log(self.knees[at]) + np.maximum(abs(values) - 1, 0))
         return np.clip(values, -1, 1) * size
 
-    def compact(self, fewest_rows: int) -> "Logs":
-        return self
+    def compact(self, fewest_rows: int) -> tuple["Logs", Any]:
+        """Above both knees, the two curves differ only by a constant."""
+        if fewest_rows == 1 or self.blurred is None:
+            return self, 0
+        return Logs(self.blurred), (np.log(self.knees) - np.log(self.blurred)) * self.is_positive
 
 
 def fit(block: Any) -> Logs:
@@ -43,9 +54,16 @@ def fit(block: Any) -> Logs:
         sizes, ends = np.sort(abs(block.T), axis=1).ravel(), n_rows * np.arange(1, width + 1)
     n_sizes, n_positive = (block != 0).sum(axis=0), (block > 0).sum(axis=0)
     steps = np.minimum(n_rows - n_positive, n_rows // 2) * (n_sizes - 1) // n_rows
-    knees = np.ones(width)
-    knees[n_sizes > 0] = sizes[(ends - n_sizes + steps)[n_sizes > 0]]
-    return Logs(knees)
+    knees, blurred, has_sizes = np.ones(width), np.ones(width), n_sizes > 0
+    firsts, lasts, places = (each[has_sizes] for each in (ends - n_sizes, ends - 1, ends - n_sizes + steps))
+    knees[has_sizes] = sizes[places]
+    around = np.maximum(np.minimum(places - NEIGHBORS // 2, lasts + 1 - NEIGHBORS), firsts)
+    blurred[has_sizes] = (sizes[np.minimum(around + np.arange(NEIGHBORS)[:, None], lasts)] / NEIGHBORS).sum(
+        axis=0
+    )
+    is_positive = n_positive == n_rows
+    below = np.ldexp(0.5, np.frexp(knees)[1])  # A power of two tells only the order of magnitude.
+    return Logs(knees, np.where(is_positive, below, blurred), is_positive)
 
 
 TRANSFORM = Transform("Log", "logs", fit)

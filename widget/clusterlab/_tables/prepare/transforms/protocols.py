@@ -15,12 +15,19 @@ class Curves(Protocol):
     each stored value of a sparse one.
     """
 
+    def level(self, block: Any) -> np.ndarray | None:
+        """What each row of these columns is multiplied by first, if anything."""
+        ...
+
     def forward(self, values: np.ndarray, at: Any) -> np.ndarray: ...
 
     def backward(self, values: np.ndarray, at: Any) -> np.ndarray: ...
 
-    def compact(self, fewest_rows: int) -> "Curves":
-        """Nearly the same functions in a bounded size, with each figure a summary of this many rows."""
+    def compact(self, fewest_rows: int) -> tuple["Curves", Any]:
+        """Nearly the same functions in a bounded size, with each figure a summary of this many rows.
+
+        With them comes how much higher each one's values now are.
+        """
         ...
 
 
@@ -31,6 +38,8 @@ class Transform(NamedTuple):
     phrase: str
     fit: Callable[[Any], Curves]
     sparse_fault: str = ""
+    is_by_row: bool = False
+    """Whether it compares a row's columns, and so means nothing for one alone."""
 
 
 class RowForm(NamedTuple):

@@ -22,13 +22,16 @@ class Ranks(NamedTuple):
     counts: Sequence[np.ndarray] = ()
     """How many rows have each value. A saved model has none."""
 
+    def level(self, block: Any) -> None:
+        return None
+
     def forward(self, values: np.ndarray, at: Any) -> np.ndarray:
         return _interpolate(values, self.values[at], self.ranks[at])
 
     def backward(self, values: np.ndarray, at: Any) -> np.ndarray:
         return _interpolate(values, self.ranks[at], self.values[at])
 
-    def compact(self, fewest_rows: int) -> "Ranks":
+    def compact(self, fewest_rows: int) -> tuple["Ranks", float]:
         """No rank moves by more than one step, as the values on both sides of each step are kept."""
         compact = Ranks([], [])
         for column in zip(self.values, self.ranks, self.counts, strict=True):
@@ -37,7 +40,7 @@ class Ranks(NamedTuple):
             is_kept = is_step[:-1] | is_step[1:]
             compact.values.append(values[is_kept])
             compact.ranks.append(ranks[is_kept])
-        return compact
+        return compact, 0
 
 
 def fit(block: np.ndarray) -> Ranks:

@@ -7,6 +7,7 @@ from clusterlab._analysis.describe.describers import find_describers, has_terms
 from clusterlab._analysis.describe.differences import Marker
 from clusterlab._analysis.describe.groups import SAMPLE_ROWS
 from clusterlab._analysis.describe.keywords import find_texts
+from clusterlab._analysis.describe.portraits import find_portrayer
 from clusterlab._analysis.describe.profile import (
     Profile,
     can_pin,
@@ -66,6 +67,19 @@ def rename(session: Session, *, run: str, cluster: int, name: str) -> None:
     session.change(lambda now: edit(now.showing(run)))
 
 
+def take_offers(session: Session, *, run: str) -> None:
+    """Give each cluster that has no name the one that its card offers, as one step of Undo."""
+
+    def edit(now: Run) -> Run:
+        cards, texts = profile_clusters(now.space, now.clustering, now.silhouettes), now.naming.texts
+        offers = {
+            at: card.offer for at, card in enumerate(cards) if card.offer and card.offer not in texts.values()
+        }
+        return now.renaming(dict(sorted((offers | texts).items())))
+
+    session.change(lambda now: edit(now.showing(run)))
+
+
 def profiles(
     outcome: Outcome, silhouettes: Silhouettes, color_by: object, clicks: Mapping[str, bool]
 ) -> Profiles:
@@ -101,7 +115,8 @@ def show_on_cards(session: Session, *, label: str, shown: bool) -> None:
 
 def _held(run: Run, cards: Profiles) -> Disclosure:
     quoted = [] if cards["quoted"] is None else [cards["quoted"]]
-    return Disclosure(values=quoted, summaries=cards["columns"], row_names=True)
+    besides = [portrayer.disclosure] if (portrayer := find_portrayer(run.space)) else []
+    return Disclosure(values=quoted, summaries=cards["columns"], row_names=True, besides=besides)
 
 
 NAMES = View("_names", lambda run: (run.shown, run.naming), names, requests=[rename])
@@ -110,7 +125,7 @@ CARDS = View(
     lambda run: (run.outcome, run.silhouettes, run.state.color_by, run.state.on_cards),
     profiles,
     "clusters",
-    requests=[show_on_cards],
+    requests=[show_on_cards, take_offers],
     is_tab=True,
     holds=_held,
 )

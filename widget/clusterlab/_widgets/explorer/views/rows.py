@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.describe.markers import Ranking, rank_columns
+from clusterlab._analysis.describe.portraits import Portrait, find_portrayer
 from clusterlab._analysis.describe.profile import Profile, profile_selection
 from clusterlab._analysis.describe.rows import (
     PageColumn,
@@ -65,6 +66,7 @@ class Rows(TypedDict):
     results: list[tuple[int, float | None, int, bool]] | None
     reasons: list[str] | None
     terms: list[str] | None
+    portraits: list[Portrait | None] | None
     columns: list[PageColumn]
     columnsPerPage: int
     nColumns: int
@@ -124,6 +126,9 @@ def rows(
         results=None if scope == "set aside" else [*map(result, positions)],
         reasons=why_set_aside(space, positions) if scope == "set aside" else None,
         terms=top_terms(space, positions),
+        portraits=[*map(portrayer.of_row, positions.tolist())]
+        if (portrayer := find_portrayer(space))
+        else None,
         columns=read_columns(source, shown_columns, positions),
         columnsPerPage=COLUMNS_PER_PAGE,
         nColumns=source.header.width,
@@ -174,7 +179,7 @@ def select_found(session: Session, *, search: str, scope: Scope, adds: bool) -> 
     """Every clustered row that the search finds, or only those among the selected ones."""
 
     def edit(run: Run) -> Run:
-        found = find_rows(run.space, search.strip())
+        found = _find(run, search.strip())
         before, mask = run.space.among_kept(run.state.selection), found.mask[run.space.prepared.rows]
         mask = mask & before if scope == "selected" else mask & (scope == "clustered")
         if not mask.any():
@@ -182,6 +187,10 @@ def select_found(session: Session, *, search: str, scope: Scope, adds: bool) -> 
         return _asking(run.selecting_kept(mask | before if adds else mask), _query(run) | {"scope": scope})
 
     session.change(edit)
+
+
+def _find(run: Run, search: str) -> Found:
+    return find_rows(run.space, search, run.shown, run.naming)
 
 
 def _asking(run: Run, query: RowsQuery) -> Run:
@@ -199,7 +208,7 @@ def _query(run: Run) -> RowsQuery:
 def _inputs(run: Run) -> tuple[Outcome, Silhouettes, RowSet | None, RowsQuery, Found | None, Any, Ranking]:
     described, query = _described(run), _query(run)
     search = query["search"].strip()
-    found = find_rows(run.space, search) if search else None
+    found = _find(run, search) if search else None
     return *described, query, found, run.state.color_by, rank_columns(run.space, run.clustering)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.describe.color_by import color_by_column
+from clusterlab._analysis.describe.portraits import Portrait, find_portrayer, is_portrayed
 from clusterlab._analysis.describe.rows import read_columns
 from clusterlab._analysis.maps.base import Axis, Layout, LayoutKind
 from clusterlab._analysis.run import Run
@@ -46,6 +47,14 @@ class RowValues(TypedDict):
     columns: list[tuple[str, list[str]]]
 
 
+class RowPortrait(TypedDict):
+    """The hovered row as a picture or a curve. There is no snapshot if the rows have none."""
+
+    space: str
+    row: int | None
+    portrait: Portrait | None
+
+
 class Coloring(TypedDict):
     space: str
     label: str
@@ -79,9 +88,8 @@ def row_values(space: FittedSpace, hovered: tuple[str, int] | None) -> RowValues
         if not hovered or hovered[0] != space.id:
             return None
         first, positions = hovered[1], positions[[space.drawn_row(hovered[1])]]
-    columns = (
-        [] if source.is_sparse or space.measured.given is not None else space.prepared.columns[:HOVER_COLUMNS]
-    )
+    has_columns = not (source.is_sparse or is_portrayed(space)) and space.measured.given is None
+    columns = space.prepared.columns[:HOVER_COLUMNS] if has_columns else []
     places = np.array([column.position for column in columns], np.intp)
     cells = (
         [(each.label, list(each.cells)) for each in read_columns(source, places, positions)]
@@ -91,8 +99,17 @@ def row_values(space: FittedSpace, hovered: tuple[str, int] | None) -> RowValues
     return RowValues(space=space.id, first=first, names=source.row_names(positions), columns=cells)
 
 
+def row_portrait(space: FittedSpace, hovered: tuple[str, int] | None) -> RowPortrait | None:
+    if (portrayer := find_portrayer(space)) is None:
+        return None
+    if not hovered or hovered[0] != space.id:
+        return RowPortrait(space=space.id, row=None, portrait=None)
+    position = int(space.prepared.rows[space.drawn_row(hovered[1])])
+    return RowPortrait(space=space.id, row=hovered[1], portrait=portrayer.of_row(position))
+
+
 def hover(session: Session, *, space: str, row: int) -> None:
-    if (fitted := session.run.space).id == space and fitted.n_rows > HOVER_ROWS:
+    if (fitted := session.run.space).id == space:
         with refusing():
             fitted.drawn_row(row)
         session.change(lambda run: run.querying("_row_values", (space, row)))
@@ -134,10 +151,16 @@ VIEWS = [
     ),
     View(
         "_row_values",
-        lambda run: (run.space, run.queries.get("_row_values")),
+        lambda run: (run.space, run.queries.get("_row_values") if run.space.n_rows > HOVER_ROWS else None),
         row_values,
         requests=[hover],
         holds=_held_by_values,
+    ),
+    View(
+        "_row_portrait",
+        lambda run: (run.space, run.queries.get("_row_values")),
+        row_portrait,
+        is_saved="never",
     ),
     View(
         "_coloring",

@@ -4,6 +4,7 @@ import copy
 import datetime
 import decimal
 import re
+from collections.abc import Collection
 from itertools import filterfalse
 from numbers import Real
 from typing import Any, Literal
@@ -13,14 +14,14 @@ import numpy as np
 
 from clusterlab._arrays import row_spans
 from clusterlab._cached import cached
-from clusterlab._tables.kinds.number_text import PLAIN, NumberText, judge_numbers, looks_numeric
-from clusterlab._tables.kinds.vectors import Vectors, holds_vectors, stack_vectors, vector_text
+from clusterlab._tables.cells.number_text import PLAIN, NumberText, judge_numbers, looks_numeric
+from clusterlab._tables.cells.vectors import Vectors, holds_vectors, parse_vector, stack_vectors, vector_text
 from clusterlab._tables.wording import cell_text
 
-Kind = Literal["number", "flag", "date", "text", "vectors"]
+Form = Literal["number", "flag", "date", "text", "vectors"]
 
 SAMPLE_SIZE = 1000
-NUMPY_KINDS: dict[str, Kind] = {**dict.fromkeys("iuf", "number"), "b": "flag", "m": "date", "M": "date"}
+NUMPY_FORMS: dict[str, Form] = {**dict.fromkeys("iufm", "number"), "b": "flag", "M": "date"}
 NUMBER_TYPES = (Real, decimal.Decimal)
 
 
@@ -46,8 +47,10 @@ class Values:
             # Finer times than microseconds would come out of tolist() as plain integers.
             cells, letter = cells[positions], cells.dtype.kind
             values = (cells.astype(f"{letter}8[us]") if letter in "mM" else cells).tolist()
-        elif cells.implementation.is_pyarrow() and not isinstance(positions, slice):
-            values = [cells.item(row) for row in positions.tolist()]  # Arrow cannot gather string views.
+        elif self._is_past_python:
+            values = [
+                None if np.isnat(time) else str(time).replace("T", " ") for time in self._times[positions]
+            ]
         else:
             values = cells[positions].to_list()
         if _are_texts(values):
@@ -64,7 +67,7 @@ class Values:
         return [cell if type(cell) is str else cell_text(cell, digits) for cell in cells]
 
     @cached
-    def kind(self) -> Kind:
+    def kind(self) -> Form:
         """A cell of spaces is only a gap, though it makes a file's reader store the whole column as text."""
         is_padded = self._stored_kind == "text" and self._strays and all(map(str.isspace, self._strays))
         return "number" if is_padded else self._stored_kind
@@ -79,6 +82,8 @@ class Values:
             if self.reading is not None:
                 return self.reading.read(self._distinct[1])[self._distinct[0]]
             return None if self.sample or self.groups[1] else np.full(len(self), np.nan)
+        if self.is_duration:
+            return self._days()
         if isinstance(cells, nw.Series) and self._dtype not in (nw.Object, nw.Unknown):
             is_plain = self._dtype not in (nw.Decimal, nw.Int128, nw.UInt128) and not cells.null_count()
             is_plain |= self._dtype in (nw.Int64, nw.UInt64)  # Arrow refuses a cast that would round them.
@@ -94,8 +99,52 @@ class Values:
         return self.array
 
     @cached
+    def is_duration(self) -> bool:
+        """Its numbers are then days."""
+        if self._dtype not in (None, nw.Object, nw.Unknown):
+            return self._dtype == nw.Duration
+        if (cells := self.to_numpy()).dtype != object:
+            return cells.dtype.kind == "m"
+        return (
+            isinstance(
+                next((cell for cell in cells if cell is not None and not _is_missing(cell)), None),
+                datetime.timedelta,
+            )
+            and self._stored_kind == "number"
+        )
+
+    @property
+    def declared_order(self) -> list[str]:
+        """The levels of an ordered categorical or an enum, lowest first."""
+        cells: Any = self._cells
+        if isinstance(self._dtype, nw.Enum):
+            return [cell_text(level).strip() for level in self._dtype.categories]
+        is_ordered = (
+            self.is_categorical and cells.implementation.is_pyarrow() and cells.to_native().type.ordered
+        )
+        return [cell_text(level).strip() for level in cells.cat.get_categories()] if is_ordered else []
+
+    def with_numbers(self, numbers: np.ndarray, keeps_reading: bool = False) -> "Values":
+        """The same cells, standing for other numbers. ``keeps_reading`` if they come from its own."""
+        other = Values(self._cells, self._digits)
+        other.kind, other.array = "number", numbers
+        other.number_text, other.reading = None, self.reading if keeps_reading else None
+        return other
+
+    def without(self, codes: Collection[float]) -> "Values":
+        """With these numbers as gaps."""
+        return self.with_numbers(np.where(np.isin(self.numbers, list(codes)), np.nan, self.numbers), True)
+
+    @cached
     def vectors(self) -> Vectors:
         return stack_vectors(self.to_numpy())
+
+    @cached
+    def as_vectors(self) -> "Values":
+        """Text that spells lists of numbers, as those lists."""
+        lists = Values(np.fromiter(map(parse_vector, self.texts(slice(0, len(self)))), object, len(self)))
+        lists._stored_kind = "vectors"
+        return lists
 
     @cached
     def gaps(self) -> np.ndarray:
@@ -167,8 +216,7 @@ class Values:
         codes, seen = self._distinct
         order = _natural_key if len(seen) <= SAMPLE_SIZE else str.casefold
         levels = sorted(filter(None, dict.fromkeys(map(str.strip, seen))), key=order)
-        if isinstance(self._dtype, nw.Enum):  # Categories in a declared order.
-            declared = {cell_text(category): rank for rank, category in enumerate(self._dtype.categories)}
+        if declared := {level: rank for rank, level in enumerate(self.declared_order)}:
             levels.sort(key=lambda text: declared.get(text, -1))
         ranks = {text: rank for rank, text in enumerate(levels)}
         return np.array([ranks.get(text.strip(), -1) for text in seen], np.int32)[codes], levels
@@ -177,10 +225,27 @@ class Values:
         """Floats in the order of these rows' values, with NaN where missing."""
         if self.array is not None:
             return self.array[positions].astype(np.float64)
-        if isinstance(self._cells, nw.Series) and self._dtype in (nw.Datetime, nw.Date, nw.Duration):
+        if isinstance(self._cells, nw.Series) and self._dtype in (nw.Datetime, nw.Date):
             return self._cells[positions].rank("dense").cast(nw.Float64).to_numpy()
         codes = self.groups[0][positions]
         return np.where(codes < 0, np.nan, codes)
+
+    @cached
+    def _times(self) -> np.ndarray:
+        """None of a plain pandas column, whose own type for a cell holds any year."""
+        cells: Any = self._cells
+        if not cells.implementation.is_pandas_like():
+            return cells.to_numpy()
+        is_arrow = hasattr(cells.to_native().dtype, "pyarrow_dtype")
+        return cells.to_native().array.__arrow_array__().to_numpy() if is_arrow else np.empty(0, "M8[s]")
+
+    @cached
+    def _is_past_python(self) -> bool:
+        """Whether it has dates outside the years 1 to 9999, which Python's own types cannot hold."""
+        if self._dtype not in (nw.Date, nw.Datetime) or self._times.dtype.kind != "M":
+            return False
+        years = self._times[~np.isnat(self._times)].astype("M8[Y]").astype(np.int64) + 1970
+        return bool(((years < datetime.MINYEAR) | (years > datetime.MAXYEAR)).any())
 
     @property
     def _sample_rows(self) -> np.ndarray:
@@ -207,10 +272,10 @@ class Values:
         return sorted(set(filterfalse(PLAIN.fullmatch, texts)) - {""})
 
     @cached
-    def _stored_kind(self) -> Kind:
+    def _stored_kind(self) -> Form:
         dtype = self._dtype
         if dtype is None and (cells := self.to_numpy()).dtype != object:
-            return "vectors" if cells.ndim == 2 else NUMPY_KINDS.get(cells.dtype.kind, "text")
+            return "vectors" if cells.ndim == 2 else NUMPY_FORMS.get(cells.dtype.kind, "text")
         if dtype is None or dtype in (nw.Object, nw.Unknown):
             return self._kind_of_objects()
         if isinstance(dtype, nw.List | nw.Array):
@@ -218,14 +283,22 @@ class Values:
             return "vectors" if is_flat and dtype.inner.is_numeric() else "text"
         if dtype == nw.Boolean:
             return "flag"
-        return "number" if dtype.is_numeric() else "date" if dtype.is_temporal() else "text"
+        if dtype.is_numeric() or dtype == nw.Duration:
+            return "number"
+        return "date" if dtype.is_temporal() else "text"
+
+    def _days(self) -> np.ndarray:
+        cells = self.to_numpy()
+        if cells.dtype.kind != "m":
+            cells = np.array(self.objects(slice(0, len(self))), "m8[us]")
+        return cells / np.timedelta64(1, "D")
 
     def _number_groups(self) -> tuple[np.ndarray, list[str]]:
         distinct, firsts, codes = np.unique(self.numbers, return_index=True, return_inverse=True)
         codes[np.isnan(self.numbers)] = -1
         return codes.astype(np.int32), self.texts(firsts[~np.isnan(distinct)])
 
-    def _kind_of_objects(self) -> Kind:
+    def _kind_of_objects(self) -> Form:
         types: set[type] = set()
         for span in row_spans(len(self), 1):
             types |= set(map(type, self.objects(span))) - {type(None)}
@@ -235,7 +308,7 @@ class Values:
             return "vectors" if holds_vectors(self.to_numpy()) else "text"
         if types and types <= {bool, np.bool_}:
             return "flag"
-        if all(issubclass(each, NUMBER_TYPES) for each in types):
+        if any(all(issubclass(each, of) for each in types) for of in (NUMBER_TYPES, datetime.timedelta)):
             return "number"
         times = (datetime.date, datetime.time, datetime.timedelta)
         return "date" if all(issubclass(each, times) for each in types) else "text"

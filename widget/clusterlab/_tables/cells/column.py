@@ -1,19 +1,16 @@
 """A column's identity: how the user names it, how it is shown, and what part it plays."""
 
 import difflib
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from clusterlab._cached import cached
 from clusterlab._tables.wording import cell_text, quote, quoted_listing
 
-Role = Literal[
-    "measurement", "vectors", "identifier", "constant", "date", "mostly-empty", "category", "text",
-    "numbers-as-text", "result",
-]  # fmt: skip
 T = TypeVar("T")
 
 SEARCHED_FOR_NEAR_MATCHES = 20_000
@@ -23,16 +20,31 @@ SEARCHED_FOR_NEAR_MATCHES = 20_000
 class Column:
     """One column of the input.
 
-    ``key`` is what the user would write to ask for it, and ``label`` is unique display text. ``usable`` says
-    whether it can enter the distance as numbers, and ``reason`` why it is left out by default.
+    ``key`` is what the user would write to ask for it, and ``label`` is unique display text. ``role`` is the
+    name of its kind. ``usable`` says whether it can enter the distance as numbers, and ``reason`` why it is
+    left out by default.
     """
 
     position: int
     key: Hashable
     label: str
-    role: Role = "measurement"
+    role: str = "measurement"
     usable: bool = True
     reason: str = ""
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether it is one number for each row, and enters the distance by default."""
+        return not self.reason and self.role != "vectors"
+
+    @property
+    def words(self) -> str:
+        return words_of(self.label)
+
+
+def words_of(label: str) -> str:
+    """A name's lower-case words, joined by single spaces. The rules on names are matched against these."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))
 
 
 class LazyList(Sequence[T]):

@@ -1,0 +1,1 @@
+"""A column's name and its cells, whichever library holds them."""
