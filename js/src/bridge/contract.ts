@@ -134,6 +134,7 @@ export interface Components {
   nColumns: number;
   axes: Array<string>;
   axisChoices: Array<string>;
+  isChosen: boolean;
 }
 
 /** A menu if it has choices, a checkbox for True or False, and otherwise a field to type in. */

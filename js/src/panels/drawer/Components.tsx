@@ -38,7 +38,7 @@ export function Components({ explorer }: PanelProps) {
         <Button
           label="Default axes"
           class="cl-quiet"
-          blockedBy={blockedBy}
+          blockedBy={blockedBy || (!components.isChosen && "These are the default axes.")}
           onClick={() => settings.set({ axes: null })}
         />
       </div>

@@ -21,6 +21,7 @@ class Components(TypedDict):
     nColumns: int
     axes: list[str]
     axisChoices: list[str]
+    isChosen: bool
 
 
 def components(space: FittedSpace, axes: Any) -> Components:
@@ -44,6 +45,7 @@ def components(space: FittedSpace, axes: Any) -> Components:
         nColumns=len(labels),
         axes=chosen,
         axisChoices=list(dict.fromkeys([*names, *offered, *unclustered, *chosen])),
+        isChosen=axes is not None,
     )
 
 
