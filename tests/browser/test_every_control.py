@@ -34,8 +34,8 @@ _TRY_ALL = """async (root, [part, presses]) => {
   for (let control; (control = next()); ) {
     tried.add(kindOf(control));
     const name = nameOf(control), box = control.getBoundingClientRect(), frame = root.getBoundingClientRect();
-    if (!control.closest(".cl-scroll, .cl-heatmap") && (box.left < frame.left - 1 || box.right > frame.right + 1))
-      faults.push(`out of reach: ${name}`);
+    const isOutside = box.left < frame.left - 1 || box.right > frame.right + 1;
+    if (isOutside && !control.closest(".cl-scroll, .cl-heatmap")) faults.push(`out of reach: ${name}`);
     if (control.disabled || control.readOnly || control.ariaDisabled) {
       if (!control.closest("[title]") && !control.querySelector("title")) faults.push(`off, unsaid: ${name}`);
       continue;
@@ -96,8 +96,8 @@ def test_live_in_a_narrow_window_then_stopped_then_with_no_kernel(browser, serve
         expect(widget.locator("[data-busy]")).to_have_count(0)
 
     notebook.page.evaluate(
-        """() => { const { kernel } = [...jupyterapp.shell.widgets("main")].find((each) => each.sessionContext)
-            .sessionContext.session;
+        """() => { const panel = [...jupyterapp.shell.widgets("main")].find((each) => each.sessionContext);
+        const { kernel } = panel.sessionContext.session;
         window.settled = async () => {
             await kernel.requestExecute({ code: "w.wait()" }).done;
             await new Promise((done) => setTimeout(done, 50)) } }"""

@@ -36,7 +36,7 @@ export function Transport({ playback, caption, curve, blockedBy, children }: Tra
         <Button
           label={isPlaying ? "Pause" : "Play"}
           icon={isPlaying ? "pause" : "play"}
-          blockedBy={blockedBy}
+          blockedBy={blockedBy || (!last && !isPlaying && "There is only one step.")}
           onClick={() => (isPlaying ? playback.pause() : playback.play())}
         />
         <Button label="Next step" icon="next" blockedBy={atEnd} onClick={() => playback.stepBy(1)} />

@@ -72,7 +72,7 @@ export function Legend({ scene }: { scene: ScatterScene }) {
       label={name}
       class="cl-quiet"
       hint={`Select the rows of ${name || "this cluster"}; Shift adds`}
-      blockedBy={scene.pickObstacle}
+      blockedBy={scene.pickObstacle || (size === null && "It has no rows at this step.")}
       onClick={(event) => scene.selectLabel(label, event.shiftKey)}
     >
       <Swatch color={colors[label]} />
