@@ -120,4 +120,8 @@ TASKS = {
     "What PCA hides": press("Neighbours"),
     "Sizes and gaps mean little": press("PCA"),
     "Clumps that are not there": press("PCA"),
+    "Rows as a graph": _MORE,
+    "Links follow any shape": choose("Method", "k-means"),
+    "Communities within communities": slide("Cut", "ArrowDown"),
+    "Communities in noise": press("Fewer clusters"),
 }

@@ -35,7 +35,7 @@ def test_the_explorer_has_no_serious_violation(notebook, theme):
 
 def test_the_tools_the_lab_and_the_lessons_have_none(notebook):
     widget = notebook.show("w = cl.ClusterExplorer(cl.datasets.blobs(40), 3)\nw")
-    for tool in ("centers", "paint", "seeding", "silhouette", "merges", "pca"):
+    for tool in ("centers", "paint", "seeding", "silhouette", "merges", "pca", "graph"):
         notebook.do(f"w.tool = {tool!r}")
         widget.locator(f"[data-tool={tool}]").wait_for()
         assert serious_violations(widget) == []

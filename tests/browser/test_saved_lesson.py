@@ -49,6 +49,10 @@ CLICKS = {
     "What PCA hides": {"map": "neighbors"},
     "Sizes and gaps mean little": {"map": "pca"},
     "Clumps that are not there": {"map": "pca"},
+    "Rows as a graph": {"n_clusters": 4},
+    "Links follow any shape": {"method": "kmeans"},
+    "Communities within communities": {"n_clusters": 5},
+    "Communities in noise": {"n_clusters": 8},
 }
 """What each task that changes a setting comes to. The others need no fit, or press a finding's button."""
 

@@ -503,3 +503,48 @@ def _(w, data):
     assert clumping(drawn(w)) > 1.4
     assert click(w, map="pca") is None
     assert clumping(drawn(w)) == pytest.approx(1, abs=0.07)
+
+
+def modularity(w):
+    return w.wait()._modularity["inside"] - w._modularity["byChance"]
+
+
+def n_cut_links(w):
+    ends = w.labels_[np.frombuffer(w.wait()._links["pairs"]["data"], np.uint16).reshape(-1, 2)]
+    return np.count_nonzero(ends[:, 0] != ends[:, 1])
+
+
+@claim("Rows as a graph")
+def _(w, data):
+    scores = []
+    for w.n_clusters in range(1, 7):
+        scores.append(modularity(w))
+    assert np.diff(scores)[:2].min() > 4 * np.diff(scores)[2:].max()
+    assert scores[0] == pytest.approx(0, abs=1e-6)
+    found = cl.leiden(data.data, n_neighbors=w._links["nNeighbors"])
+    w.labels = found.labels
+    assert modularity(w) == pytest.approx(found.modularity, abs=1e-5)
+    assert max(scores) < 0.76
+
+
+@claim("Links follow any shape")
+def _(w, data):
+    assert agreement(w, data) == 1
+    assert 0 < n_cut_links(w) < 10
+    w.method = "kmeans"
+    assert n_cut_links(w) > 30
+
+
+@claim("Communities within communities")
+def _(w, data):
+    heights = w.linkage_matrix_[:, 2]
+    assert agreement(w, data) == 1
+    assert heights[-3] > 2 * heights[-4]
+    before, w.n_clusters = n_cut_links(w), 5
+    assert n_cut_links(w) > before + 20
+
+
+@claim("Communities in noise")
+def _(w, _):
+    assert modularity(w) > 0.78
+    assert w._modularity["inside"] > 0.8

@@ -12,6 +12,7 @@ import { Toolbar } from "../panels/toolbar/Toolbar";
 import { Explorer, type PanelProps } from "../state/explorer";
 import type { Tool, ToolProps } from "../state/tool";
 import { centersTool } from "../tools/centers";
+import { graphTool } from "../tools/graph";
 import { mergesTool } from "../tools/merges";
 import { paintTool } from "../tools/paint";
 import { pcaTool } from "../tools/pca";
@@ -26,6 +27,7 @@ const TOOLS: Record<string, (explorer: Explorer) => Tool> = {
   silhouette: silhouetteTool,
   merges: mergesTool,
   pca: pcaTool,
+  graph: graphTool,
 };
 
 export function explorerApp(bridge: Bridge<ClusterExplorerContract>, page: Page) {

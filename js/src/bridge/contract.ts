@@ -271,6 +271,13 @@ export interface LeafNames {
   names: Array<string>;
 }
 
+/** ``pairs`` has the two rows of each link. */
+export interface Links {
+  space: string;
+  pairs: Uint16Array | Uint32Array;
+  nNeighbors: number;
+}
+
 /** A group's figure for one column, and the rest's. ``shown`` has both, with enough digits to differ.
 
 A rate is the share of rows with ``level``, or with 1 if there is no level. */
@@ -297,6 +304,13 @@ export interface MethodInfo {
   isCut: boolean;
   hasCount: boolean;
   takesCount: boolean;
+}
+
+/** The share of the links' weight that lies inside clusters, and the share that would by chance. */
+export interface Modularity {
+  run: string;
+  inside: number;
+  byChance: number;
 }
 
 /** ``exact`` has the cells before rounding, if they were rounded. */
@@ -718,7 +732,9 @@ export interface ClusterExplorerContract {
     _heatmap: HeatmapSnapshot;
     _is_outdone: boolean;
     _leaf_names: LeafNames | null;
+    _links: Links;
     _merge_pairs: MergePairs | null;
+    _modularity: Modularity;
     _names: ClusterNames;
     _notes: Array<string>;
     _panels: Array<string>;

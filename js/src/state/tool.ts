@@ -18,6 +18,8 @@ export interface Tool {
   Overlay?: FunctionComponent;
   /** Hides the run's centres and legend. */
   hidesRun?: ReadonlySignal<boolean>;
+  /** Hides the centres alone. */
+  hidesCenters?: boolean;
 
   help?: string;
   /** A drag that replaces the lasso. */

@@ -1,6 +1,7 @@
 """The walkthrough's lessons. Scenes are plain data, and tests/lessons checks what each caption claims."""
 
 from clusterlab._lessons import (
+    communities,
     density,
     dimensions,
     kmeans,
@@ -29,6 +30,7 @@ _WRITTEN = {
     "mixtures": mixtures.MIXTURES,
     "density": density.DENSITY,
     "maps": maps.MAPS,
+    "communities": communities.COMMUNITIES,
 }
 LESSONS = {name: lesson.made_plain() for name, lesson in _WRITTEN.items()}
 

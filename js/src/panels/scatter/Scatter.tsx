@@ -86,7 +86,7 @@ export function Scatter({ explorer, tool }: ToolProps) {
             <FarArrows scene={scene} />
             <HoverRing scene={scene} />
             {showsRun && <Ellipses scene={scene} />}
-            {showsRun && <Centers scene={scene} />}
+            {showsRun && !tool?.hidesCenters && <Centers scene={scene} />}
             {tool?.Overlay && <tool.Overlay />}
             <Lasso scene={scene} />
           </Clipped>

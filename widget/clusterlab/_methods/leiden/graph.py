@@ -17,9 +17,13 @@ def without_copies(network: Network, kinds: np.ndarray) -> tuple[Network, np.nda
 
 
 def link_neighbors(neighbors: Neighbors) -> Network:
+    return Network.of(weigh_links(neighbors))
+
+
+def weigh_links(neighbors: Neighbors) -> sparse.csr_array:
     """Two rows that list each other get the sum of both weights."""
     n_rows, k = neighbors.indices.shape
     weights = link_weights(neighbors.distances) if k else neighbors.distances
     cells = weights.ravel(), neighbors.indices.ravel(), k * np.arange(n_rows + 1)
     directed = sparse.csr_array(cells, shape=(n_rows, n_rows))
-    return Network.of(directed + directed.T)
+    return directed + directed.T

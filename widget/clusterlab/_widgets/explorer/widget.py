@@ -113,8 +113,8 @@ class ClusterExplorer(LiveWidget):
         As for ``kmeans``. Starting centres are in the input's own units, and a loss's cap is in the
         clustered space.
     tool
-        A hands-on tool: ``"centers"``, ``"paint"``, ``"seeding"``, ``"silhouette"``, ``"merges"`` or
-        ``"pca"``. After painting, results and ``to_frame`` describe the painted points.
+        A hands-on tool: ``"centers"``, ``"paint"``, ``"seeding"``, ``"silhouette"``, ``"merges"``,
+        ``"pca"`` or ``"graph"``. After painting, results and ``to_frame`` describe the painted points.
     transform
         ``"log"`` or ``"rank"`` for every measurement, or a dict that gives columns either. It comes before
         ``scale``. Results stay in the input's own units. ``"shares"`` is for counts: each row's over its

@@ -5,7 +5,7 @@ from typing import TypedDict
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.run import Run
 from clusterlab._tables.prepare.transforms import SCALINGS
-from clusterlab._widgets.explorer.tools import centers, merges, paint, pca, seeding, silhouette
+from clusterlab._widgets.explorer.tools import centers, graph, merges, paint, pca, seeding, silhouette
 from clusterlab._widgets.explorer.view import View
 
 TOOLS = {
@@ -15,6 +15,7 @@ TOOLS = {
     "silhouette": silhouette.TOOL,
     "merges": merges.TOOL,
     "pca": pca.TOOL,
+    "graph": graph.TOOL,
 }
 
 
