@@ -11,7 +11,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
 from tests.tables.awkward import uneven_totals
-from tests.widgets.conftest import _close_widgets  # noqa: F401
 from tests.widgets.requests import array_of, click, open_panels, send
 
 COUNTS, GROUP = uneven_totals(np.random.default_rng(0))
@@ -52,7 +51,8 @@ def test_its_components_are_clustered_its_genes_describe_and_its_map_is_offered(
     assert np.corrcoef(array_of(w._projection["x"]), reduced.obsm["X_umap"][:, 0])[0, 1] > 0.9999
     open_panels(w, "rows", "heatmap", "compare", "data sheet", "components")
     send(w, "select_found", search="cell-17 and donor is 1", scope="clustered", adds=False)
-    assert w._rows["names"][:2] == ["cell-17", "cell-171"]
+    assert w.selection.tolist() == [17, 171, 173, 175, 177, 179]
+    assert w._rows["names"][:2] == ["cell-0", "cell-1"]
     assert list(w.to_frame().index) == list(reduced.obs_names)
 
 

@@ -197,13 +197,14 @@ def test_the_column_list_sets_an_order():
     assert "cannot be" in send(w, "set_role", label="size", role="latitude")
 
 
-def test_a_default_model_holds_no_smallest_value_for_its_logs(tmp_path):
+def test_a_default_model_holds_no_single_value_for_its_logs_or_gaps(tmp_path):
     table = made(awkward.spending)[0]
-    table.loc[:2, "milk"] = 0
+    table.loc[:2, "milk"], table.loc[:30, "soap"] = 0, np.nan
     w = cl.ClusterExplorer(table, 2)
     w.to_model().save(tmp_path / "model.json")
-    (logs,) = json.loads((tmp_path / "model.json").read_text())["preparation"]["transforms"]
-    assert not np.isin(logs["knees"], table).any()
+    saved = json.loads((tmp_path / "model.json").read_text())["preparation"]
+    assert not np.isin([saved["transforms"][0]["knees"], saved["fills"]], table).any()
+    assert_allclose(saved["fills"], table.median(), rtol=0.05)
     assert "reproduces all" in repr(w.to_model())
     w = cl.ClusterExplorer(table, 2, transform="log", scale="none")
     assert 'one value each of "bread"' in repr(w.to_model())

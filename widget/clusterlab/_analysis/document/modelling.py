@@ -103,8 +103,8 @@ def metric_of(space: FittedSpace) -> Distance:
 
 @stage(None)
 def compact_recipe(space: FittedSpace, keep_rows: bool) -> Recipe:
-    recipe = space.measured.recipe
-    return recipe._replace(steps=recipe.steps.compact(1 if keep_rows else FEWEST_ROWS))
+    recipe, fewest = space.measured.recipe, 1 if keep_rows else FEWEST_ROWS
+    return recipe._replace(steps=recipe.steps.compact(fewest), fills=space.prepared.blurred_fills(fewest))
 
 
 def _describe_agreement(

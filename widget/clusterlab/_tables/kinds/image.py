@@ -16,8 +16,8 @@ from clusterlab._tables.kinds.base import Candidate, Kind, Verdict
 
 THUMBNAIL = 96
 """The longest side, in pixels."""
-TINY = 48
-"""A picture up to this size is sent without loss, and enlarged without smoothing."""
+LOSSLESS, TINY = 48, 16
+"""A picture up to the first size is sent without loss. One up to the second is easier to read small."""
 MOST_PIXELS, MOST_BYTES = 50_000_000, 50_000_000
 """A larger picture would hold up everything else for seconds."""
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "PPM")
@@ -86,7 +86,7 @@ class Pictures:
             with warnings.catch_warnings(action="ignore"):
                 picture = self._open(self._cell(position))
                 is_tiny, file = max(picture.size) <= TINY, io.BytesIO()
-                form = "png" if is_tiny or picture.mode == "RGBA" else "jpeg"
+                form = "png" if max(picture.size) <= LOSSLESS or picture.mode == "RGBA" else "jpeg"
                 picture.save(file, form)
         except _Unshown as why:
             return Thumbnail(None, f"{name}: {why}", False)

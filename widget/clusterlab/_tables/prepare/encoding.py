@@ -117,16 +117,20 @@ class Encoding:
     def encode(self, source: Source, positions: np.ndarray, place: int, rows: np.ndarray) -> np.ndarray:
         return self.wide[place].encode([source.values(positions[at]) for at in self._read_by(place)], rows)
 
-    def medians(self, source: Source, positions: np.ndarray, wanted: Any, skipped: list[int]) -> np.ndarray:
+    def medians(
+        self, source: Source, positions: np.ndarray, wanted: Any, skipped: list[int], n_middle: int
+    ) -> np.ndarray:
         """The median of each feature whose column's position is wanted, and NaN for the others."""
         medians, is_wanted = np.full(self.width, np.nan), np.isin(positions, list(wanted))
         is_wanted[list(self.partners)] |= is_wanted[list(self.partners.values())]
         is_wanted[list(self.categories)] = False
         places = self.measured[is_wanted[self.measured]]
-        medians[self.starts[places]] = source.medians(positions[places], skipped)
+        medians[self.starts[places]] = source.medians(positions[places], skipped, n_middle)
         for place in (place for place in self.wide if is_wanted[place]):
             parts = self.encode(source, positions, place, np.arange(source.n_rows))
-            medians[self.span(place)] = [finite_median(np.delete(cells, skipped)) for cells in parts.T]
+            medians[self.span(place)] = [
+                finite_median(np.delete(cells, skipped), n_middle) for cells in parts.T
+            ]
         if len(empty := np.flatnonzero(np.isnan(medians) & np.repeat(is_wanted, np.diff(self.starts)))):
             label = quote(source.header.label(positions[self.locate(empty[0])[0]]))
             raise ValueError(

@@ -265,6 +265,10 @@ class Prepared:
             self._batches.column if self._batches else None,
         )
 
+    def blurred_fills(self, fewest_rows: int) -> np.ndarray | None:
+        """Nearly the recipe's, but each a mean of this many rows."""
+        return self._medians(self.positions, fewest_rows) if self.missing == "median" else None
+
     @cached
     def _built(self) -> tuple[Any, Steps]:
         matrix, scale = self.original_rows(slice(None)), SCALINGS[self.scale]
@@ -301,8 +305,8 @@ class Prepared:
             return self._feature(int(self._encoding.starts[place] + j - starts[place]))
         return Feature(self.columns[place].label, self.columns[place], "part", None)
 
-    def _medians(self, wanted: Iterable[int]) -> np.ndarray:
-        return self._encoding.medians(self._source, self.positions, wanted, self._skipped)
+    def _medians(self, wanted: Iterable[int], n_middle: int = 1) -> np.ndarray:
+        return self._encoding.medians(self._source, self.positions, wanted, self._skipped, n_middle)
 
 
 def usual_scale(source: Source, positions: np.ndarray) -> str:

@@ -51,13 +51,13 @@ class MatrixSource(Source):
         matrix = self._matrix if len(rows) == self.n_rows else self._matrix[as_slice(rows)]
         return matrix if has_all_columns else canonical(matrix[:, positions])
 
-    def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
+    def medians(self, positions: np.ndarray, skipped: Any, n_middle: int = 1) -> np.ndarray:
         if not self.is_sparse:
-            return super().medians(positions, skipped)
+            return super().medians(positions, skipped, n_middle)
         # A column that stores values for under half of the rows has a median of 0.
         is_full = 2 * np.bincount(self._matrix.indices, minlength=self.header.width)[positions] >= self.n_rows
         medians = np.zeros(len(positions))
-        medians[is_full] = super().medians(positions[is_full], skipped)
+        medians[is_full] = super().medians(positions[is_full], skipped, n_middle)
         return medians
 
     def is_snapshot(self, matrix: Any) -> bool:

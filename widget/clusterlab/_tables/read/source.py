@@ -145,9 +145,11 @@ class Source(ABC):
         numbers[np.isinf(numbers)] = np.nan
         return numbers
 
-    def medians(self, positions: np.ndarray, skipped: Any) -> np.ndarray:
+    def medians(self, positions: np.ndarray, skipped: Any, n_middle: int = 1) -> np.ndarray:
         """The median of each of these columns, apart from its gaps and the skipped rows."""
-        return np.array([finite_median(np.delete(self.values(j).numbers, skipped)) for j in positions])
+        return np.array(
+            [finite_median(np.delete(self.values(j).numbers, skipped), n_middle) for j in positions]
+        )
 
     def groups(self, column: Any) -> tuple[np.ndarray, list[str]]:
         """A code for each row, -1 where missing, and the text of the levels in use."""
@@ -209,9 +211,14 @@ def _is_usable(values: Values) -> bool:
     return values.kind == "vectors" or values.array is not None
 
 
-def finite_median(numbers: np.ndarray) -> float:
+def finite_median(numbers: np.ndarray, n_middle: int = 1) -> float:
+    """With ``n_middle``, the mean of at least that many values around it, which is no single row's."""
     finite = numbers[np.isfinite(numbers)].astype(np.float64)
-    return float(np.median(finite)) if len(finite) else np.nan
+    if not len(finite):
+        return np.nan
+    beside = max(0, len(finite) - n_middle) // 2
+    middle = np.partition(finite, [beside, -1 - beside])[beside : len(finite) - beside]
+    return float(middle[0] if middle[0] == middle[-1] else middle.mean())
 
 
 def order_by(keys: np.ndarray, descending: bool) -> np.ndarray:
