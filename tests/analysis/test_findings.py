@@ -127,6 +127,10 @@ def test_a_small_distant_group_is_neither_skew_nor_a_mistake(rng):
     assert look(patients(rng, 300, size=np.r_[size[0], size[27:], size[-26:]])).kinds == ["extreme cells"]
 
 
+def test_a_small_group_just_past_the_rest_is_no_skew(rng):
+    assert "skew" not in look(patients(rng, 2000, size=rng.normal(8 * (np.arange(2000) < 40)))).kinds
+
+
 def test_one_skewed_column_among_many_that_does_not_shape_the_clusters_is_no_warning(rng):
     kind = np.arange(400) % 2
     table = pd.DataFrame(rng.normal(3 * kind[:, None], size=(400, 12))).assign(fee=rng.lognormal(3, 1, 400))

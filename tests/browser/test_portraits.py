@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.browser.acts import area, button
 from tests.browser.test_analysts_job import open_saved
 
-PICTURES = """pictures = np.random.default_rng(0).random((40, 6, 6)) + 3 * (np.arange(40) % 2)[:, None, None] * np.eye(6)
+PICTURES = """pictures = np.random.default_rng(0).random((40, 6, 6))
+pictures[::2] += 3 * np.eye(6)
 w = cl.ClusterExplorer(pictures, 2)
 w"""
 CURVES = """time = np.linspace(0, 1, 20)
@@ -21,7 +22,7 @@ ARE_DRAWN = "(all) => all.every((picture) => picture.complete && picture.natural
 def test_pictures_are_on_the_cards_in_a_tooltip_and_in_a_saved_page(notebook, browser, tmp_path):
     widget = notebook.show(PICTURES)
     expect(widget.locator(".cl-card img")).to_have_count(20)
-    area(widget, "scatter").press("]")
+    area(widget, "scatter").press("PageDown")
     expect(widget.locator(".cl-tooltip img")).to_have_attribute(
         "alt", widget.locator(".cl-tooltip strong").inner_text()
     )
@@ -41,7 +42,7 @@ def test_curves_are_on_the_cards_and_in_rows(notebook):
 
 def test_levels_are_put_in_order(notebook):
     widget = notebook.show(SIZES)
-    button(widget, "Data").click()
+    widget.locator(".cl-summary button").first.click()
     widget.get_by_label("Role").first.select_option("ordered")
     button(widget, "Swap L and M").click()
     button(widget, "Swap L and S").click()

@@ -45,7 +45,7 @@ class Describer:
     is_term: bool = False
     """Whether it is one of a vocabulary or the like, which a row has or lacks."""
     is_count: bool = False
-    """Whether it holds small whole numbers from 0, of which a row may have none."""
+    """Whether it holds whole numbers, none of them negative."""
 
     @property
     def label(self) -> str:
@@ -175,7 +175,7 @@ def _judge_numbers(space: FittedSpace, columns: list[Column], clustered: set[int
         block = read_numbers(space, columns[span], rows)
         ends = np.fmin.reduce(block, axis=1, keepdims=True), np.fmax.reduce(block, axis=1, keepdims=True)
         has_middle = np.count_nonzero((block > ends[0]) & (block < ends[1]), axis=1)
-        are_counts = (ends[0][:, 0] == 0) & ~(block > np.floor(block)).any(axis=1)
+        are_counts = (ends[0][:, 0] >= 0) & ~(block > np.floor(block)).any(axis=1)
         for column, is_varied, is_skewed, is_count in zip(
             columns[span], has_middle, _are_skewed(block), are_counts, strict=True
         ):

@@ -39,9 +39,8 @@ def _ticks_across_180(east: np.ndarray, offset: float, factor: float) -> list[tu
     reach = max(high - low, factor)
     finest = 10 ** np.floor(np.log10(reach / FEWEST_TICKS))
     values: dict[float, None] = {}
-    for step in (
-        step for step in (100 * finest, 10 * finest, 5 * finest, finest) if 180 % step < 1e-9 or step < 1
-    ):
+    finer = (5 * finest,) if reach >= 20 * finest else (5 * finest, finest)
+    for step in (step for step in (100 * finest, 10 * finest, *finer) if 180 % step < 1e-9 or step < 1):
         steps = np.arange(np.floor((low - reach) / step), (high + reach) / step)
         values |= dict.fromkeys((steps * step).round(9).tolist())
     return [((value - offset) / factor, round(180 - (180 - value) % 360, 9)) for value in values]

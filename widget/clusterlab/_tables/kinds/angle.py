@@ -57,8 +57,9 @@ class Angle(Kind):
             period = cls.usual_period(column) or 0
             is_in_range = -period / 2 <= levels[0] and levels[-1] <= period
             if is_in_range and (1 - WIDEST_SEAM) * period <= levels[-1] - levels[0] <= period:
-                ends = f"{levels[-1]:.3g} and {levels[0]:.3g}"
-                question = f"{named([column])} may wrap around at {period}, yet {ends} count as far apart."
+                question = (
+                    f"{named([column])} may wrap around at {period}, yet its two ends count as far apart."
+                )
                 yield Proposal(
                     "angles",
                     [column],

@@ -11,6 +11,7 @@ from clusterlab._tables.statistics import ratio, skewness
 
 SKEWED, VERY_SKEWED = 1, 2  # An exponential distribution has a skewness of 2.
 FEWEST_VALUES = 10  # A flag or a rating is lopsided, but has no tail.
+SMALLEST_GROUP = 15
 WIDE, NEARLY_ALL = 50, 0.9  # So many columns are of one kind, and too many to list.
 
 
@@ -36,9 +37,25 @@ def find_tails(values: np.ndarray) -> Tails:
     top = ratio(logs[-1] - logs[:-ends].mean(axis=0), logs[:-ends].std(axis=0))
     has_likely_top = top < np.sqrt(2 * np.log(len(values))) + 1.5
     is_genuine = (body_skews >= VERY_SKEWED) | (has_likely_top & (body_skews >= SKEWED / 2))
-    tails.very[is_skewed] = is_very = is_cured & is_genuine & (skews >= VERY_SKEWED)
+    is_very = is_cured & is_genuine & (skews >= VERY_SKEWED) & ~_ends_in_a_group(values)
+    tails.very[is_skewed] = is_very
     tails.somewhat[is_skewed] = is_cured & (is_genuine | (body_skews >= SKEWED)) & ~is_very
     return tails
+
+
+def _ends_in_a_group(values: np.ndarray) -> np.ndarray:
+    """Whether the highest of each column's sorted values stand apart, past a gap of half their own spread.
+
+    In an exponential tail, the gap below the top k values is that wide with a chance of exp(-0.55 k).
+    """
+    n_rows, first, columns = len(values), len(values) * 9 // 10, np.arange(values.shape[1])
+    steps = np.diff(values, axis=0)
+    if not len(gaps := steps[first : n_rows - SMALLEST_GROUP]):
+        return np.zeros(len(columns), bool)
+    start = first + 1 + gaps.argmax(axis=0)
+    lower, upper = (values[start + (n_rows - start) * quarters // 4, columns] for quarters in (1, 3))
+    rounding = np.where(steps > 0, steps, np.inf).min(axis=0)
+    return gaps.max(axis=0) > np.maximum((upper - lower) / 2, 2 * rounding)
 
 
 def propose_logs(table: Survey) -> Iterator[Proposal]:
