@@ -12,10 +12,9 @@ FIRST_RESULTS = {"explorer": "_trace", "lab": "_paths", "walkthrough": "_stage"}
 
 CLAIMS = {
     "customers": """
-skew, code = first_look.notices_[:2]
-assert "skewed" in skew and '"region"' in code and "code" in code
-assert not {"customer_id", "churned"} & {*first_look.columns}
-assert [notice for notice in w.notices_ if "left out of the distance" not in notice.lower()] == []
+assert (w.categories, {*w.transform.values()}) == (["region"], {"log"})
+assert not {"customer_id", "churned", "region"} & {*w.columns}
+assert not [finding for finding in w.wait()._findings if finding["isWarning"]]
 assert len(w.names) == w.n_clusters_ == 4
 churn = customers.groupby(w.labels_).churned.mean()
 assert (round(churn.max(), 2), round(churn.min(), 2)) == (0.46, 0.06)

@@ -183,7 +183,7 @@ def test_a_findings_button_takes_logs_and_the_list_changes_a_column(notebook):
     widget = notebook.show(
         """amounts = np.exp(np.random.default_rng(0).normal(6, 1.5, (300, 3)))
 df = pd.DataFrame(amounts, columns=["rent", "fuel", "food"]).assign(shop=np.arange(300) % 3)
-w = cl.ClusterExplorer(df, 2, axes=("rent", "fuel"), columns=["rent", "fuel", "food"])
+w = cl.ClusterExplorer(df, 2, axes=("rent", "fuel"), columns=["rent", "fuel", "food"], scale="standard")
 w"""
     )
     button(widget.locator(".cl-alert"), "Take logs").click()

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab._model.predictors import SavedPredictor
-from clusterlab._tables import SCALINGS, TRANSFORMS
+from clusterlab._tables import SCALINGS
 from tests.model.tables import SETTINGS, customers
 
 STORED = Path(__file__).with_name("version_1.json")
@@ -76,7 +76,7 @@ def test_a_stored_file_of_version_1_keeps_its_meaning():
     assert cl.Model.load(STORED).predict_names(new).tolist() == ["Young", "Middle", "Senior", "Senior"]
 
 
-@pytest.mark.parametrize(("transform", "scale"), list(zip([*TRANSFORMS] * 4, SCALINGS, strict=False)))
+@pytest.mark.parametrize(("transform", "scale"), list(zip(["log", "rank"] * 2, SCALINGS, strict=True)))
 def test_every_step_survives_to_the_last_digit(transform, scale, tmp_path):
     table = TABLE.assign(same=1.0)
     settings = SETTINGS | {"transform": transform, "scale": scale, "columns": [*SETTINGS["columns"], "same"]}

@@ -171,12 +171,12 @@ def test_the_buttons_lead_from_skew_codes_and_a_slip_to_the_groups_and_undo_lead
     rng, group = np.random.default_rng(1), np.arange(400) % 2
     table = pd.DataFrame(np.exp(rng.normal(5 + 3 * np.eye(2)[group].repeat(2, 1))), columns=list("abcd"))
     table["depot"] = rng.choice([1, 2, 3], 400, p=[0.45, 0.1, 0.45])
-    w = cl.ClusterExplorer(table, 2)
+    w = cl.ClusterExplorer(table, 2, scale="standard")
     before = [repr(getattr(w, name)) for name in TRAITS]
     pressed = press_warnings(w)
     assert (w.columns, w.transform) == (list("abcd"), dict.fromkeys("abcd", "log"))
     assert adjusted_rand_score(w.labels_, group) > 0.95
-    assert "plots changed" in send(w, "remedy", text="4 columns are very skewed.")
+    assert "plots changed" in send(w, "remedy", text='"a", "b", "c" and "d" are very skewed.')
     for _ in pressed:
         w.undo()
     assert [repr(getattr(w, name)) for name in TRAITS] == before

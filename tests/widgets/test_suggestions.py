@@ -156,7 +156,7 @@ def test_a_fault_of_the_table_comes_before_a_better_method():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(600, 2)), columns=["x", "y"])
     table[["a", "b", "c"]] = rng.integers(2, size=(600, 3))
-    w = cl.ClusterExplorer(table, 5)
+    w = cl.ClusterExplorer(table, 5, scale="standard")
     assert [each["remedy"] for each in warnings_of(w)] == ["Leave them out", "Show them"]
 
 
