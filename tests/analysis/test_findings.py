@@ -189,7 +189,9 @@ def test_a_tiny_remote_cluster_is_named_though_no_one_cell_is_extreme(rng, form)
     labels = np.isin(np.arange(200), [8, 60]).astype(int)
     before = look(form(values), labels=labels)
     (finding,) = before.findings
-    assert finding.kind == "tiny clusters"
+    assert (finding.kind, finding.gravity) == ("tiny clusters", MISLEADING)
+    among_three = look(form(values), labels=np.where(labels, 2, np.arange(200) % 2))
+    assert [each.gravity for each in among_three.findings] == [WORTH_A_LOOK]
     assert finding.text == 'Row 8 and Row 60 form a tiny cluster, which differs most in "Column 7".'
     assert not before.press().findings
 

@@ -105,6 +105,14 @@ def test_an_error_names_the_file_and_the_cause(changes, message, tmp_path):
         cl.Model.load(path)
 
 
+def test_a_checksum_that_is_lost_is_not_taken_for_one_set_to_null(tmp_path):
+    document = json.loads(STORED.read_text())
+    del document["checksum"]
+    (path := tmp_path / "model.json").write_text(json.dumps(document))
+    with pytest.raises(ValueError, match="checksum does not match"):
+        cl.Model.load(path)
+
+
 @pytest.mark.parametrize("text", [b"", b"[]", b"\x80\x04K\x01.", b"[" * 100_000], ids=lambda text: text[:5])
 def test_other_files_are_refused(text, tmp_path):
     (path := tmp_path / "model.json").write_bytes(text)

@@ -37,6 +37,15 @@ def test_a_split_scales_its_own_rows_afresh():
     assert (w.predict(X + rng.normal(0, 0.01, X.shape)) == w.labels_).mean() > 0.97
 
 
+def test_the_largest_part_of_a_split_keeps_the_number_and_the_others_follow_by_size():
+    places = np.repeat([0.0, 20, 40, 1000], [10, 30, 20, 40])
+    w = cl.ClusterExplorer(
+        places + np.random.default_rng(0).normal(size=100), labels=(places > 40).astype(int)
+    )
+    w.split(0, 3)
+    assert np.bincount(w.labels_).tolist() == [30, 40, 20, 10]
+
+
 def test_an_automatic_split_finds_its_own_number_of_parts():
     places = np.repeat([[0, 0], [20, 0], [10, 18], [500, 500]], 50, axis=0)
     w = cl.ClusterExplorer(places + np.random.default_rng(0).normal(size=(200, 2)), 2)

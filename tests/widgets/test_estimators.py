@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn import cluster
 from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_samples
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
@@ -234,6 +235,10 @@ def test_much_noise_is_said_and_earns_no_low_cost():
     assert any(f"leaves {n_noise / len(X):.0%} of the rows as noise" in text for text in w.notices_)
     assert w._trace["caption"].endswith(f"and {n_noise} rows of noise")
     assert w._trace["steps"][0]["cost"] is None
+    assert findings(w, "mostly noise")
+    w.method = cluster.DBSCAN(0.8)
+    assert 0 < (w.labels_ == -1).mean() < 0.5
+    assert not findings(w, "mostly noise")
 
 
 def test_a_failed_job_that_ends_during_an_undo_leaves_no_error(monkeypatch):
@@ -290,6 +295,28 @@ def test_an_estimator_that_asks_for_distances_gets_those_between_the_points(metr
     assert w.n_clusters_ > 1
     assert not findings(w, "other distance")
     np.testing.assert_array_equal(w.predict(rows), w.labels_)
+
+
+@pytest.mark.parametrize(
+    ("own", "oracle"),
+    [
+        ({"gamma": 0.3}, lambda rows: rbf_kernel(rows, gamma=0.3)),
+        ({"damping": 0.5}, lambda rows: -pairwise_distances(rows, metric="sqeuclidean")),
+        ({}, pairwise_distances),
+    ],
+    ids=["spectral", "affinity propagation", "any other"],
+)
+def test_the_affinities_are_those_that_scikit_learn_makes_from_points(own, oracle):
+    received = []
+
+    class Spy:
+        def fit_predict(self, matrix):
+            received.append(matrix)
+            return np.arange(len(matrix)) % 2
+
+    vars(spy := Spy()).update(own, affinity="precomputed")
+    assert cl.ClusterExplorer(X, method=spy).n_clusters_ == 2
+    np.testing.assert_allclose(received[0], oracle(X), atol=1e-6)
 
 
 def test_a_matrix_that_the_user_makes_reaches_the_estimator_as_it_is():

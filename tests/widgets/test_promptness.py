@@ -1,6 +1,7 @@
 """What keeps a change prompt: few messages, work done in idle time, and a word on how long the rest takes."""
 
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 from sklearn.cluster import KMeans
@@ -90,6 +91,19 @@ def test_changes_share_a_message_and_a_flood_is_held_back(monkeypatch):
     box.add("d")
     box.flush()
     assert sent[-1] == ["c", "d"]
+
+
+def test_a_change_after_a_flood_waits_for_its_turn(monkeypatch):
+    monkeypatch.setattr(outbox, "monotonic", lambda: 1.0)
+    monkeypatch.setattr(outbox, "Timer", timer := Mock())
+    box = outbox.Outbox(lambda _: None, may_delay=True)
+    for _ in range(outbox.BURST + outbox.MESSAGES_PER_SECOND):
+        box.add("a")
+        box.flush()
+    box.add("a")
+    first, *_, last = (call.args[0] for call in timer.call_args_list)
+    assert first == outbox._GATHERING_SECONDS
+    assert last == pytest.approx(1)
 
 
 def test_long_work_says_how_long_is_left_at_its_own_pace(monkeypatch):

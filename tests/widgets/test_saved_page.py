@@ -117,3 +117,13 @@ def test_what_is_held_of_each_row_but_is_no_column_is_declared(settings, expecte
         re.findall("neighbour map|map that was given|How certain|labels that were given", declaration)
         == expected
     )
+
+
+@pytest.mark.panels
+def test_no_name_can_end_the_pages_script(tmp_path):
+    w = cl.ClusterExplorer(BLOBS.data, 3)
+    w.names = {0: "</script><!--qqname"}
+    w.save_html(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "qqname" in page
+    assert (page.count("<script"), page.count("</script"), page.count("<!--")) == (2, 2, 0)
