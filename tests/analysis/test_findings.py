@@ -16,6 +16,7 @@ from clusterlab._analysis.advice.findings import Evidence, find
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import Space
 from clusterlab._findings import MISLEADING, NOTE, WORTH_A_LOOK, Finding, ranked
+from tests.tables import awkward
 
 
 @dataclass
@@ -496,3 +497,15 @@ def test_a_level_that_several_categories_share_is_named(rng):
     assert "plan: none" in finding.text
     assert seen.press(finding).settings["columns"] == ["age", "premium", "plan"]
     assert "shared levels" not in look(table, 5, columns=list(table)).kinds
+
+
+@pytest.mark.parametrize(
+    ("make", "kind"),
+    [(awkward.hours, "angles"), (awkward.copies, "redundant columns"), (awkward.uneven_totals, "row totals")],
+)
+def test_what_is_unsure_is_asked_and_the_button_finds_the_groups(make, kind):
+    for seed in range(10):
+        table, group = make(np.random.default_rng(seed))
+        before = look(table, int(group.max()) + 1, scale="auto")
+        assert before.warnings[0].kind == kind, seed
+        assert adjusted_rand_score(group, before.press().labels) > 0.85, seed

@@ -15,7 +15,7 @@ from clusterlab._analysis.describe.rows import (
     top_terms,
     why_set_aside,
 )
-from clusterlab._analysis.describe.search import search
+from clusterlab._analysis.describe.search import Clusters, search
 from clusterlab._tables import read_source
 
 TABLE = {"name": ["Ann", "Bo", "<i>Cy</i>", "Di", "Ed"], "height": [1.7, None, 1.5, 1.9, 1.6]}
@@ -186,3 +186,46 @@ def test_columns_of_groups_are_offered_whatever_their_type_and_amounts_are_not()
     assert grouping_columns(fitted(amounts | names | groups, columns=("channel", "x"))) == tuple(groups)
     wide = {f"gene {j}": rng.normal(size=20) for j in range(300)} | {"cancer": list("ab") * 10}
     assert grouping_columns(fitted(wide)) == ("cancer",)
+
+
+SHOP = pd.DataFrame(
+    {
+        "id": [613, 614, 615, 616],
+        "a": ["x", "y", "z", "y or z"],
+        "size": pd.Categorical(["L", "S", "M", "S"], ["S", "M", "L"], ordered=True),
+        "n": [0.5, 1.5, 2.5, 3.5],
+        "note": ["my card is lost", "fine", "tea or coffee", "fine"],
+    },
+    index=[250, 3, 1, 7],
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("#615", [2]),
+        ("Row 250", [0]),
+        ("cluster is 1", [1, 2]),
+        ("cluster != big and n > 1", [3]),
+        ("a is x or a is y", [0, 1]),
+        ("a is x or z", [0, 2]),
+        ("a is y or z", [3]),
+        ("n > 1 and a is x or z", [2]),
+        ("n < 1 or note is fine and n > 2", [0, 3]),
+        ('"tea or coffee"', [2]),
+        ("card is lost", [0]),
+        ("size at least M", [0, 2]),
+        ("size is s", [1, 3]),
+    ],
+)
+def test_a_search_takes_rows_as_they_are_shown_clusters_and_alternatives(text, rows):
+    source, clusters = (
+        fitted(SHOP, kinds={"size": "ordered"}).source,
+        Clusters(np.array([0, 1, 1, 2]), {1: "Big"}),
+    )
+    found = search(source, text, clusters)
+    assert (np.flatnonzero(found.mask).tolist(), found.problem) == (rows, None)
+
+
+def test_a_search_that_cannot_be_read_says_so():
+    assert search(read_source(SHOP), "sise is M").problem.startswith("I cannot read this search. ")

@@ -147,3 +147,9 @@ def test_vectors_that_were_cut_short_are_refused_with_the_cause():
     table = awkward.through_csv(pd.DataFrame({"vector": list(np.random.default_rng(0).random((20, 1200)))}))
     with pytest.raises(ValueError, match=r'"vector".*cut short.*Parquet'):
         fit(table)
+
+
+def test_a_note_names_a_row_as_the_plots_do():
+    table = made(awkward.two_sizes)[0].assign(id=np.arange(200) + 500)
+    table.loc[7, "depth"] = np.nan
+    assert fit(table).prepared.notices[0].endswith("(#507).")

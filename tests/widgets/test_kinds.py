@@ -72,6 +72,7 @@ def survives_every_way_out(data, settings, folder):
         (digits, {}),
     ],
 )
+@pytest.mark.panels
 def test_it_works_in_predict_a_model_a_session_and_code(make, settings, tmp_path):
     survives_every_way_out(made(make)[0], settings, tmp_path)
 
@@ -85,6 +86,7 @@ def test_it_works_in_predict_a_model_a_session_and_code(make, settings, tmp_path
         (waves, {"curves": True}),
     ],
 )
+@pytest.mark.panels
 def test_it_works_in_the_figures(make, settings, tmp_path):
     w, table, _ = explore(make, **settings)
     for panel in "scatter", "heatmap":
@@ -112,6 +114,7 @@ class Note(Kind):
         return self.scale[round(value)]
 
 
+@pytest.mark.panels
 def test_a_new_kind_is_one_class_and_a_line_in_the_registry(monkeypatch, tmp_path):
     monkeypatch.setitem(KINDS, Note.name, Note)
     table = pd.DataFrame({"pitch": list("CDFBBFCB" * 5), "loudness": np.linspace(0, 0.1, 40)})
@@ -134,6 +137,7 @@ def test_a_new_kind_is_one_class_and_a_line_in_the_registry(monkeypatch, tmp_pat
         awkward.spending,
     ],
 )
+@pytest.mark.panels("toolbar")
 def test_each_step_is_said_and_undone_alone(make):
     w, *_ = explore(make)
     steps, labels = findings(w, "prepared"), w.labels_
@@ -151,6 +155,7 @@ def test_each_step_is_said_and_undone_alone(make):
         assert_array_equal(w.labels_, labels)
 
 
+@pytest.mark.panels
 def test_the_traits_hold_what_was_done_and_assigning_to_them_changes_it():
     w, table, _ = explore(awkward.spending)
     assert w.transform == dict.fromkeys(table, "log")
@@ -159,6 +164,7 @@ def test_the_traits_hold_what_was_done_and_assigning_to_them_changes_it():
     assert_allclose(w.cluster_centers_, table.groupby(w.labels_).mean())
 
 
+@pytest.mark.panels
 def test_a_click_on_another_scale_keeps_what_was_done():
     w, table, _ = explore(awkward.spending)
     click(w, scale="robust")
@@ -168,21 +174,7 @@ def test_a_click_on_another_scale_keeps_what_was_done():
     assert (w.scale, bool(w.transform)) == ("auto", False)
 
 
-@pytest.mark.parametrize(
-    ("make", "kind"),
-    [(awkward.hours, "angles"), (awkward.copies, "redundant columns"), (awkward.uneven_totals, "row totals")],
-)
-def test_what_is_unsure_is_asked_and_the_button_finds_the_groups(make, kind):
-    for seed in range(10):
-        table, group = made(make, seed)
-        w = cl.ClusterExplorer(table, int(group.max()) + 1, background=False)
-        (asked,) = findings(w, kind)
-        assert asked["isWarning"]
-        send(w, "remedy", text=asked["text"])
-        assert adjusted_rand_score(group, w.labels_) > 0.85, seed
-        assert not findings(w, kind)
-
-
+@pytest.mark.panels
 def test_the_column_list_sets_an_order():
     table = pd.DataFrame({"size": ["S", "M", "L"] * 20, "mass": np.linspace(0, 1, 60)})
     w = cl.ClusterExplorer(table, 2, columns=["size"])
@@ -197,6 +189,7 @@ def test_the_column_list_sets_an_order():
     assert "cannot be" in send(w, "set_role", label="size", role="latitude")
 
 
+@pytest.mark.panels
 def test_a_default_model_holds_no_single_value_for_its_logs_or_gaps(tmp_path):
     table = made(awkward.spending)[0]
     table.loc[:2, "milk"], table.loc[:30, "soap"] = 0, np.nan
@@ -213,6 +206,7 @@ def test_a_default_model_holds_no_single_value_for_its_logs_or_gaps(tmp_path):
 # What is shown
 
 
+@pytest.mark.panels
 def test_places_are_a_map_at_a_true_aspect_and_whole_across_180():
     w, table, group = explore(awkward.islands)
     drawn = w.wait()._projection
@@ -239,6 +233,7 @@ def test_places_are_a_map_at_a_true_aspect_and_whole_across_180():
         (awkward.hours, {"periods": {"start_hour": 24}}, r"22 to 2: [78]\d"),
     ],
 )
+@pytest.mark.panels
 def test_cards_speak_in_the_columns_own_terms(make, settings, words):
     assert (
         explore(make, **settings)[0]
@@ -376,6 +371,7 @@ def test_among_many_columns_what_a_cluster_has_comes_first():
     assert cards(cl.ClusterExplorer(genes, labels=group))[0]["distinctions"][0]["column"] == "own"
 
 
+@pytest.mark.panels
 def test_anndata_is_not_imported():
     cl.ClusterExplorer(made(awkward.uneven_totals)[0], 2).wait()
     assert "anndata" not in sys.modules

@@ -170,11 +170,9 @@ function Order({ explorer: { bridge }, row: { label, order } }: PanelProps & { r
             key={at}
             label={`Swap ${order[at - 1]} and ${level}`}
             class="cl-quiet"
-            hint={`Swap ${order[at - 1]} and ${level}`}
+            icon="swap"
             onClick={() => swap(at)}
-          >
-            ⇄
-          </Button>
+          />
         ),
         <span key={`level ${level}`}>{level}</span>,
       ])}

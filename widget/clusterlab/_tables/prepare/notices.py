@@ -10,7 +10,7 @@ from clusterlab._tables.kinds.category import MOST_LEVELS
 from clusterlab._tables.prepare.encoding import Encoding
 from clusterlab._tables.read.source import Source
 from clusterlab._tables.scaling import is_constant
-from clusterlab._tables.wording import LISTED, count, quoted_listing
+from clusterlab._tables.wording import LISTED, count, listing, quoted_listing
 
 MOST_DESCRIBED = 10_000
 
@@ -62,7 +62,13 @@ def category_notices(source: Source, positions: np.ndarray, encoding: Encoding) 
 
 def set_aside_notice(source: Source, rows: np.ndarray, why: str) -> Iterator[str]:
     if len(rows):
-        yield f"{count(len(rows), 'row')} set aside {why} ({source.row_listing(rows)})."
+        # By the names that the plots and Rows give them.
+        which = (
+            listing(source.row_names(rows[:LISTED]), len(rows))
+            if source.naming_column
+            else source.row_listing(rows)
+        )
+        yield f"{count(len(rows), 'row')} set aside {why} ({which})."
 
 
 def source_notices(source: Source) -> Iterator[str]:
