@@ -197,7 +197,7 @@ def test_a_default_model_holds_no_single_value_for_its_logs_or_gaps(tmp_path):
     w.to_model().save(tmp_path / "model.json")
     saved = json.loads((tmp_path / "model.json").read_text())["preparation"]
     assert not np.isin([saved["transforms"][0]["knees"], saved["fills"]], table).any()
-    assert_allclose(saved["fills"], table.median(), rtol=0.05)
+    assert ((table.quantile(0.49) < saved["fills"]) & (table.quantile(0.51) > saved["fills"])).all()
     assert "reproduces all" in repr(w.to_model())
     w = cl.ClusterExplorer(table, 2, transform="log", scale="none")
     assert 'one value each of "bread"' in repr(w.to_model())

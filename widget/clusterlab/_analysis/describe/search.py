@@ -126,8 +126,10 @@ def _as_shown(source: Source, clause: str) -> np.ndarray | None:
     if match := _ROW.fullmatch(clause):
         rows = source.rows_numbered(int(match[1]))
         return rows if rows.any() else None
-    if (match := _HASH.fullmatch(clause)) and (column := source.naming_column) and column.usable:
-        return source.values(column.position).numbers == int(match[1])
+    if match := _HASH.fullmatch(clause):
+        ids = [column for column in source.left_out() if column.role == "identifier" and column.usable]
+        if column := source.naming_column if source.naming_column in ids else next(iter(ids), None):
+            return source.values(column.position).numbers == int(match[1])
     return None
 
 
