@@ -63,3 +63,15 @@ _FIND = """async (root, smallestType) => {
 def find_faults(lesson, smallest_type=0):
     """``smallest_type`` is in pixels of the screen."""
     return lesson.evaluate(_FIND, smallest_type)
+
+
+def resizer(page):
+    """A function that sets the screen's size. Playwright's own cannot, once the page fills the screen."""
+    devtools = page.context.new_cdp_session(page)
+
+    def set_size(width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        devtools.send("Emulation.setDeviceMetricsOverride", metrics)
+        page.wait_for_function("([w, h]) => innerWidth === w && innerHeight === h", arg=[width, height])
+
+    return set_size

@@ -125,3 +125,5 @@ TASKS = {
     "Communities within communities": slide("Cut", "ArrowDown"),
     "Communities in noise": press("Fewer clusters"),
 }
+NEED_PYTHON = {"Stuck in a local optimum", "Your own points", "Single linkage chains"}
+"""The tasks that a saved page cannot do."""

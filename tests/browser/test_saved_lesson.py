@@ -12,12 +12,12 @@ from clusterlab._lessons import LESSONS
 from tests.browser import acts
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
-from tests.browser.layout import find_faults
-from tests.browser.tasks import TASKS
+from tests.browser.layout import find_faults, resizer
+from tests.browser.tasks import NEED_PYTHON, TASKS
 from tests.widgets.requests import click, send
 
 SCENES = [scene for lesson in LESSONS.values() for scene in lesson.scenes]
-NEED_PYTHON = {"Stuck in a local optimum", "Your own points", "Single linkage chains"}
+SCREENS = [(1280, 720), (1920, 1080)]
 _SINGLE = {"method": "tree", "linkage": "single"}
 CLICKS = {
     "The elbow": {"n_clusters": 5},
@@ -89,14 +89,19 @@ def expect_same(widget, live):
     expect(widget.locator("[data-panel=scatter]")).to_contain_text(drawn["axes"][0].label)
 
 
-def test_every_task_works_and_gives_what_python_gives(open_saved):
+def test_every_scene_fits_a_projector_and_its_task_gives_what_python_gives(open_saved):
     walk, faults = cl.Walkthrough(background=False), {}
     widget = open_saved(walk)
     button(widget, "Present").click()
+    resize = resizer(widget.page)
     for position, scene in enumerate(SCENES):
         expect(widget.locator(".cl-scene-title")).to_have_text(scene.title)
         expect(widget.locator(".cl-stage canvas").first).to_be_visible()
-        faults[scene.title] = find_faults(widget, smallest_type=11)
+        # Each scene starts on the screen where the last one ended, which saves half of the resizing.
+        for screen in SCREENS[:: -1 if position % 2 else 1]:
+            resize(*screen)
+            faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
+        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
         assert ("needs Python" in widget.locator(".cl-script").inner_text()) == (scene.title in NEED_PYTHON)
         if scene.title not in NEED_PYTHON:
             TASKS[scene.title](widget)  # Playwright would wait in vain for a control that is off.
@@ -108,6 +113,7 @@ def test_every_task_works_and_gives_what_python_gives(open_saved):
                 assert send(walk.widget, "remedy", text=walk.widget._findings[0]["text"]) is None
             expect_same(widget, walk.widget)
         expect(widget.locator(".cl-error, [data-stale]")).to_have_count(0)
+        faults[scene.title, "after its task"] = find_faults(widget)
         widget.page.keyboard.press("PageDown")
     walk.close()
     assert not {where: found for where, found in faults.items() if found}

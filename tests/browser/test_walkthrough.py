@@ -1,4 +1,4 @@
-"""The lecture, from first scene to last."""
+"""The lecture in a notebook."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,27 +8,24 @@ from clusterlab._lessons import LESSONS
 from tests.browser import acts
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
-from tests.browser.layout import find_faults
-from tests.browser.tasks import TASKS
+from tests.browser.layout import find_faults, resizer
+from tests.browser.tasks import NEED_PYTHON, TASKS
 
 SCENES = [scene for lesson in LESSONS.values() for scene in lesson.scenes]
-SCREENS = [(1920, 1080), (1280, 720)]
 
 
 @pytest.fixture
 def resize(notebook):
-    """Sets the screen's size. Playwright's own call cannot, once the page fills the screen."""
-    page = notebook.page
-    before, devtools = page.viewport_size, notebook.context.new_cdp_session(page)
-
-    def set_size(width, height):
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        devtools.send("Emulation.setDeviceMetricsOverride", metrics)
-        page.wait_for_function("([w, h]) => innerWidth === w && innerHeight === h", arg=[width, height])
-
+    before, set_size = notebook.page.viewport_size, resizer(notebook.page)
     yield set_size
-    page.evaluate("document.fullscreenElement && document.exitFullscreen()")
+    notebook.page.evaluate("document.fullscreenElement && document.exitFullscreen()")
     set_size(before["width"], before["height"])
+
+
+def scenes_to_play_live():
+    """A saved page does every other task, in test_saved_lesson.py, and is compared with Python there."""
+    sorts = {(each.kind, each.settings.get("tool"), "findings" in each.panels): each for each in SCENES[::-1]}
+    return [at for at, scene in enumerate(SCENES) if scene.title in NEED_PYTHON or scene in sorts.values()]
 
 
 def wait_for_scene(notebook, widget, position):
@@ -41,25 +38,27 @@ def wait_for_scene(notebook, widget, position):
         expect(widget.locator(".cl-tool")).to_have_attribute("data-tool", tool)
 
 
-def test_every_scene_fits_a_projector_and_turns_by_key_after_its_task(notebook, resize):
+def test_each_sort_of_scene_fits_a_projector_and_turns_by_key_after_its_task(notebook, resize):
     widget, faults = notebook.show("walk = cl.Walkthrough()\nwalk"), {}
     button(widget, "Present").click()
-    for position, scene in enumerate(SCENES):
+    resize(1280, 720)
+    for position in scenes_to_play_live():
+        scene = SCENES[position]
+        notebook.do(f"walk.scene = {position}")
         wait_for_scene(notebook, widget, position)
-        # Each scene starts on the screen where the last one ended, which saves half of the resizing.
-        for screen in SCREENS[:: -1 if position % 2 else 1]:
-            resize(*screen)
-            faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
+        faults[scene.title] = find_faults(widget, smallest_type=11)
         expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
         TASKS[scene.title](widget)
         notebook.do("walk.wait()")
         expect(widget.locator("[data-busy], .cl-error")).to_have_count(0)
         faults[scene.title, "after its task"] = find_faults(widget)
         notebook.page.keyboard.press("PageDown")
+        wait_for_scene(notebook, widget, min(position + 1, len(SCENES) - 1))
     assert not {where: found for where, found in faults.items() if found}
+    last = notebook.ask("walk.scene")
     notebook.page.evaluate("document.activeElement.blur()")
     notebook.page.keyboard.press("PageUp")
-    notebook.until(f"walk.scene == {len(SCENES) - 2}")
+    notebook.until(f"walk.scene == {last - 1}")
 
 
 def test_in_the_notebook_a_scene_fits_the_window_in_large_type(notebook, resize):
