@@ -11,8 +11,8 @@ from itertools import permutations
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 from clusterlab._lessons import Scene
+from clusterlab._widgets.archive import Archive
 from clusterlab._widgets.explorer.widget import ClusterExplorer
-from clusterlab._widgets.export.archive import Archive
 from clusterlab._widgets.runtime.base import LiveWidget
 from clusterlab._widgets.runtime.requests import Refusal, read_request
 

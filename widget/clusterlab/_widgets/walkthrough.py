@@ -9,9 +9,9 @@ from traitlets import Unicode
 from clusterlab._analysis.core.controls import Plain
 from clusterlab._lessons import LESSONS, Scene, in_scene, read_lesson
 from clusterlab._methods.inputs import check_choice, check_integer
+from clusterlab._widgets.archive import Archive
 from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.explorer.widget import PANELS, ClusterExplorer, scene_panels
-from clusterlab._widgets.export.archive import Archive
 from clusterlab._widgets.lab.widget import ConsistencyLab
 from clusterlab._widgets.recording import Recorder
 from clusterlab._widgets.runtime import kernel
