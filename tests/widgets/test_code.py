@@ -73,6 +73,14 @@ def test_rows_that_were_set_aside_or_edited_are_the_same_rows_in_another_order(a
     assert result(again, [*table.columns]).equals(result(w, [*table.columns]))
 
 
+def test_a_method_that_depends_on_the_order_still_gives_the_same_clusters(penguins):
+    w, table = cl.ClusterExplorer(penguins, 9), penguins.sort_values("bill_depth_mm")
+    assert not result(cl.ClusterExplorer(table, 9)).equals(result(w))
+    w.split(0, 2)
+    w.names = {at: f"Name {at}" for at in range(10)}
+    assert result(rebuilt(w.to_code(), data=table)).equals(result(w))
+
+
 def test_on_a_changed_table_rows_are_found_by_their_ids_or_else_left_alone():
     table = customers()
     w = rebuilt(cl.ClusterExplorer(table, 4, set_aside=[5]).to_code(), data=table[2:])
@@ -97,7 +105,7 @@ def test_the_code_has_no_default_no_trick_and_one_unreadable_line(named):
     defaults = inspect.signature(cl.ClusterExplorer).parameters
     assert all(ast.literal_eval(each.value) != defaults[each.arg].default for each in call.keywords)
     assert ast.unparse(call.args[0]) == "data"
-    assert len(re.findall(r"[A-Za-z0-9+/]{16,}", code)) == 1
+    assert sum(bool(re.search(r"[A-Za-z0-9+/]{16,}", line)) for line in code.splitlines()) == 1
     assert max(map(len, code.splitlines())) <= 110
 
 

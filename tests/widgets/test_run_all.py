@@ -14,6 +14,7 @@ from clusterlab._widgets.explorer.saving.sites import Sites
 from tests.widgets.notebooks import customers, remarks, result, run_all
 from tests.widgets.requests import click, send
 
+OPENING = "w = cl.ClusterExplorer(table, 3, session=path)"
 THREE = "w.names = {0: 'Adelie', 1: 'Chinstrap', 2: 'Gentoo'}"
 
 
@@ -96,6 +97,55 @@ def test_a_cell_that_reads_before_it_calls_reads_what_it_did_at_first(tmp_path, 
         assert later["w"].to_frame().equals(first["w"].to_frame())
 
 
+LOOP = "costs = []\nfor k in range(2, {}):\n    w.n_clusters = k\n    costs.append(w.inertia_)"
+BELOW = "w.n_clusters = 3", "w.names = {0: 'A', 1: 'B'}; w.split(0, 2)"
+
+
+@pytest.mark.parametrize("before", [[LOOP.format(6)], [LOOP.format(10)], []])
+def test_a_loop_that_is_changed_or_added_leaves_the_cells_below_and_the_clicks_alone(
+    tmp_path, penguins, before
+):
+    w = run_all(tmp_path / "work.json", penguins, *before, *BELOW)["w"]
+    press(w, "merge", clusters=[1, 2])
+    costs = run_all(None, penguins, LOOP.format(8))["costs"]
+    for _ in range(2):
+        again = run_all(tmp_path / "work.json", penguins, LOOP.format(8), *BELOW)
+        assert (again["costs"], remarks(again["w"])) == (costs, "")
+        assert result(again["w"]).equals(result(w))
+
+
+@pytest.fixture
+def run_cell(tmp_path, penguins, monkeypatch):
+    """As in JupyterLab, which says what cell is running."""
+
+    def run_cell(cell, code):
+        site = Site(object(), cell, "line")
+        monkeypatch.setattr(Sites, "here", lambda _: site)
+        exec(code, variables)
+        return variables["w"]
+
+    variables = {"cl": cl, "table": penguins, "path": tmp_path / "work.json"}
+    return run_cell
+
+
+def test_run_all_repairs_what_a_loop_that_was_run_alone_discarded(run_cell):
+    cells = dict(zip("abcd", [OPENING, LOOP.format(6), *BELOW], strict=True))
+    wanted = result([run_cell(*cell) for cell in cells.items()][-1])
+    assert run_cell("b", cells["b"]).n_clusters_ == 5
+    for _ in range(2):
+        w = [run_cell(*cell) for cell in cells.items()][-1]
+        assert (result(w).equals(wanted), remarks(w)) == (True, "")
+
+
+@pytest.mark.parametrize("shift", [0, 0.01])
+def test_ids_that_were_given_out_anew_are_not_believed(run, shift):
+    table = customers().assign(customer_id=[f"C{number}" for number in range(1000, 1240)])
+    before = result(run(table, "w.names = {0: 'Near', 3: 'Far'}", arguments="4"))
+    renumbered = table.sort_values("score").assign(customer_id=table.customer_id.to_numpy())
+    w = run(renumbered.assign(age=renumbered.age + shift), arguments="4")
+    assert (result(w).equals(before), "ids no longer fit" in remarks(w)) == (True, bool(shift))
+
+
 def test_selections_undos_and_generated_code_are_absorbed_too(run, penguins):
     cells = ["w.selection = range(40)", "w.make_cluster()", "w.merge(0, 1)", "w.undo()", "w.selection = []"]
     first = run(penguins, *cells)
@@ -116,20 +166,13 @@ def test_an_object_that_a_cell_assigns_brings_back_the_work_on_it(run, penguins)
     assert again.to_frame().equals(w.to_frame())
 
 
-def test_a_cell_that_is_run_again_by_itself_does_not_stack(tmp_path, penguins, monkeypatch):
-    def run_cell(cell, code):
-        site = Site(object(), cell, "line")
-        monkeypatch.setattr(Sites, "here", lambda _: site)
-        exec(code, variables)
-        return variables["w"].n_clusters_
-
-    variables = {"cl": cl, "table": penguins, "path": tmp_path / "work.json"}
-    assert run_cell("a", "w = cl.ClusterExplorer(table, 3, session=path)") == 3
-    assert [run_cell("b", f"w.split(2, {parts})") for parts in (2, 2, 3)] == [4, 4, 5]
-    assert run_cell("c", "w.split(0, 2)") == 6
-    assert run_cell("d", "w.n_clusters = 2") == 2
-    click(variables["w"], n_clusters=4)
-    assert run_cell("d", "w.n_clusters = 2") == 2
+def test_a_cell_that_is_run_again_by_itself_does_not_stack(run_cell):
+    w = run_cell("a", OPENING)
+    assert [run_cell("b", f"w.split(2, {parts})").n_clusters_ for parts in (2, 2, 3)] == [4, 4, 5]
+    assert run_cell("c", "w.split(0, 2)").n_clusters_ == 6
+    for _ in range(2):
+        assert run_cell("d", "w.n_clusters = 2").n_clusters_ == 2
+        click(w, n_clusters=4)
 
 
 def clicked_work(run, table):
@@ -184,7 +227,7 @@ def test_kept_clusters_say_so_and_can_be_let_go(run, penguins):
     run(penguins, "w.names = {0: 'Small'}", arguments="6")
     table = penguins.sample(310, random_state=0)
     w = run(table, arguments="6")
-    assert any("kept from the session" in notice for notice in w.notices_)
+    assert any("kept from earlier work" in notice for notice in w.notices_)
     variables = {"table": table}
     exec(w.to_code(), variables)
     assert result(variables["w"]).equals(result(w))

@@ -171,7 +171,7 @@ def test_on_a_changed_table_choices_follow_their_rows_and_the_rest_is_said(pengu
     ):
         assert said in remarks(again)
     assert frame.cluster.equals(w.to_frame().cluster[frame.index])
-    assert "None of the rows named" in remarks(cl.ClusterExplorer(SIX, session=path))
+    assert "not the table that the session was saved on" in remarks(cl.ClusterExplorer(SIX, session=path))
     assert picture(cl.ClusterExplorer(penguins, session=path)) == picture(w)
 
 

@@ -92,14 +92,14 @@ def find_cluster(run: Run, cluster: Any) -> int:
 def describe_edits(run: Run) -> Iterator[str]:
     """At most one line."""
     state, edits = run.state, by_hand(run.state.edits)
-    kept = "These clusters are kept from the session, and differ from a fresh fit. " * (edits != state.edits)
+    kept = "These clusters are kept from earlier work, and differ from a fresh fit. " * (edits != state.edits)
     if kept and not edits:
-        yield f"{kept}Changing the method, its settings or the data discards them."
+        yield f"{kept}Changing the method or a setting discards them."
     elif edits:
         done = ", then ".join(edit.phrase for edit in edits)
         done = done if len(edits) < LISTED else f"made {len(edits):,} edits"
         those = "that edit" if len(edits) == 1 else "these edits"
-        yield f"{kept}You {done}. Changing the method, its settings or the data discards {those}."
+        yield f"{kept}You {done}. Changing the method or a setting discards {those}."
     elif lost := state.n_discarded:
         edits_lost, those = ("edit", "it") if lost == 1 else (f"{lost:,} edits", "them")
         yield f"Clustering afresh discarded your {edits_lost}. Undo brings {those} back."

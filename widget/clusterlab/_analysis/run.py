@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,6 +26,17 @@ class Playhead:
     step: int
     origin: str | None = None
     """The browser view that moved it, and so need not follow."""
+
+
+class Remark(str):
+    """A sentence that holds only until the trait that it is ``about`` is assigned."""
+
+    about: str
+
+    def __new__(cls, text: str, about: str) -> Self:
+        remark = super().__new__(cls, text)
+        remark.about = about
+        return remark
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,16 +76,14 @@ class TableRecord:
     def find_in(self, source: Source) -> Match:
         """By the rows' ids, else their values. A table that has only grown at its end is known too."""
         marks, by_id, size = marks_in(source, self.columns), self._find_ids(source), self.n_rows
-        is_certain = by_id is not None and by_id.by == "ids"
         if marks is not None and digest(np.sort(marks)) == self.digest:
             origins = np.empty(size, np.intp)
             origins[secret_order(marks)] = self.order
             # Ids settle which of several equal rows is which.
             if by_id and np.array_equal(marks, by_id.follow(marks[np.argsort(origins)], 0)):
                 return Match(size, by_id.origins, "values")
-            if not is_certain:
-                return Match(size, origins, "values")
-        if by_id and is_certain:
+            return Match(size, origins, "values")  # Any ids were given out anew.
+        if by_id and by_id.by == "ids":
             return by_id
         has_grown = marks is not None and digest(marks[:size]) == self.digest_in_order
         if has_grown or (source.n_rows == size and _most_are_same(self.column_digests, source)):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis import editing
+from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.data import Stroke
 from clusterlab._analysis.core.limits import MAX_CLUSTERS
 from clusterlab._analysis.core.painting import paint
@@ -18,12 +19,16 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.document.code import version2
 from clusterlab._analysis.document.code.profiles import Profile, profiles_of, recognise
+from clusterlab._analysis.document.code.sketch import read_sketch, write_sketch
 from clusterlab._analysis.document.remaking import settle
+from clusterlab._analysis.document.session.work import form_of
 from clusterlab._analysis.identity.colors import carry_colors
 from clusterlab._analysis.identity.marks import digest, mark_ids, secret_order
 from clusterlab._analysis.identity.tables import digest_rows, ids_of, marks_of
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import apply_settings, on_other_rows, read_names, read_traits
+from clusterlab._analysis.settings.kinds import KINDS
+from clusterlab._analysis.state import defaults_of, differing
 from clusterlab._files.arrays import inflate
 from clusterlab._methods.inputs import check_choice, check_integer
 from clusterlab._tables.read.ids import find_ids
@@ -37,7 +42,7 @@ class Memory:
     """The arguments of ``restore``. Rows are given by their ids, or packed in the table's secret order."""
 
     fingerprint: str
-    """A digest of the rows, and one of their clusters."""
+    """A digest of the rows, one of their clusters, and perhaps one of the method with a sketch of those."""
     by_row: Mapping[str, Any] = field(default_factory=dict)
     """Settings."""
     edits: Sequence[Sequence[Any]] = ()
@@ -60,8 +65,10 @@ def remember(run: Run, by_row: Mapping[str, np.ndarray]) -> Memory:
                 (edit.kind, _write_rows(space, edit.rows.mask if edit.labels is None else edit.labels))
             )
     profiles = profiles_of(space, run.clustering) if names or edits else {}
+    is_seeded = hasattr(run.plan.clusterer, "random_state") or any(edit[0] == "split" for edit in edits)
+    sketch = _sketch(space, run.clustering) if is_seeded and (names or edits) else None
     return Memory(
-        _fingerprint(run),
+        _fingerprint(run) + (f"-{_describe_fit(run)}-{sketch}" if sketch else ""),
         {name: _write_rows(space, values) for name, values in by_row.items()},
         edits,
         names,
@@ -89,6 +96,8 @@ def recall(run: Run, memory: Memory) -> Run:
         earlier = version2.recognise(edited or settle(run), memory.clusters, is_same)
     else:
         edited, earlier = _try_edits(unedited, memory, has_same_rows)
+        if has_same_rows and edited and not memory.fingerprint.startswith(_fingerprint(edited)):
+            lost.append("its clusters are only nearly the same")
     lost += ["its edits were not made"] if memory.edits and not edited else []
     run = _with_names_and_colors(edited or settle(run), memory, earlier)
     if unnamed := [name for name in memory.names.values() if name not in run.naming.texts.values()]:
@@ -98,14 +107,48 @@ def recall(run: Run, memory: Memory) -> Run:
 
 def _try_edits(unedited: Run, memory: Memory, has_same_rows: bool) -> tuple[Run | None, np.ndarray]:
     """The edits stand only if they lead to the clusters that they led to. Also which each cluster was."""
+    run = None
     with suppress(ValueError, LookupError):
         run = _with_edits(unedited, memory.edits, lambda space, rows: _read_rows(space, rows, has_same_rows))
-        if _fingerprint(run) == memory.fingerprint:
-            return run, np.arange(run.clustering.count)
+    if exact := _exactly(run or unedited, memory.fingerprint, has_same_rows):
+        return exact, np.arange(exact.clustering.count)
+    if run:
         earlier = recognise(run.space, run.clustering, memory.profiles)
         if memory.profiles and memory.profiles.keys() <= {*earlier.tolist()}:
             return run, earlier
     return None, recognise(unedited.space, unedited.clustering, memory.profiles)
+
+
+def _exactly(run: Run, fingerprint: str, has_same_rows: bool) -> Run | None:
+    if fingerprint.startswith(_fingerprint(run)):
+        return run
+    with suppress(ValueError, LookupError):
+        _, _, fit, sketch = fingerprint.split("-")
+        # Whoever has changed the code's settings wants their clusters, and not the sketch's.
+        if has_same_rows and fit == _describe_fit(run):
+            run = settle(editing.carry(run, read_sketch(run.space, sketch, _order_of_kept(run.space))))
+            return run if fingerprint.startswith(_fingerprint(run)) else None
+    return None
+
+
+def _describe_fit(run: Run) -> str:
+    """A digest of the method and those of its options that are not its defaults."""
+    clusterer, source = run.plan.clusterer, run.space.source
+    chosen = differing(
+        {name: getattr(clusterer, name) for name in defaults_of(clusterer)}, defaults_of(clusterer)
+    )
+    chosen = {name: KINDS[name].in_force(value, run) for name, value in chosen.items()}
+    forms = [(name, form_of(name, chosen[name], source)) for name in sorted(chosen)]
+    return digest(run.plan.method, repr(forms))[:4]
+
+
+@stage(None)
+def _sketch(space: FittedSpace, clustering: Clustering) -> str | None:
+    return write_sketch(space, clustering, _order_of_kept(space))
+
+
+def _order_of_kept(space: FittedSpace) -> np.ndarray:
+    return np.argsort(np.argsort(_order(space))[space.prepared.rows])
 
 
 def _with_edits(run: Run, edits: Sequence[Sequence[Any]], read_rows: Any) -> Run:
@@ -174,7 +217,7 @@ def _write_rows(space: FittedSpace, values: np.ndarray) -> Any:
     """A mask, or a label for each row."""
     ids, is_mask = ids_of(space), values.dtype == bool
     if is_mask and ids and (ids.is_certain or ids.name) and values.sum() <= _MOST_LISTED_IDS:
-        return {ids.name: ids.values[values].tolist()}
+        return {ids.name or "index": ids.values[values].tolist()}
     ordered = values[_order(space)]
     raw = np.packbits(ordered) if is_mask else (ordered + 1).astype(np.uint8)
     return ("rows " if is_mask else "labels ") + base64.b64encode(zlib.compress(raw.tobytes(), 9)).decode()
@@ -184,8 +227,10 @@ def _read_rows(space: FittedSpace, written: Any, has_same_rows: bool) -> np.ndar
     """None if the rows cannot be told."""
     n_rows = space.source.n_rows
     if isinstance(written, Mapping):
-        found = (ids for ids in find_ids(space.data.source) if ids.name in written)
-        return next((np.isin(ids.values, np.array(written[ids.name], object)) for ids in found), None)
+        found = (ids for ids in find_ids(space.data.source) if (ids.name or "index") in written)
+        return next(
+            (np.isin(ids.values, np.array(written[ids.name or "index"], object)) for ids in found), None
+        )
     if not has_same_rows:
         return None
     kind, _, text = str(written).partition(" ")

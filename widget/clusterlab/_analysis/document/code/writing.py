@@ -52,11 +52,15 @@ def find_extras(given: dict[str, Any], variables: dict[str, Any]) -> dict[str, s
 
 
 def _write_memory(memory: Memory, script: Script) -> Iterator[str]:
-    yield "# The digest tells whether these are the same rows, in any order, and the same clusters."
+    yield "# The first text recognises the same rows, in any order, and finds the same clusters for them."
     if memory.profiles:
-        yield "# If not, a cluster is known by its profile: the mean and the deviation of a few columns."
+        yield "# In other rows, a cluster is known by its profile: a few columns' means and deviations."
     if any(isinstance(rows, str) for rows in (*memory.by_row.values(), *(edit[1] for edit in memory.edits))):
         yield "# Rows that have no ids, or are many, are packed as text that only this table can unpack."
+    if any(edit[0] == "carry" for edit in memory.edits):
+        yield "# To carry is to keep the clusters of an earlier table. Delete the edits to cluster afresh."
+    if memory.colors:
+        yield "# A colour is a place in the palette."
     parts = {**memory.by_row, **{n: getattr(memory, n) for n in ("edits", "names", "colors", "profiles")}}
     keywords = (_keyword(name, value, script) for name, value in parts.items() if value)
     yield from _bracketed("w.restore(", [repr(memory.fingerprint), *keywords], ")")

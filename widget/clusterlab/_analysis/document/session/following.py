@@ -30,6 +30,7 @@ class Follower:
     guessed: np.ndarray | None = None
     """The model's cluster for each present row."""
     is_far: np.ndarray | None = None
+    has_false_ids: bool = False
 
     @property
     def is_recognised(self) -> bool:
@@ -119,10 +120,26 @@ def find_rows(work: Work, match: Match, source: Source) -> Follower:
     if not (placed := work.outline and work.outline.place(source)):
         return Follower(unmatched if match.by == "numbers" else match, saved)
     guessed, is_far = placed
-    if match.by == "numbers":
-        compared = (followed >= 0) & ~is_far
-        is_borne_out = compared.any() and (followed == guessed)[compared].mean() >= _LEAST_AGREEMENT
-        match = match if is_borne_out else unmatched
+    compared, has_false_ids = (followed >= 0) & ~is_far, False
+    if match.by == "numbers" and not (
+        compared.any() and (followed == guessed)[compared].mean() >= _LEAST_AGREEMENT
+    ):
+        match = unmatched
+    elif (
+        match.by == "ids"
+        and compared.mean() > 1 - _MOST_STRANGERS
+        and _are_unrelated(followed[compared], guessed[compared])
+    ):
+        match, has_false_ids = unmatched, True
     if match.by == "nothing" and 2 * is_far.sum() > len(is_far):
         return Follower(match, saved)
-    return Follower(match, saved, guessed, is_far)
+    return Follower(match, saved, guessed, is_far, has_false_ids)
+
+
+def _are_unrelated(saved: np.ndarray, guessed: np.ndarray) -> bool:
+    """Whether they agree less than halfway from chance to wholly, by Cohen's kappa."""
+    count = max(saved.max(), guessed.max()) + 2
+    chance = (
+        np.bincount(saved + 1, minlength=count) @ np.bincount(guessed + 1, minlength=count) / len(saved) ** 2
+    )
+    return bool((saved == guessed).mean() < (1 + chance) / 2)

@@ -44,7 +44,8 @@ class Journal:
         """A cell that is run again by itself makes its assignments afresh, but does not repeat its edits."""
         if site.turn == self._turn:
             return
-        self._turn, self._reads, self._displaced, self._lines_in_the_past = site.turn, [], [], set()
+        self._turn, self._reads, self._lines_in_the_past = site.turn, [], set()
+        self._displaced = [call for call in self._displaced if site.cell is None and call.clusters is None]
         again = [c for c in self.calls if site.cell and c.cell == site.cell and c.id not in self._pending]
         kept = (call for call in self.calls if call not in again or call.clusters is not None)
         self.calls = tuple(replace(call, is_lost=True) if call in again else call for call in kept)
@@ -52,8 +53,10 @@ class Journal:
 
     def find_repeat(self, kind: str, given: Given, site: Site) -> Call | None:
         """An edit is recognised in any cell, since making it twice would do harm."""
+        is_looping = self._latest is not None and self._latest.line == site.line
         for call in (*self._waiting(), *self._displaced):
-            is_near = site.may_be_in(call) or call.clusters is not None
+            is_near = site.may_be_in(call) and not (is_looping and call.line != site.line)
+            is_near = is_near or call.clusters is not None
             if call.kind == kind and is_near and call.given.is_same(given):
                 return call
         return None
@@ -69,10 +72,12 @@ class Journal:
         if (call.cell, call.line, call.reads) != (site.cell, site.line, reads):
             call = replace(call, cell=site.cell, line=site.line, reads=reads)
         calls, ids = list(self.calls), [each.id for each in self.calls]
-        if instead_of and instead_of.id in ids:
+        place = self._place_of_latest() + 1
+        if instead_of and instead_of.id in ids[place:]:
             calls[ids.index(instead_of.id)] = call
-        else:
-            calls.insert(self._place_of_latest() + 1 if self._latest else len(calls), call)
+        else:  # The journal keeps the order in which the calls last came.
+            calls.insert(place if self._latest else len(calls), call)
+            calls = [each for each in calls if each is call or not (instead_of and each.id == instead_of.id)]
         self._displaced = [each for each in self._displaced if each is not instead_of]
         if instead_of and instead_of.id != call.id:
             self._displaced.append(replace(instead_of, is_lost=True))
@@ -83,20 +88,35 @@ class Journal:
     def revise(self, change: Callable[[Call], Call]) -> None:
         self.calls = tuple(map(change, self.calls))
 
-    def below(self, call: Call | None) -> list[Call]:
-        """The pending calls after this one, or else after the latest, if the notebook is under way."""
+    def below(self, earlier: Call | None, site: Site) -> list[Call]:
+        """The calls that may yet come after one at this site, which takes the place of ``earlier``."""
         ids = [each.id for each in self.calls]
-        if call is None or call.id not in ids:
-            return self._upcoming() if self._latest else []
-        return [each for each in self.calls[ids.index(call.id) + 1 :] if each.id in self._pending]
+        if earlier is None or earlier.id not in ids:
+            found = self._upcoming() if self._latest else []
+        else:  # From another line, it may well be no earlier self, and still to come.
+            start = ids.index(earlier.id) + (earlier.line == site.line)
+            found = [each for each in self.calls[start:] if each.id in self._pending]
+        return [*(each for each in self._displaced if each.line != site.line), *found]
+
+    def is_overtaken(self, call: Call) -> bool:
+        """Whether a call that came after it, and so overruled it, has now come before it."""
+        later = (
+            self.calls[[each.id for each in self.calls].index(call.id) + 1 :] if call in self.calls else ()
+        )
+        return any(
+            each.id not in self._pending and {*each.kind.split()} & {*call.kind.split()} for each in later
+        )
+
+    def is_pending(self, call_id: str) -> bool:
+        return call_id in self._pending and any(call.id == call_id for call in self.calls)
 
     def latest_id(self, kind: str) -> str | None:
         return next(
             (c.id for c in reversed(self.calls) if c.kind == kind and c.id not in self._pending), None
         )
 
-    def read(self, site: Site) -> tuple[Call, bool] | None:
-        """Note a read. If it must see the past: a call, and whether it sees the time after it or before.
+    def read(self, site: Site) -> Call | None:
+        """Note a read. If it must see the past, the call of that time.
 
         A cell that reads a result and then makes a call, as a loop over k does, must read what it did then.
         """
@@ -109,10 +129,10 @@ class Journal:
             is_next = at == 0 and (is_under_way or (site.cell is not None and site.cell == call.cell))
             if call.reads and (is_next or site.line in call.reads):
                 self._lines_in_the_past.add(site.line)
-                return call, False
+                return call
         # The last turn of a loop has no call after it.
         is_last_turn = is_under_way and site.line in self._lines_in_the_past and self._is_in_a_loop()
-        return (self._latest, True) if self._latest and is_last_turn else None
+        return self._latest if is_last_turn else None
 
     def has_read_the_present(self, site: Site) -> bool:
         """Whether this very line has, so that its numbers are those of the clusters on screen."""

@@ -23,7 +23,7 @@ from clusterlab._analysis.document.session.work import (
 from clusterlab._analysis.identity.outcome import Coloring
 from clusterlab._analysis.identity.tables import Match, digest_rows, record_table
 from clusterlab._analysis.plan import resolve
-from clusterlab._analysis.run import Run, with_given_names
+from clusterlab._analysis.run import Remark, Run, with_given_names
 from clusterlab._analysis.settings.assign import with_what_applies
 from clusterlab._analysis.settings.kinds import KINDS
 from clusterlab._analysis.settings.kinds.base import Inapplicable, Reopening
@@ -78,6 +78,7 @@ class Saved:
         except Inapplicable as problem:
             remark = f"The session was not restored. {problem}"
             return Reopened(replace(self.start, remarks=(remark,)), is_whole=False)
+        of_settings = [*losses.remarks]
         run = self._with_edits(self._with_names(self._with_choices(run, losses), losses), losses)
         if work.coloring and rows.saved is not None:
             labels = rows.labels(run.space.prepared.rows)
@@ -85,7 +86,8 @@ class Saved:
             run = replace(run, first_coloring=Coloring(known, work.coloring.colors))
         into = self._reopening(lent, lambda _: None)
         calls = [rows.call(call, lambda forms: _moved(forms, into)) for call in work.calls]
-        remarks = (*self._describe_match(), *losses.remarks)
+        # On another table, it is no news that the work on rows is missing.
+        remarks = (*self._describe_match(), *(losses.remarks if rows.is_recognised else of_settings))
         return Reopened(
             replace(run, remarks=remarks),
             losses.flag(calls) if rows.is_recognised else (),
@@ -141,7 +143,9 @@ class Saved:
         state = replace(self.start.state, space=replace(self.start.state.space, data=self._data))
         state, obstacles = with_what_applies(state, settings)
         for name, why in (problems | obstacles).items():
-            losses.say(f"The session's {quote(name)} was not restored. {why}")
+            losses.say(
+                Remark(f"The session's {quote(name)} was not restored. {why}", GIVEN_AS.get(name, name))
+            )
             losses.settings.add(name)
         try:
             return Run(state, resolve(state).space)
@@ -155,7 +159,7 @@ class Saved:
                 saved = into.unpack(self.work.choices[name], CHOICES[name])
                 choices[name] = self._follower.choice(saved)
             if saved is not None and choices[name] is None:
-                losses.say(f"The rows of the session's {quote(name)} were not found.")
+                losses.say(Remark(f"The rows of the session's {quote(name)} were not found.", name))
         run = run.having(**choices)
         overrides = run.state.borrowed.items()
         return run.having(borrowed={n: each for n, each in overrides if n in SETTINGS.keys() - self._edited})
@@ -198,16 +202,21 @@ class Saved:
 
     def _describe_match(self) -> list[str]:
         rows, match = self._follower, self._follower.match
-        if match.by == "values" or self.work.is_empty:
+        if match.by == "values" or (self.work.is_empty and not self.work.calls):
             return []
         if not rows.is_recognised:
             return ["This is not the table that the session was saved on. The file keeps that work."]
         opening, n_found = "The table has changed since the session was saved", (match.origins >= 0).sum()
         if match.by == "nothing":
-            return [
-                f"{opening}. It has no ids, so each row goes with the saved cluster that it is most like."
-            ]
-        return [f"{opening}: {n_found:,} of its {count(match.n_saved, 'row')} were found again."]
+            why = "Its ids no longer fit their rows" if rows.has_false_ids else "It has no ids"
+            return [f"{opening}. {why}, so each row goes with the saved cluster that it is most like."]
+        n_new, found = len(match.origins) - n_found, f"{n_found:,} of its {count(match.n_saved, 'row')}"
+        if n_found == match.n_saved and not n_new:
+            return [f"{opening}: it has the same rows, with other values."]
+        return [
+            f"{opening}: {found} were found again"
+            + (f", and it has {count(n_new, 'new row')}." if n_new else ".")
+        ]
 
 
 @dataclass

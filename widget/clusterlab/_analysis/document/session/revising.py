@@ -16,13 +16,12 @@ from clusterlab._analysis.document.session.reopening import MOST_ARRAYS, describ
 from clusterlab._analysis.document.session.work import Call, Given, Moment
 from clusterlab._analysis.identity.names import INTACT, Name
 from clusterlab._analysis.plan import resolve
-from clusterlab._analysis.run import Run
+from clusterlab._analysis.run import Remark, Run
 from clusterlab._analysis.settings.assign import with_what_applies
 from clusterlab._analysis.settings.kinds import KINDS
 from clusterlab._analysis.settings.kinds.base import Inapplicable, Reopening
 from clusterlab._analysis.settings.traits import GIVEN_AS
 from clusterlab._analysis.state import SETTINGS
-from clusterlab._tables.wording import listing
 
 _AS_IT_FIRST_RAN = (
     "A call has changed, and its numbers still mean the clusters that it first saw. "
@@ -164,7 +163,9 @@ def describe_skipped(run: Run, settings: Mapping[str, Any]) -> list[str]:
     names = [
         name for name in run.state.differences(settings) if name not in GIVEN_AS and not KINDS[name].chosen_by
     ]
-    return [f"The session keeps your later choice of {listing(names)}, and not the cell's."] if names else []
+    return [
+        Remark(f"The session keeps your later choice of {name}, and not the cell's.", name) for name in names
+    ]
 
 
 def remarking(run: Run, remarks: Sequence[str]) -> Run:

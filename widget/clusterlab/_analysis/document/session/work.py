@@ -79,6 +79,8 @@ class Call:
     """The rows of each cluster that it spoke of, by the ``repr`` of the number or the name."""
     texts: dict[int, str] | None = None
     """The names that it assigned."""
+    discarded_by: str | None = None
+    """The id of the assignment that discarded its edit."""
     is_lost: bool = False
     """Whether what it did could not be restored, so that it is tried again."""
 

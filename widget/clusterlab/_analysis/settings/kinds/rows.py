@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.run import Run
+from clusterlab._analysis.run import Remark, Run
 from clusterlab._analysis.settings.kinds.base import Kind, Reopening, content_of
 from clusterlab._tables import Source
 from clusterlab._tables.read.alignment import read_mask
@@ -31,7 +31,8 @@ class Rows(Kind):
         saved = into.unpack(content, RowSet).mask
         mask = into.follow(saved, False)
         if n_lost := saved.sum() - mask.sum():
-            into.remark(f"{n_lost:,} of the {saved.sum():,} rows of the session's {name} were not found.")
+            text = f"{n_lost:,} of the {saved.sum():,} rows of the session's {name} were not found."
+            into.remark(Remark(text, name))
         return self.read(name, mask, into.run.space.source)
 
     def by_row(self, value: Any, source: Source) -> np.ndarray | None:

@@ -1,8 +1,8 @@
 """Python's calls on an explorer that has a session file, which may have absorbed them already."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from threading import local
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -29,13 +29,30 @@ from clusterlab._widgets.runtime.requests import refusing
 Result = TypeVar("Result")
 
 
+@dataclass
+class _Detour:
+    """New assignments that calls below will overrule, as in a longer loop. The work is then as it was."""
+
+    start: Run
+    end: State | None = None
+    names: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)
+
+    def extend(self, end: State, settings: Mapping[str, Any], call: str) -> None:
+        self.end = end
+        self.names.update(settings)
+        self.calls.add(call)
+
+
 class Replay(Calls):
     def __init__(self, session: Session, keeper: Keeper, sites: Sites, save: Callable[[], None]) -> None:
         super().__init__(session)
         self._keeper, self._journal, self._sites, self._save = keeper, keeper.journal, sites, save
         self._assigned: dict[str, Any] = {}
         """By Python so far in this run, which gives the past the objects that no file holds."""
-        self._latest: dict[str, Any] = {}
+        self._latest: tuple[Hashable, dict[str, Any]] = None, {}
+        """The turn and the settings of the latest call, if that was an assignment."""
+        self._detour: _Detour | None = None
         self._inside = local()
         self._data = session.run.space.data
 
@@ -46,10 +63,10 @@ class Replay(Calls):
             return read(past)
 
     def past(self) -> Run | None:
-        if not (site := self._site()) or not (found := self._journal.read(site)):
+        if not (site := self._site()) or not (call := self._journal.read(site)):
             return None
-        call, is_after = found
-        return self._run_before(call, self._latest if is_after else {})
+        turn, settings = self._latest
+        return self._run_before(call, settings if turn == site.turn else {})
 
     def assign(self, traits: Mapping[str, Any]) -> None:
         if not (site := self._site()):
@@ -60,20 +77,18 @@ class Replay(Calls):
         kind, given = " ".join(sorted(traits)), describe_settings(settings, run.space.source)
         repeat = self._journal.find_repeat(kind, given, site)
         self._assigned |= settings
-        with self._noting(kind, given, site, repeat):
-            if repeat and not repeat.is_lost:
-                if not any(call.kind == kind for call in self._journal.below(repeat)):
-                    self._remark(revising.describe_skipped(run, settings))
-            elif not (repeat and self._keeper.is_untouched(run) and self._reopen(repeat)):
+        with self._noting(kind, given, site, repeat) as call:
+            below = self._journal.below(repeat or self._journal.find_earlier(kind, site), site)
+            if not (repeat and self._absorbs(repeat, settings, below)):
                 super().assign(traits)
-                self._pass_on(
-                    settings, run, self._journal.below(repeat or self._journal.find_earlier(kind, site))
-                )
-        self._latest = settings
+                self._pass_on(settings, run, below, call["id"])
+                self._withdraw(traits)
+        self._latest = site.turn, settings
         return None
 
     def select(self, rows: RowSet) -> None:
         self._once("selection", _describe_rows(rows), lambda: Calls.select(self, rows))
+        self._withdraw(["selection"] if self.session.run.state.selection else [])
 
     def undo(self) -> None:
         self._once("undo", Given("undo", {}), super().undo)
@@ -113,8 +128,13 @@ class Replay(Calls):
         earlier = repeat or self._journal.find_earlier(kind, site)
         with self._noting(kind, given, site, repeat) as new:
             run = self.session.run
-            if repeat and (not repeat.is_lost or any(edit.call == repeat.id for edit in run.state.edits)):
+            # An edit stays discarded only if the assignment that discarded it is still to come.
+            is_due = repeat and repeat.discarded_by and not self._journal.is_pending(repeat.discarded_by)
+            if repeat and (
+                not (repeat.is_lost or is_due) or any(e.call == repeat.id for e in run.state.edits)
+            ):
                 return None
+            new.update(discarded_by=None)
             run = self._wait()
             if earlier and (meant := self._meant(earlier, references, site)) is not None:
                 edit = revising.describe_edit(
@@ -169,6 +189,7 @@ class Replay(Calls):
         finally:
             self._inside.call = False
         self._journal.note(Call(**fields), site, earlier)
+        self._latest = None, {}
         self._save()
 
     def _meant(
@@ -184,6 +205,26 @@ class Replay(Calls):
         given = {**self._keeper.start.state.settings, **self.session.run.state.settings, **self._assigned}
         return revising.run_at(call.before, settings, self._keeper.start, self.session.run, given)
 
+    def _absorbs(self, repeat: Call, settings: Mapping[str, Any], below: Sequence[Call]) -> bool:
+        """Whether an assignment that comes again needs no making."""
+        run, detour = self.session.run, self._detour
+        if detour and detour.names & settings.keys():
+            detour.names.difference_update(settings)
+            if detour.names or run.state is not detour.end:
+                return False
+            self._adopt(detour.start)
+            self._journal.revise(
+                lambda c: replace(c, discarded_by=None) if c.discarded_by in detour.calls else c
+            )
+            return True
+        if repeat.is_lost:
+            return self._keeper.is_untouched(run) and self._reopen(repeat)
+        if self._journal.is_overtaken(repeat):
+            return False
+        if not any(call.kind == repeat.kind for call in below):
+            self._remark(revising.describe_skipped(run, settings))
+        return True
+
     def _reopen(self, lost: Call) -> bool:
         """With the objects that cells have assigned by now. Returns whether that brings back the call's."""
         self._adopt(revising.settled_if_possible(self._keeper.reopen(self._assigned)))
@@ -191,16 +232,18 @@ class Replay(Calls):
         self._journal.revise(lambda call: replace(call, is_lost=call.id in still))
         return lost.id not in still
 
-    def _pass_on(self, settings: Mapping[str, Any], before: Run, below: Sequence[Call]) -> None:
+    def _pass_on(self, settings: Mapping[str, Any], before: Run, below: Sequence[Call], call: str) -> None:
         """A new assignment in the midst of a notebook holds for the calls below it, whose edits are kept."""
         forms = {name: form_of(name, value, before.space.source) for name, value in settings.items()}
-        patched = revising.with_settings(below, forms)
+        patched, run = revising.with_settings(below, forms), self.session.run
+        gone = {edit.call for edit in before.state.edits if not run.state.edits}
         self._journal.revise(lambda each: patched.get(each.id, each))
-        run = self.session.run
-        if (
-            any(edit.call in {each.id for each in below} for edit in before.state.edits)
-            and not run.state.edits
-        ):
+        self._journal.revise(lambda each: replace(each, discarded_by=call) if each.id in gone else each)
+        if settings.keys() <= {name for each in below for name in each.kind.split()}:
+            if not (self._detour and self._detour.names and self._detour.end is before.state):
+                self._detour = _Detour(before)
+            self._detour.extend(run.state, settings, call)
+        elif gone & {each.id for each in below}:
             revised, lost = revising.remake_all(run, before.state.edits)
             self._adopt(revised)
             self._flag(lost)
@@ -208,6 +251,11 @@ class Replay(Calls):
     def _flag(self, lost: Sequence[Edit]) -> None:
         ids = {edit.call for edit in lost}
         self._journal.revise(lambda call: replace(call, is_lost=True) if call.id in ids else call)
+
+    def _withdraw(self, traits: Collection[str]) -> None:
+        remarks = self.session.run.remarks
+        if (left := tuple(each for each in remarks if getattr(each, "about", None) not in traits)) != remarks:
+            self.session.change(lambda run: replace(run, remarks=left))
 
     def _remark(self, remarks: Sequence[str]) -> None:
         if remarks:
