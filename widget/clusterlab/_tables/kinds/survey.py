@@ -14,6 +14,8 @@ from clusterlab._tables.wording import count, quoted_listing
 
 MOST_EXAMINED = 2000
 """A table with more measurements is a matrix of like columns, and they are not looked at one by one."""
+WIDE = 50
+"""So many columns are of one kind, such as genes, and are treated alike."""
 FEW_VALUES = 12
 """Up to this many, a column's values may be codes or ratings."""
 

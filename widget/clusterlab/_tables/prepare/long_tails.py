@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab._tables.kinds.survey import Proposal, Survey, each, named
+from clusterlab._tables.kinds.survey import WIDE, Proposal, Survey, each, named
 from clusterlab._tables.prepare.transforms import TRANSFORMS
 from clusterlab._tables.statistics import ratio, skewness
 
 SKEWED, VERY_SKEWED = 1, 2  # An exponential distribution has a skewness of 2.
 FEWEST_VALUES = 10  # A flag or a rating is lopsided, but has no tail.
 SMALLEST_GROUP = 15
-WIDE, NEARLY_ALL = 50, 0.9  # So many columns are of one kind, and too many to list.
+NEARLY_ALL = 0.9  # Of a wide table's columns. The rest then get logs too.
 
 
 class Tails(NamedTuple):

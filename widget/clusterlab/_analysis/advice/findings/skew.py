@@ -8,7 +8,8 @@ from clusterlab._analysis.advice.findings.evidence import Evidence
 from clusterlab._analysis.advice.findings.remedies import take_logs
 from clusterlab._analysis.advice.findings.sample import Sample
 from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
-from clusterlab._tables.prepare.long_tails import NEARLY_ALL, WIDE, find_tails
+from clusterlab._tables.kinds.survey import WIDE
+from clusterlab._tables.prepare.long_tails import NEARLY_ALL, find_tails
 from clusterlab._tables.wording import LISTED, listing, quote
 
 # The skewed columns' weight in the result, for a note and for each higher gravity.
