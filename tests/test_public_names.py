@@ -26,7 +26,7 @@ WIDGET_NAMES = {
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
         suggestions_ method_
-        markers
+        markers trust unique_rows
         predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",

@@ -13,43 +13,11 @@ from sklearn.metrics import adjusted_rand_score
 import clusterlab as cl
 from clusterlab._kernels.progress import watching
 from clusterlab._methods.landscape import survey_landscape
-
-NOISE = {
-    "uniform": lambda rng, shape: rng.random(shape),
-    "normal": lambda rng, shape: rng.normal(size=shape),
-    "correlated": lambda rng, shape: rng.normal(size=shape) @ rng.normal(size=(shape[1], shape[1])),
-    "exponential": lambda rng, shape: rng.exponential(size=shape),
-    "lognormal": lambda rng, shape: rng.lognormal(size=shape),
-    "counts": lambda rng, shape: rng.poisson(2.0, shape),
-}
+from tests.analysis.corpus import NOISE
 
 
 def scores(X, truth):
     return [adjusted_rand_score(truth, each.labels) for each in cl.suggest(X)]
-
-
-def spirals():
-    turn, arm = np.tile(8 * np.sqrt(np.linspace(0.06, 1, 110)), 3), np.repeat(np.arange(3), 110)
-    rows = turn[:, None] * np.column_stack([f(turn + arm * 2 * np.pi / 3) for f in (np.cos, np.sin)])
-    return rows + np.random.default_rng(0).normal(0, 0.03, rows.shape), arm
-
-
-@pytest.mark.parametrize(
-    "name", ["blobs", "rings", "moons", "elongated", "unequal_sizes", "unequal_densities"]
-)
-def test_the_first_finds_each_shape(name):
-    example = getattr(cl.datasets, name)()
-    assert scores(example.data, example.labels)[0] > 0.9
-
-
-def test_thin_arms_are_not_joined_by_their_far_neighbours():
-    assert scores(*spirals())[0] == 1
-
-
-def test_touching_groups_on_a_grid_are_not_merged():
-    truth = np.arange(1600) % 16
-    rows = 4.5 * np.column_stack(np.divmod(truth, 4)) + np.random.default_rng(0).normal(size=(1600, 2))
-    assert scores(rows, truth)[0] > 0.85
 
 
 def test_public_tables():
@@ -86,7 +54,7 @@ def test_copies_of_a_few_rows_are_their_own_clusters():
         cl.datasets.penguins,
         lambda: cl.datasets.blobs(400, n_clusters=5, n_columns=12).data,
         lambda: cl.datasets.topics(200).data,
-        lambda: cl.datasets.moons(10_500).data,
+        lambda: cl.datasets.moons(5_500).data,
     ],
     ids=["rings", "iris", "table with gaps", "mapped", "sparse", "sampled"],
 )
@@ -97,13 +65,13 @@ def test_they_differ_and_their_settings_reproduce_their_labels(make):
         explorer = cl.ClusterExplorer(data, **each.settings)
         assert_array_equal(explorer.labels_, each.labels)
         assert f" {explorer.n_clusters_} " in each.reason
-        assert ("a sample of 10,000 rows" in each.reason) == (data.shape[0] > 10_000)
+        assert ("a sample of 5,000 rows" in each.reason) == (data.shape[0] > 5_000)
         explorer.close()
     assert all(adjusted_rand_score(a.labels, b.labels) < 0.85 for a, b in combinations(suggestions, 2))
 
 
 def test_a_sample_still_labels_every_row():
-    moons = cl.datasets.moons(10_500)
+    moons = cl.datasets.moons(5_500)
     assert scores(moons.data, moons.labels)[0] > 0.99
 
 
@@ -158,5 +126,5 @@ def test_clarity_is_the_entropy_of_separate_clusters_and_near_0_for_slices(count
     truth = np.arange(200 * count) % count
     rows = np.random.default_rng(0).normal(size=(len(truth), 2)) + [[100, 0]] * truth[:, None]
     landscape = survey_landscape(rows)
-    assert landscape.relief(truth).clarity == pytest.approx(np.log(count))
-    assert landscape.relief(rows[:, 1] > 0).clarity < 0.01
+    assert landscape.clarity(truth) == pytest.approx(np.log(count))
+    assert landscape.clarity((rows[:, 1] > 0).astype(int)) < 0.01

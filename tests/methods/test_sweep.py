@@ -1,24 +1,30 @@
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.spatial.distance import pdist
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_wine
 from sklearn.metrics import silhouette_score
 
+from clusterlab import sweep
+from clusterlab._analysis.choose.counts import advise_counts
+from clusterlab._analysis.clusterers.kmeans import KMeans
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import Space
 from clusterlab._kernels.progress import watching
-from clusterlab._methods.inputs import as_matrix
+from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.kmeans import kmeans
-from clusterlab._methods.sweep import candidates, describe_sweep, sweep, sweep_sample_size, sweep_stages
+from clusterlab._methods.silhouette.doubt import doubtful_below
+from clusterlab._methods.sweep import sweep_sample_size, sweep_stages
 
 ELBOW = [0, 1, 20, 21, 200, 201, 220, 221]
 
 
-def until_suggested(X, **options):
-    return next(stage for stage in sweep_stages(as_matrix(X), range(1, 11), **options) if stage.suggested)
+def advice(X):
+    return advise_counts(Space(read_data(X)).fit(), KMeans())
 
 
 def blobs(centers, size=40):
@@ -37,11 +43,10 @@ def test_noise_has_no_structure(kind, n_columns):
     for seed, n_rows in enumerate([60, 200, 500]):
         random = np.random.default_rng(seed)
         X = (random.uniform if kind == "uniform" else random.normal)(size=(n_rows, n_columns))
-        result = until_suggested(
-            X @ random.normal(size=(n_columns, n_columns)) if kind == "correlated" else X
+        assert advice(X @ random.normal(size=(n_columns, n_columns)) if kind == "correlated" else X) == (
+            1,
+            [],
         )
-        assert (result.suggested, candidates(result)) == (1, [])
-        assert describe_sweep(result).startswith("No clear structure")
 
 
 @pytest.mark.parametrize("n_columns", [1, 2, 16])
@@ -51,12 +56,12 @@ def test_separate_blobs_are_counted_however_they_are_spaced(count, n_columns):
     uneven = random.normal(size=(count, n_columns)) * random.lognormal(size=(count, 1))
     in_line = np.outer(np.arange(count), np.eye(n_columns)[0])
     for centers in uneven, in_line:
-        assert until_suggested(blobs(centers * 8 / pdist(centers).min())).suggested == count
+        assert advice(blobs(centers * 8 / pdist(centers).min())).suggested == count
 
 
 def test_a_huge_outlier_is_one_more_cluster():
     X = np.vstack([blobs([(0, 0), (9, 0), (0, 9)]), [(1e9, 1e9)]])
-    assert until_suggested(X).suggested == 4
+    assert advice(X).suggested == 4
 
 
 def test_wine_has_its_three_cultivars_at_the_costs_of_kmeans():
@@ -78,8 +83,7 @@ def test_the_gap_of_two_tight_clusters_follows_from_the_cost_of_halving_a_line()
 def test_a_misleading_elbow_shows_both_candidates():
     result = sweep(ELBOW)
     assert_allclose(result.inertia[:4], [80802, 802, 402, 2])
-    assert candidates(result) == [2, 4]
-    assert describe_sweep(result) == "The measures agree on 4 clusters. Also look at 2."
+    assert advice(ELBOW) == (result.suggested, [2]) == (4, [2])
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -111,7 +115,6 @@ def test_few_distinct_rows(layout, values, suggested):
     assert result.suggested == suggested
     assert_allclose(result.inertia[n_distinct - 1 :], 0, atol=1e-30)
     assert np.isnan(result.silhouette[n_distinct:]).all()
-    assert describe_sweep(result)
 
 
 @pytest.mark.parametrize(
@@ -134,18 +137,18 @@ def test_topics_in_wide_sparse_rows():
     X = sparse.csr_array((np.ones(words.size), words.ravel(), np.arange(0, words.size + 1, 30)))
     result = sweep(X, range(1, 6))
     assert result.suggested == 3
-    assert describe_sweep(result).startswith("Weak structure: 3 clusters")
 
 
 def test_stages_fill_in_and_never_change_what_they_said():
     fractions = []
     with watching(fractions.append):
-        stages = list(sweep_stages(wine(), range(1, 5)))
-    assert [np.isfinite(stage.inertia).sum() for stage in stages] == [1, 2, 3, 4, 4, 4]
-    assert [stage.suggested for stage in stages] == [None] * 4 + [3, 3]
-    assert (describe_sweep(stages[0]), candidates(stages[0])) == ("", [])
+        stages = list(sweep_stages(wine(), [1, 2, 4], advise=lambda: (3, [2], [])))
+    assert [np.isfinite(stage.inertia).sum() for stage in stages] == [1, 2, 3, 3, 4, 4, 4]
+    assert [stage.suggested for stage in stages] == [None] * 5 + [3, 3]
+    assert (stages[0].advice, stages[0].candidates, stages[-1].candidates) == ("", [], [2, 3])
+    assert stages[-1].advice == "The best number for k-means is 3. Also look at 2."
     for name in "inertia", "silhouette", "gap", "gap_error", "stability":
-        values = np.array([getattr(stage, name) for stage in stages])
+        values = np.array([getattr(stage, name)[stage.n_clusters != 3] for stage in stages])
         assert ((values == values[-1]) | np.isnan(values)).all()
     known = [fraction for fraction in fractions if fraction is not None]
     assert (np.diff(known) > -1e-9).all()
@@ -153,20 +156,8 @@ def test_stages_fill_in_and_never_change_what_they_said():
 
 def test_a_sample_scales_its_cost_to_all_rows():
     X = blobs([(0, 0), (9, 0), (0, 12)], size=20_000)
-    result = until_suggested(X, sample_size=sweep_sample_size(X))
-    assert result.suggested == 3
+    *_, result = sweep_stages(X, [1, 2, 3], sample_size=sweep_sample_size(X))
     assert result.inertia[2] == pytest.approx(X.size, rel=0.05)
-
-
-def test_sentences_own_up_to_doubts():
-    result = sweep(blobs([(0, 0), (9, 0), (0, 12)]), range(1, 5))
-    assert describe_sweep(result) == "The measures agree on 3 clusters."
-    shaky = replace(result, stability=np.full(4, 0.5), silhouette=np.array([np.nan, 0.9, 0.6, 0.5]))
-    assert describe_sweep(replace(shaky, gap=result.gap + np.array([0, 0, 0, 5]))) == (
-        "3 clusters fit well, though the silhouette is best at 2 and the gap is best at 4. "
-        "They change when the rows are resampled."
-    )
-    assert describe_sweep(sweep(blobs([[0], [20]]), [1, 2])).endswith("More than that were not tried.")
 
 
 def test_one_seed_gives_one_result_which_pickles():
@@ -188,3 +179,27 @@ def test_one_seed_gives_one_result_which_pickles():
 def test_refusals(X, counts, error, message):
     with pytest.raises(error, match=message):
         sweep(X, counts)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "precomputed"])
+def test_another_method_is_measured_by_its_own_labels(metric):
+    def cuts(rows, counts):
+        tree = linkage(squareform(rows) if metric == "precomputed" else pdist(rows, metric), "average")
+        return (fcluster(tree, count, "maxclust") for count in counts)
+
+    X = blobs(np.random.default_rng(12).normal(0, 8, (12, 10)), 12)
+    matrix = squareform(pdist(X)) if metric == "precomputed" else X
+    *_, result = sweep_stages(matrix, [5, 12], fit=cuts, metric=DISTANCES[metric])
+    (labels,) = cuts(matrix, [5])
+    assert result.silhouette[0] == pytest.approx(silhouette_score(matrix, labels, metric=metric), abs=1e-5)
+    cost = sum(X[labels == label].var(axis=0).sum() * (labels == label).sum() for label in range(1, 6))
+    assert_allclose(result.inertia[0], cost if metric == "euclidean" else np.nan)
+    *_, sampled = sweep_stages(matrix, [12], fit=cuts, metric=DISTANCES[metric], sample_size=120)
+    assert result.stability[1] == sampled.stability[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("values", "bound"), [([0.7, 0.5], 0.1), ([0.12, np.nan], 0.03), ([-0.2], 0), ([np.nan], 0.1)]
+)
+def test_the_bound_of_doubt(values, bound):
+    assert doubtful_below(np.array(values)) == bound

@@ -163,7 +163,7 @@ def test_only_open_views_compute(penguins, monkeypatch):
 def test_no_code_compares_a_methods_name_but_the_mapping_of_the_public_traits():
     names = "|".join(CLUSTERERS)
     comparison = re.compile(
-        rf"""method\w*\)? (?:[!=]==?|(?:not )?in) [(\[]?(?:["'](?:{names})["']|DEFAULT_METHOD)"""
+        rf"""method\w*\)? (?:[!=]==?|(?:not )?in) [(\[]?(?:["'](?:{names})["']|PLAIN_METHOD)"""
     )
     sources = [*ROOT.glob("widget/**/_[aw]*/**/*.py"), *ROOT.glob("js/src/**/*.ts*")]
     found = {

@@ -78,7 +78,7 @@ def test_each_map_reports_the_neighbours_that_it_keeps_and_changes_no_label():
         pdist(points_of(w._slow_map["projection"])) * np.ptp(same, axis=0).max() / 2, pdist(same), atol=1e-4
     )
     w.undo()
-    assert (w.wait().map, w._slow_map, w._anchors) == ("pca", None, None)
+    assert (w.wait().map, w._slow_map, w._anchors) == ("auto", None, None)
 
 
 def test_the_switch_is_offered_only_where_it_helps(penguins):
@@ -190,7 +190,7 @@ def test_a_bad_map_is_refused_with_its_cause(bad, reason):
     w = cl.ClusterExplorer(X, 4)
     with pytest.raises(TraitError, match=reason):
         w.map = bad
-    assert w.map == "pca"
+    assert w.map == "auto"
 
 
 def test_axes_may_name_unclustered_columns(penguins):
@@ -250,7 +250,7 @@ def test_a_session_keeps_the_choice_of_map_but_not_the_users_coordinates(tmp_pat
     assert reopened(map=PLACES).map == "neighbors"
     np.testing.assert_array_equal(reopened(map=-PLACES).map, -PLACES)
     w = reopened()
-    assert (w.map, w.n_clusters) == ("pca", 3)
+    assert (w.map, w.n_clusters) == ("auto", 3)
     w.map = PLACES
     [remark] = [notice for notice in reopened().notices_ if "not restored" in notice]
     assert "does not hold your own map" in remark

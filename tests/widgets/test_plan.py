@@ -102,7 +102,7 @@ def test_a_click_on_best_guess_clears_what_would_make_it_kmeans():
     assert adjusted_rand_score(RINGS.labels, w.labels_) == 1
 
 
-@pytest.mark.parametrize("method", ["kmeans", "tree", "mixture", "hdbscan"])
+@pytest.mark.parametrize("method", ["kmeans", "tree", "mixture", "leiden"])
 def test_a_refit_is_the_method_on_those_rows_alone(method):
     rows, chosen = np.arange(0, 200, 2), {"method": method, "n_clusters": 3, "min_cluster_size": 8}
 
@@ -117,7 +117,7 @@ def test_a_refit_is_the_method_on_those_rows_alone(method):
 def test_each_candidate_is_what_its_options_give():
     space, n_candidates = Space(read_data(cl.datasets.blobs(150).data)).fit(), 0
     for kind in CLUSTERERS.values():
-        for candidate in kind.candidates(space, np.arange(space.n_rows), [2, 3]):
-            assert adjusted_rand_score(candidate.labels, kind(**candidate.options).fit(space).labels) == 1
+        for candidate in kind.candidates(space, [3]):
+            assert adjusted_rand_score(candidate.labels, candidate.clusterer.fit(space).labels) == 1
             n_candidates += 1
     assert n_candidates > 5

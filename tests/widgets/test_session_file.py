@@ -128,7 +128,7 @@ def test_objects_of_the_users_come_only_from_python(penguins, path):
     w = cl.ClusterExplorer(penguins, 2, session=path)
     w.loss, w.method = cl.Loss(np.sqrt), DBSCAN()
     w = cl.ClusterExplorer(penguins, 2, session=path)
-    assert (w.method, w.loss) == ("kmeans", "squared")
+    assert (w.method, w.loss) == ("auto", "squared")
     assert "cannot hold your DBSCAN" in remarks(w)
     assert '"loss" was not restored' in remarks(w)
 

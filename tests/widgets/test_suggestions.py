@@ -11,7 +11,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterlab as cl
-from clusterlab._analysis.choose import shortlist, sweep
+from clusterlab._analysis.choose import contest
 from tests.widgets.gates import Gate
 from tests.widgets.requests import click, open_panels, post, send
 
@@ -38,7 +38,7 @@ def test_each_method_counts_past_ten(method):
     w = cl.ClusterExplorer(rows, method=method, covariance="diag").wait()
     assert adjusted_rand_score(truth, w.labels_) == 1
     assert w._sweep["suggested"] == 17 < w._sweep["counts"][-1]
-    assert "17 clusters" in w._sweep["verdict"]
+    assert " 17" in w._sweep["verdict"]
 
 
 def test_boxes_that_touch_are_found():
@@ -50,7 +50,7 @@ def test_boxes_that_touch_are_found():
 
 def test_one_count_has_no_groups():
     w = cl.ClusterExplorer(np.random.default_rng(1).poisson(0.9, 400), method="auto")
-    assert (w.suggestions_, w.n_clusters_) == ([], 2)
+    assert (w.suggestions_, {*w.trust()["verdict"]}) == ([], {"slice"})
     assert w.notices_[0].startswith("No clear cluster structure")
 
 
@@ -132,10 +132,10 @@ def test_suggestions_are_for_the_widgets_distance(metric):
 def test_a_finding_offers_the_method_that_finds_a_core_in_a_shell():
     rows, truth = np.random.default_rng(1).normal(size=(500, 3)), np.arange(500) % 2
     rows[1::2] *= 10 / np.linalg.norm(rows[1::2], axis=1, keepdims=True)
-    w = cl.ClusterExplorer(rows)
+    w = cl.ClusterExplorer(rows, method="kmeans")
     (finding,) = warnings_of(w)
     assert finding["text"] == "k-means cuts through clear groups. HDBSCAN finds 2."
-    assert cl.ClusterExplorer(rows).notices_[0] == finding["text"]
+    assert cl.ClusterExplorer(rows, method="kmeans").notices_[0] == finding["text"]
     send(w, "remedy", text=finding["text"])
     assert adjusted_rand_score(truth, w.labels_) == 1
     assert warnings_of(w) == []
@@ -160,19 +160,12 @@ def test_a_fault_of_the_table_comes_before_a_better_method():
     assert [each["remedy"] for each in warnings_of(w)] == ["Leave them out", "Show them"]
 
 
-def test_no_structure_is_not_claimed_while_something_is_suggested(monkeypatch):
-    monkeypatch.setattr(sweep, "suggested", lambda *_: 1)
-    w = cl.ClusterExplorer(cl.datasets.blobs(n_clusters=2).data)
-    assert w.suggestions_
-    assert [notice.split(",")[0] for notice in w.notices_] == ["k-means finds no clear number of clusters"]
-
-
 def test_nothing_waits_for_the_search_and_a_change_cancels_it(monkeypatch):
-    gate = Gate(monkeypatch, shortlist, "search")
-    w = cl.ClusterExplorer(RINGS, 2).wait()
+    gate = Gate(monkeypatch, contest, "terrain_without_piles")
+    w = cl.ClusterExplorer(RINGS, 2)
     post(w, "open", origin="test", panels=["on screen"])
     gate.wait_for_arrival()
-    assert w._sweep["complete"]
+    assert None not in (w._silhouettes, w._tree)
     w.n_clusters = 4
     assert w.n_clusters_ == 4
     gate.open()

@@ -5,6 +5,7 @@ import typing as _typing
 
 from clusterlab import datasets
 from clusterlab._analysis.advice.suggestions import suggest
+from clusterlab._analysis.choose.sweep import sweep
 from clusterlab._methods.consistency import consistency, hausdorff
 from clusterlab._methods.cost import cost
 from clusterlab._methods.density import hdbscan
@@ -16,7 +17,6 @@ from clusterlab._methods.neighbor_map import neighbor_map
 from clusterlab._methods.pca import pca
 from clusterlab._methods.seeding import seed_centers
 from clusterlab._methods.silhouette import silhouette_samples
-from clusterlab._methods.sweep import sweep
 from clusterlab._methods.trees import cut_tree, linkage
 from clusterlab._model.model import Model
 

@@ -49,6 +49,7 @@ FindingKind = Literal[
     "fewer clusters",
     "one large cluster",
     "clearer clusters",
+    "drowned groups",
     "no structure",
     # What was done
     "prepared",

@@ -521,6 +521,7 @@ export interface SettingValues {
 ``run`` names the outcome of these settings, once there is one. The dendrogram is the ``cutter``'s. */
 export interface Settings {
   run: string | null;
+  isProvisional: boolean;
   values: SettingValues;
   controls: Array<Control>;
   methods: Array<MethodInfo>;
@@ -702,6 +703,16 @@ export interface TypicalRow {
   text: string | null;
 }
 
+/** ``parts`` are clusters that would be distinct as one. */
+export interface Verdicts {
+  run: string;
+  summary: string;
+  verdicts: Array<"distinct" | "slice" | "unstable">;
+  stability: Array<number>;
+  separation: Array<number>;
+  parts: Array<number>;
+}
+
 export interface LiveWidgetContract {
   snapshots: {
     _embedded: string;
@@ -760,6 +771,7 @@ export interface ClusterExplorerContract {
     _tool: ToolInUse | null;
     _trace: Trace;
     _tree: Tree;
+    _trust: Verdicts;
     _unsaved: string;
   };
   requests: {

@@ -7,9 +7,12 @@ export class MapChoice {
   readonly #chosenOffline = signal<string | null>(null);
   #furthest: SlowMap | null = null;
 
-  readonly chosen = computed(() => {
+  readonly chosen = computed((): string => {
     const { bridge, settings } = this.results;
-    return (bridge.offlineReason.value && this.#chosenOffline.value) || settings.values.value.map;
+    const name = (bridge.offlineReason.value && this.#chosenOffline.value) || settings.values.value.map;
+    // Python sends a slow map only if it has chosen one.
+    const shown = this.#received.value?.projection ?? this.results.projection.value;
+    return name === "auto" ? (shown?.map ?? "pca") : name;
   });
 
   /** Work that gave way starts again through the same frames, which are not shown twice. */

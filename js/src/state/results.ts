@@ -86,6 +86,12 @@ export class Results {
     return { ...confirmed, names };
   });
 
+  /** The verdicts, while they are about the clusters on screen. */
+  readonly trust = computed(() => {
+    const trust = this.bridge.watch("_trust").value;
+    return trust && trust.run === this.trace.value?.run ? trust : null;
+  });
+
   constructor(
     readonly bridge: Bridge<ClusterExplorerContract>,
     readonly page: Page,

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._analysis.advice.trust import trust_of
 from clusterlab._analysis.describe.groups import Groups
 from clusterlab._analysis.describe.tables import marker_table, profile_table
 from clusterlab._analysis.run import Run
@@ -33,7 +34,19 @@ def profile(run: Run) -> Any:
 
 
 def markers(run: Run) -> Any:
-    return marker_table(run.space, run.clustering, run.naming.texts)
+    return marker_table(run.space, run.clustering, run.naming.texts, trust_of(run).verdicts)
+
+
+def trust(run: Run) -> Any:
+    found = trust_of(run)
+    return run.space.source.new_table(
+        {
+            "cluster": np.arange(len(found.verdicts)),
+            "stability": found.stability.copy(),
+            "separation": found.separation.copy(),
+            "verdict": np.array(found.verdicts, object),
+        }
+    )
 
 
 def annotate(run: Run, cells: Any, key: str) -> None:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from clusterlab._analysis.choose import auto, sweep
+from clusterlab._analysis.choose.counts import settle_count
 from clusterlab._analysis.clusterers import CLUSTERERS, name_of
-from clusterlab._analysis.clusterers.base import Clusterer, Hierarchical
+from clusterlab._analysis.clusterers.base import PLAIN_METHOD, Clusterer, Hierarchical, fit
 from clusterlab._analysis.clusterers.kmeans import KMeans
 from clusterlab._analysis.clusterers.tree import TreeCut
 from clusterlab._analysis.core import limits
@@ -15,7 +16,8 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, quietly, stage
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._analysis.maps import MAPS
-from clusterlab._analysis.maps.base import DEFAULT_MAP
+from clusterlab._analysis.maps import auto as auto_map
+from clusterlab._analysis.maps.base import LINEAR_MAP
 from clusterlab._analysis.maps.fitted import FittedMap
 from clusterlab._analysis.state import State
 from clusterlab._cached import cached
@@ -23,6 +25,8 @@ from clusterlab._findings import MISLEADING, Finding
 from clusterlab._methods.inputs import check_choice, check_cluster_count, check_integer
 from clusterlab._methods.sweep import SweepStage
 from clusterlab._tables import wording
+
+_PROVISIONAL_COUNT = 3  # Enough to show how k-means works, and quick at any size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,20 @@ class Plan:
     def searches(self) -> bool:
         """Whether a search of all methods overrules ``requested``."""
         return self.state.method == auto.NAME and not auto.implies_kmeans(self.requested, self.state.tool)
+
+    @property
+    def provisional(self) -> "Plan | None":
+        """What is shown while the search goes on, unless there is work that belongs to its result."""
+        if (
+            not self.searches
+            or self.state.edits
+            or self.state.names
+            or self.space.n_rows <= _PROVISIONAL_COUNT
+        ):
+            return None
+        return Plan(
+            self.state.changed({"method": PLAIN_METHOD, "n_clusters": _PROVISIONAL_COUNT}), self.space
+        )
 
     @property
     def chosen(self) -> Clusterer:
@@ -75,7 +93,7 @@ class Plan:
         settings = self.state.changes_for(clusterer) | (
             {"n_clusters": clusterer.count} if clusterer.count else {}
         )
-        return self.state.changed(self.state.keyed(settings)).traits
+        return self.state.changed(self.state.keyed(settings | {"map": self.map.name})).traits
 
     @property
     def request_id(self) -> str:
@@ -107,17 +125,42 @@ class Plan:
         return method if isinstance(method, Hierarchical) else self.state.build(TreeCut)
 
     @property
+    def chooses_map(self) -> bool:
+        """Whether the clusters decide the map. In two columns PCA hides nothing."""
+        is_open = self.state.map == auto_map.NAME and self.space.width > 2
+        return is_open and not self._needs_linear_map and not self._is_of_places
+
+    @property
+    def _needs_linear_map(self) -> bool:
+        return self.state.tool is not None or self.state.options["axes"] is not None
+
+    @property
+    def _is_of_places(self) -> bool:
+        prepared = self.space.prepared
+        return bool(prepared.places) and len(prepared.columns) == 2
+
+    @property
     def map(self) -> FittedMap:
-        return self._fitted(self.state.map)
+        if not self.chooses_map:
+            return self.quick_map if self.state.map == auto_map.NAME else self._fitted(self.state.map)
+        return self._fitted(auto_map.choose_map(self.space, fit(self.space, self.clusterer)))
+
+    @property
+    def map_so_far(self) -> FittedMap:
+        """It never waits."""
+        return if_ready(lambda: self.map) or self.quick_map
 
     @property
     def quick_map(self) -> FittedMap:
         """The map that is drawn at once: the chosen one, or the one that stands in for it."""
-        return self._fitted(DEFAULT_MAP if MAPS[self.state.map].is_slow else self.state.map)
+        name = self.state.map
+        if name == auto_map.NAME:
+            name = "places" if self._is_of_places and not self._needs_linear_map else LINEAR_MAP
+        return self._fitted(LINEAR_MAP if MAPS[name].is_slow else name)
 
     def _fitted(self, name: str) -> FittedMap:
         if not self.state.build(MAPS[name]).suits(self.space):  # As when the longitude is left out.
-            name = DEFAULT_MAP
+            name = LINEAR_MAP
         return FittedMap(self.space, name, self.state.build(MAPS[name]))
 
 
@@ -133,7 +176,8 @@ def resolve(state: State) -> Plan:
         state.build(kind)  # Checks its options, so that none is found wanting only at a later switch.
     plan = Plan(state, state.space.fit())
     check_method(plan.space, plan.requested)
-    state.offered_maps[check_choice(state.map, "map", state.offered_maps)].check(plan.space)
+    if check_choice(state.map, "map", [*state.offered_maps, auto_map.NAME]) != auto_map.NAME:
+        state.offered_maps[state.map].check(plan.space)
     if count != "auto":
         check_cluster_count(count, plan.space.n_rows)
     return plan
@@ -146,16 +190,10 @@ def check_method(space: FittedSpace, clusterer: Clusterer) -> Clusterer:
     return clusterer
 
 
-@stage("Clustering")
-def fit(space: FittedSpace, clusterer: Clusterer) -> Clustering:
-    clustering = clusterer.fit(space)
-    return clustering if clusterer.keeps_numbers else clustering.numbered_along(space)
-
-
 def _with_settled_count(space: FittedSpace, clusterer: Clusterer) -> Clusterer:
     if clusterer.count != "auto":
         return clusterer
-    return clusterer.with_count(min(max(2, sweep.suggested(space, clusterer)), space.n_rows))
+    return clusterer.with_count(settle_count(space, clusterer))
 
 
 @stage("Editing the clusters")

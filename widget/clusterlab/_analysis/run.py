@@ -106,6 +106,11 @@ class Run:
         return replace(self, queries={**self.queries, view: query})
 
     @property
+    def settled(self) -> Outcome | None:
+        """The worker's latest outcome, unless that only stands in for the first."""
+        return None if self.committed and self.committed.is_provisional else self.committed
+
+    @property
     def shown(self) -> Outcome:
         """The outcome that the user sees, which may be that of earlier settings."""
         shown = self.committed

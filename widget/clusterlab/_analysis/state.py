@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from clusterlab._analysis.clusterers import CLUSTERERS, name_of
-from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
+from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.core.data import Data, Labelling
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.heatmap_choices import HeatmapChoices
@@ -14,7 +14,7 @@ from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import key_of
 from clusterlab._analysis.identity.names import Name
 from clusterlab._analysis.maps import MAPS
-from clusterlab._analysis.maps.base import DEFAULT_MAP, Map
+from clusterlab._analysis.maps.base import Map
 
 Owner = TypeVar("Owner")
 
@@ -40,7 +40,7 @@ def _option_keys() -> dict[type, dict[str, str]]:
 
 
 _OF_SPACE = defaults_of(Space)
-_OWN = {"method": DEFAULT_METHOD, "map": DEFAULT_MAP, "color_by": None, "tool": None}
+_OWN = {"method": "auto", "map": "auto", "color_by": None, "tool": None}
 _KEYS = _option_keys()
 OPTIONS: dict[str, Any] = {}
 for _kind in (*CLUSTERERS.values(), *MAPS.values()):
@@ -62,8 +62,8 @@ def differing(settings: Mapping[str, Any], before: Mapping[str, Any]) -> dict[st
 @dataclass(frozen=True, eq=False)
 class State:
     space: Space
-    method: str = DEFAULT_METHOD
-    map: str = DEFAULT_MAP
+    method: str = "auto"
+    map: str = "auto"
     options: Mapping[str, Any] = field(default_factory=OPTIONS.copy)
     """Those of every method and map, by key, so that a visit to another method loses none."""
     color_by: Any = None

@@ -17,7 +17,7 @@ MAPS = Lesson(
             "columns, is high. The clusters are sound, and the picture is at fault.",
             "Choose Neighbours above the plot. How many groups do you count now?",
             clouds.equidistant,
-            {"n_clusters": 8},
+            {"n_clusters": 8, "map": "pca"},
             panels=["scatter", "maps", "silhouette"],
             reach={"map": ["neighbors"]},
         ),

@@ -12,6 +12,7 @@ from clusterlab._methods.trees.duplicates import first_occurrences
 
 _CELLS_PER_ROW = 20  # On a grid with no more cells than this for each distinct row, rows coincide by chance.
 _KEPT_BITS = 36  # Of a value's 53. The rest can depend on the order in which a column's mean was summed.
+_FEW_VALUES = 5  # So few are levels of their own, unless they are evenly spaced like a rating.
 _SIGN = np.uint64(1 << 63)
 
 
@@ -57,7 +58,9 @@ def find_distinct(matrix: Matrix, metric: Distance = EUCLIDEAN) -> Distinct:
     starts = np.flatnonzero(np.append(True, keys[order[1:]] != keys[order[:-1]]))
     copies = np.diff(starts, append=len(order))
     kept = copies // np.gcd.reduce(copies)
-    if kept.max() > 1 and (metric.is_given or not _is_crowded(matrix[order[starts]])):
+    if len(starts) <= _FEW_VALUES:  # Their copies are all that makes them groups.
+        kept = kept if kept.max() > 1 else copies
+    elif kept.max() > 1 and (metric.is_given or not _is_crowded(matrix[order[starts]])):
         kept = np.ones_like(kept)
     places = np.empty(len(order), np.intp)
     places[order] = (np.cumsum(kept) - kept).repeat(copies)
@@ -76,10 +79,11 @@ def undo_rounding(matrix: Matrix) -> Matrix:
     spread, rng = matrix.copy(), np.random.default_rng(0)
     for column in spread.T:
         values, which, copies = np.unique(column, return_inverse=True, return_counts=True)
-        if 2 < len(values) < len(column):
-            steps = np.diff(values)
-            below, above = np.append(steps[1], steps), np.append(steps, steps[-2])
-            below[0], above[-1] = min(below[0], above[0]), min(below[-1], above[-1])
+        steps = np.diff(values)
+        if not 2 < len(values) < len(column):
+            continue
+        if len(values) > _FEW_VALUES or np.allclose(steps, steps[0], atol=0):
+            below, above = np.append(steps[:2].min(), steps), np.append(steps, steps[-2:].min())
             low, high = np.minimum(below, 2 * above) / 2, np.minimum(above, 2 * below) / 2
             column += rng.uniform(-low[which], high[which]) * (copies[which] > 1)
     return spread

@@ -1,58 +1,26 @@
 """The density of the rows as a landscape, on which any method's clusters can be judged alike.
 
-A cluster's *border* is the densest place where it meets another. Rows above it belong to the cluster
-beyond doubt, and a cluster with such rows has a *peak* of its own.
+A cluster's *peak* is its densest row, and a *pass* is the densest place where it meets another.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab._cached import cached
+from clusterlab._methods.agreement import contingency_table
 from clusterlab._methods.inputs import Matrix
 from clusterlab._methods.neighbors import find_neighbors
 from clusterlab._methods.trees.duplicates import first_occurrences
 
-FEWEST_ROWS = 20
-"""With fewer distinct rows, every row's neighbours are most of the table."""
-
 SIGNIFICANT = 3
-"""In standard errors. The best of some thirty clusterings is tested, so two would not be enough."""
+"""In standard errors. The deepest of many valleys is tested, so two would not be enough."""
 
-_FEWEST_NEIGHBORS = 10
+_FEWEST_NEIGHBORS = 10  # With under twice as many distinct rows, a row's neighbours are most of the table.
 _NEIGHBORS_PER_ROOT = 0.4  # The usual root of the rows, less what the averaging over neighbours adds.
 _LINKS = 8  # Enough neighbours to keep evenly spread rows connected, and too few to bridge a real gap.
-
-
-@dataclass(frozen=True, eq=False)
-class Relief:
-    """How a clustering lies on the landscape.
-
-    Attributes
-    ----------
-    clarity
-        The entropy of the cluster sizes, counting only rows above their cluster's border. It is 0 if
-        clusters meet at their densest, and log k for k equal clusters with nothing between them.
-    peaks
-        How far each cluster rises above its border, in units of the error of one row's density.
-    """
-
-    clarity: float
-    peaks: np.ndarray
-
-    @property
-    def has_gaps(self) -> bool:
-        """Whether no two clusters are linked."""
-        return bool(np.isinf(self.peaks).all())
-
-    @property
-    def has_clear_peaks(self) -> bool:
-        """Whether every cluster rises above its border by more than chance would let a slice."""
-        return bool(self.peaks.min() >= SIGNIFICANT)
-
-    @property
-    def has_peaks(self) -> bool:
-        """Whether every cluster rises above its border by at least the error."""
-        return bool(self.peaks.min() >= 1)
+_MANY = 4 * _LINKS  # More rows, or links, than any one spot has.
+_FLAT = 3  # In this many directions or more, real groups often lack peaks.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,38 +34,72 @@ class Landscape:
     error: float
     dimension: float
     """How many directions the rows spread in, near any one of them."""
+    is_line: bool
 
-    def with_mutual_links(self) -> "Landscape":
-        """Without the links that are not returned, by which a thin group reaches over a gap.
+    @property
+    def is_flat(self) -> bool:
+        return self.dimension < _FLAT
 
-        It ranks clusterings better, but lets noise fall apart too, so it cannot show that there are groups.
+    def crossings(self, labels: np.ndarray) -> float:
+        """The share of the links that join two clusters."""
+        own = labels[self.rows]
+        return float(np.mean(own[self.links] != own[:, None]))
+
+    def passes(self, labels: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """For every two clusters: their links, and how many errors the lower peak is above their pass."""
+        own = labels[self.rows]
+        n_links, passes = self._meetings(own, count, self.links)
+        if self.is_flat and not self.is_line:
+            # Thin arms that run side by side reach each other by many links, of which none is returned.
+            n_returned, _ = self._meetings(own, count, self._returned_links)
+            passes[(n_returned == 0) & (n_links >= _MANY)] = -np.inf
+        peaks = np.full(count, self.levels.min())
+        np.maximum.at(peaks, own, self.levels)
+        return n_links, (np.minimum.outer(peaks, peaks) - passes) / self.error
+
+    def are_fused(self, labels: np.ndarray, count: int) -> np.ndarray:
+        """Whether two clusters meet where one is about as dense as usual, as the halves of a ring do."""
+        if self.is_line or not self.is_flat:
+            return np.zeros((count, count), bool)
+        own = labels[self.rows]
+        sizes = np.bincount(own, minlength=count)
+        usual = np.where(sizes >= _MANY, np.bincount(own, self.levels, count) / sizes.clip(1), np.inf)
+        return self._meetings(own, count, self.links)[1] > np.minimum.outer(usual, usual) - self.error / 2
+
+    def clarity(self, labels: np.ndarray, *, mutual: bool = False) -> float:
+        """The entropy of the cluster sizes, counting only rows that are above all of their cluster's passes.
+
+        It is 0 if clusters meet at their densest, and log k for k equal clusters with nothing between them.
+        With ``mutual`` only links that are returned count, unless the rows lie on a line.
         """
-        sites = np.arange(len(self.links))[:, None]
-        is_returned = (self.links[self.links] == sites[:, :, None]).any(axis=2)
-        return replace(self, links=np.where(is_returned, self.links, sites))
-
-    def relief(self, labels: np.ndarray) -> Relief:
-        """Noise, labelled -1, counts as one more cluster."""
-        labels = np.unique_inverse(labels).inverse_indices
-        sizes, own = np.bincount(labels), labels[self.rows]
-        sites, slots = np.nonzero(own[self.links] != own[:, None])
-        borders, tops = np.full((2, len(sizes)), -np.inf)
-        ends = sites, self.links[sites, slots]
-        for side in ends:
-            np.maximum.at(borders, own[side], np.minimum(self.levels[ends[0]], self.levels[ends[1]]))
-        heights = self.levels[self.site_of_row] - borders[labels]
-        np.maximum.at(tops, labels, heights)
-        # A row counts in full once it is e times as dense as the border, past half an error.
-        certainty = np.clip(heights - self.error / 2, 0, 1)
-        return Relief(
-            float(certainty @ -np.log(sizes / len(labels))[labels]) / len(labels), tops / self.error
+        sizes, links = (
+            np.bincount(labels),
+            self._returned_links if mutual and not self.is_line else self.links,
         )
+        borders = self._meetings(labels[self.rows], len(sizes), links)[1].max(axis=1)
+        # A row counts in full once it is e times as dense as the border, past half an error.
+        certainty = np.clip(self.levels[self.site_of_row] - borders[labels] - self.error / 2, 0, 1)
+        return float(certainty @ -np.log(sizes / len(labels))[labels]) / len(labels)
+
+    @cached
+    def _returned_links(self) -> np.ndarray:
+        """Each other link leads back to its own site."""
+        sites = np.arange(len(self.links))[:, None]
+        return np.where((self.links[self.links] == sites[:, :, None]).any(axis=2), self.links, sites)
+
+    def _meetings(self, own: np.ndarray, count: int, links: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        sites, slots = np.nonzero(own[links] != own[:, None])
+        others = links[sites, slots]
+        cells, levels = (own[sites], own[others]), np.full((count, count), -np.inf)
+        np.maximum.at(levels, cells, np.minimum(self.levels[sites], self.levels[others]))
+        n_links = contingency_table(*cells, (count, count))
+        return n_links + n_links.T, np.maximum(levels, levels.T)
 
 
 def survey_landscape(matrix: Matrix) -> Landscape | None:
     """None if there are too few distinct rows. Rounding should be undone first, or its steps are gaps."""
     rows, site_of_row = np.unique_inverse(first_occurrences(matrix))
-    if len(rows) < FEWEST_ROWS:
+    if len(rows) < 2 * _FEWEST_NEIGHBORS:
         return None
     k = max(_FEWEST_NEIGHBORS, int(_NEIGHBORS_PER_ROOT * len(rows) ** 0.5))
     neighbors = find_neighbors(matrix[rows], k)
@@ -108,5 +110,6 @@ def survey_landscape(matrix: Matrix) -> Landscape | None:
     levels = -dimension * logs[:, -1]
     levels = (levels + levels[neighbors.indices].sum(axis=1)) / (k + 1)
     # On a line there is no way around a chance gap, so it takes more links to bridge one.
-    links = neighbors.indices[:, : _LINKS if matrix.shape[1] > 1 else k]
-    return Landscape(rows, site_of_row, levels, links, k**-0.5, float(dimension))
+    is_line = matrix.shape[1] == 1
+    links = np.ascontiguousarray(neighbors.indices[:, : k if is_line else _LINKS])
+    return Landscape(rows, site_of_row, levels, links, k**-0.5, float(dimension), is_line)

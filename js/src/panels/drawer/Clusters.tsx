@@ -9,6 +9,7 @@ import type { PanelProps } from "../../state/explorer";
 import { Editing } from "./Editing";
 import { Pins } from "./Pins";
 import { ProfileView, summarise } from "./ProfileView";
+import { Verdict } from "./Verdict";
 
 /** Past this many cards, they scroll and can be searched. */
 const FEW_CARDS = 9;
@@ -156,6 +157,7 @@ function Card({
         />
       )}
       <p>{summarise(profile)}</p>
+      <Verdict explorer={explorer} run={profiles.run} cluster={cluster} />
       {flag && (
         <p class="cl-alert">
           {flag}

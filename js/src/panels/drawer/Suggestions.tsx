@@ -18,11 +18,9 @@ export function Suggestions({ explorer }: PanelProps) {
   const blockedBy = bridge.offlineReason.value;
   return (
     <div class="cl-suggestions" data-panel="suggestions">
-      {!suggestions && <p class="cl-note">{explorer.awaiting("Trying k-means, mixtures and HDBSCAN…")}</p>}
+      {!suggestions && <p class="cl-note">{explorer.awaiting("Comparing the methods…")}</p>}
       {suggestions?.choices.length === 0 && (
-        <p class="cl-note">
-          Nothing to suggest: k-means, mixtures and HDBSCAN find no clearer groups here than in noise.
-        </p>
+        <p class="cl-note">Nothing to suggest: no method finds clearer groups here than in noise.</p>
       )}
       {suggestions?.choices.map((choice, rank) => {
         const take = () => bridge.request("take_suggestion", { space: suggestions.space, rank });

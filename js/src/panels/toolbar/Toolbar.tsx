@@ -14,6 +14,7 @@ import { DataSettings } from "./DataSettings";
 import { Export } from "./Export";
 import { Gravest } from "./Findings";
 import { Kept } from "./Kept";
+import { TrustLine } from "./TrustLine";
 
 const SHEETS = { data: DataSettings, more: MoreSettings, export: Export };
 const LISTED_RESTARTS = 12;
@@ -90,6 +91,7 @@ export function Toolbar({ explorer }: PanelProps) {
           <Gravest explorer={explorer} showAll={toggles("data").onClick} />
         )}
       </div>
+      {advises && <TrustLine explorer={explorer} />}
       {Sheet && (
         <div class="cl-sheet">
           <Sheet explorer={explorer} />

@@ -7,8 +7,8 @@ from typing import Any
 from clusterlab._analysis.advice.findings import Evidence, find
 from clusterlab._analysis.advice.findings.tiny_clusters import are_tiny
 from clusterlab._analysis.advice.suggestions import find_better
-from clusterlab._analysis.choose import sweep
-from clusterlab._analysis.choose.shortlist import find_shortlist
+from clusterlab._analysis.choose.contest import rank_all
+from clusterlab._analysis.choose.counts import advise_counts
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.measured import is_offered, needed_settings
 from clusterlab._analysis.core.space import FittedSpace
@@ -63,14 +63,14 @@ def _of_table(space: FittedSpace, clustering: Clustering) -> list[Finding]:
 
 
 def _of_no_structure(run: Run) -> Iterator[Finding]:
-    is_automatic = run.plan.chosen.count == "auto" and not run.state.edits
-    if is_automatic and sweep.suggested(run.space, run.plan.chosen) == 1 and run.clustering.count > 1:
-        text = "No clear cluster structure was found, so 2 clusters are shown as a starting point."
-        if if_ready(lambda: find_shortlist(run.space, 0).picks):
-            text = (
-                f"{run.plan.title} finds no clear number of clusters, so 2 are shown as a starting point. "
-                "The Suggestions tab has more to try."
-            )
+    plan, n_shown = run.plan, run.clustering.count
+    if run.state.edits or n_shown < 2:
+        return
+    shown = f"so {n_shown} clusters are shown as a starting point."
+    if plan.searches and not rank_all(run.space).has_groups:
+        yield Finding("no structure", f"No clear cluster structure was found, {shown}", WORTH_A_LOOK)
+    elif plan.chosen.count == "auto" and advise_counts(run.space, plan.chosen).suggested == 1:
+        text = f"No clear cluster structure was found by {plan.title}, {shown}"
         yield Finding("no structure", text, WORTH_A_LOOK)
 
 
@@ -94,12 +94,14 @@ def _of_count(run: Run) -> Iterator[Finding]:
         return
     title, clustering, asked = run.outcome.title, run.clustering, run.plan.clusterer.count
     found = clustering.count
-    if not found:
+    if not found and not clustering.findings:
         text = f"{title} found no clusters: every row is noise. Try other values of its parameters."
         yield Finding("no clusters", text, MISREAD)
     elif (
-        noise := 1 - clustering.sizes.sum() / run.space.n_rows
-    ) > MOSTLY_NOISE and not run.plan.clusterer.keeps_numbers:
+        found
+        and (noise := 1 - clustering.sizes.sum() / run.space.n_rows) > MOSTLY_NOISE
+        and not run.plan.clusterer.keeps_numbers
+    ):
         text = f"{title} leaves {noise:.0%} of the rows as noise, so its clusters describe only the rest."
         yield Finding("mostly noise", text, WORTH_A_LOOK)
     if found and isinstance(asked, int) and found < asked:

@@ -3,13 +3,16 @@
 from dataclasses import fields
 from typing import Any
 
-from clusterlab._analysis.choose.shortlist import clusterer_of, find_shortlist
+from clusterlab._analysis.choose.contest import rank_all
+from clusterlab._analysis.choose.counts import settle_count
+from clusterlab._analysis.choose.picks import find_pick, free_of_order
 from clusterlab._analysis.clusterers.base import Clusterer
 from clusterlab._analysis.clusterers.kmeans import KMeans
+from clusterlab._analysis.clusterers.leiden import Leiden
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import key_of
 
-NAME, LABEL, TITLE = "auto", "Best guess", "First suggestion"
+NAME, LABEL, TITLE = "auto", "Best guess", "Best guess"
 
 NEEDS: dict[str, Any] = {each.name: each.default for each in fields(KMeans) if each.name != "random_state"}
 NEEDS["tool"] = None
@@ -22,6 +25,9 @@ def implies_kmeans(kmeans: Any, tool: str | None) -> bool:
 
 
 def best_guess(space: FittedSpace, kmeans: Any) -> Clusterer:
-    """The first suggestion, with the seed that the user gave. With no suggestion it is k-means."""
-    picks = find_shortlist(space, 0).picks
-    return clusterer_of(picks[0]).with_seed(kmeans.random_state) if picks else kmeans
+    """The chooser's winner, with the seed that the user gave. Where there are no groups, stable slices."""
+    if pick := find_pick(space, 0, method_seed=kmeans.random_state):
+        return pick.clusterer
+    slicer = (KMeans() if space.distance.fits_means else Leiden()).with_seed(kmeans.random_state)
+    slicer = slicer.with_count(settle_count(space, slicer))
+    return free_of_order(space, slicer, rank_all(space).judged.share == 1)

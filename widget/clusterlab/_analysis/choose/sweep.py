@@ -1,19 +1,68 @@
-"""The explorer's sweep over k, which judges the current method and is reported as it grows."""
+"""The explorer's sweep over k, which measures the current method and is reported as it grows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from clusterlab._analysis.choose.counts import advise_counts
 from clusterlab._analysis.clusterers.base import Clusterer, Criterion
-from clusterlab._analysis.core.space import FittedSpace
+from clusterlab._analysis.clusterers.kmeans import KMeans
+from clusterlab._analysis.core import limits
+from clusterlab._analysis.core.data import read_data
+from clusterlab._analysis.core.space import FittedSpace, Space
 from clusterlab._analysis.core.stages import report, stage
+from clusterlab._methods.choose import FIRST_REACH, counts_up_to
 from clusterlab._methods.distances import EUCLIDEAN
-from clusterlab._methods.sweep import SweepStage, sweep_sample_size, sweep_stages
-from clusterlab._methods.sweep.reach import EVERY_COUNT_UP_TO, affordable_clusters
+from clusterlab._methods.inputs import as_matrix, check_values
+from clusterlab._methods.kmeans.settings import check_random_state
+from clusterlab._methods.sweep import SweepResult, SweepStage, check_counts, sweep_sample_size, sweep_stages
 
 # The range grows by doubling, so that moving the slider seldom starts another sweep.
-_REACHES = (EVERY_COUNT_UP_TO, 25, 50, 100, 200)
+_REACHES = (FIRST_REACH, 25, 50, 100, 200)
+
+
+def sweep(
+    X: Any, n_clusters: Iterable[int] = range(1, 11), *, random_state: int | np.random.Generator | None = 0
+) -> SweepResult:
+    """Run k-means for several numbers of clusters, measure each, and suggest one.
+
+    Each run starts from the centres of the one before and is then refined, so the cost never rises.
+    Every row is measured, and exact silhouettes take time that grows with the square of their number.
+    The suggestion is the count whose clusters other methods bear out best, as ``suggest`` judges them.
+
+    Parameters
+    ----------
+    X : array-like or sparse matrix of shape (n_rows, n_columns)
+    n_clusters : iterable of int
+        The numbers to try. Any above the number of rows are left out.
+    random_state : int, Generator or None
+        The seed. One seed gives one result, with any number of threads.
+
+    Returns
+    -------
+    SweepResult
+        With ``n_clusters``, ``inertia``, ``silhouette``, ``gap``, ``gap_error``, ``stability`` and
+        ``suggested``, which is 1 when the rows show no structure.
+
+    Examples
+    --------
+    >>> result = sweep([0, 1, 2, 10, 11, 12], range(1, 4))
+    >>> result.inertia, result.suggested
+    (array([154. ,   4. ,   2.5]), 2)
+    """
+    check_random_state(random_state)
+    check_values(matrix := as_matrix(X))
+    counts = check_counts(n_clusters, matrix.shape[0])
+    *_, last = sweep_stages(matrix, counts, random_state=random_state)
+    # Where a further cluster gains nothing, there are no more distinct rows.
+    usable = counts[np.isfinite(last.gap) & (counts > 1)].tolist()
+    space = Space(read_data(matrix), scale="none").fit() if usable else None
+    suggested = advise_counts(space, KMeans(), usable).suggested if space else 1
+    return SweepResult(
+        counts, last.inertia, last.silhouette, last.gap, last.gap_error, last.stability, suggested
+    )
 
 
 def sample_size(space: FittedSpace) -> int | None:
@@ -22,72 +71,39 @@ def sample_size(space: FittedSpace) -> int | None:
     return size if space.is_sampled_past(size) else None
 
 
-def of_kmeans(space: FittedSpace) -> SweepStage:
-    """Up to its suggestion."""
-    return _until_suggestion(space, None, EVERY_COUNT_UP_TO)[0]
-
-
-def suggested(space: FittedSpace, clusterer: Clusterer) -> int:
-    """By the method's own criterion, or else by the sweep. It is 1 if there seem to be no clusters."""
-    if criterion := clusterer.criterion(space):
-        return criterion.best
-    return _until_suggestion(space, _judged(space, clusterer), EVERY_COUNT_UP_TO)[0].suggested or 1
-
-
 def measure(space: FittedSpace, clusterer: Clusterer) -> SweepStage:
     """The whole sweep, which goes past the count that the method is asked for."""
-    judged, asked = _judged(space, clusterer), clusterer.count
-    usual = EVERY_COUNT_UP_TO
-    if not isinstance(asked, int) or asked < _until_suggestion(space, judged, usual)[0].n_clusters[-1]:
-        return _measure(space, judged, usual)
+    has_own = clusterer.series(space) or clusterer.criterion(space)
+    asked = clusterer.count if isinstance(clusterer.count, int) else 0
     reach = next((each for each in _REACHES if each > asked), _REACHES[-1])
-    return _measure(space, judged, max(usual, min(reach, affordable_clusters(space.matrix))))
-
-
-def _judged(space: FittedSpace, clusterer: Clusterer) -> Clusterer | None:
-    """The method whatever its count, or None if k-means stands in for it."""
-    has_own_sweep = clusterer.series(space) or clusterer.criterion(space)
-    return clusterer.with_count("auto") if has_own_sweep else None
+    reach = max(FIRST_REACH, min(reach, limits.TRIED_CENTER_VALUES // space.width))
+    return _measure(space, clusterer.with_count("auto") if has_own else KMeans(), reach)
 
 
 @stage("Trying other numbers of clusters")
-def _measure(space: FittedSpace, judged: Clusterer | None, reach: int) -> SweepStage:
-    result, rest = _until_suggestion(space, judged, reach)
-    # A cancelled generator is spent, so the next try starts afresh.
-    for result in rest.pop() if rest else _start(space, judged, reach):
-        report(result)
-    return result
-
-
-@stage("Choosing the number of clusters")
-def _until_suggestion(
-    space: FittedSpace, judged: Clusterer | None, reach: int
-) -> tuple[SweepStage, list[Iterator[SweepStage]]]:
-    """The sweep up to its suggestion, and in a list the generator of the rest, for ``_measure`` to pop."""
-    results = _start(space, judged, reach)
-    for result in results:
-        report(result)
-        if result.suggested is not None:
-            break
-    return result, [results]
-
-
-def _start(space: FittedSpace, judged: Clusterer | None, reach: int) -> Iterator[SweepStage]:
-    series, criterion = (judged.series(space), judged.criterion(space)) if judged else (None, None)
+def _measure(space: FittedSpace, method: Clusterer, reach: int) -> SweepStage:
+    series, criterion = method.series(space), method.criterion(space)
     rows, metric = space.pairwise, space.distance
     if space.measured.given is not None and not (series and series.takes_distances):
         rows, metric = space.matrix, EUCLIDEAN
+
+    def advise() -> tuple[int, list[int], list[int]]:
+        suggested, rivals = advise_counts(space, method)
+        beyond = [] if criterion else [*counts_up_to(max([suggested, *rivals]) * 5 // 4), suggested + 1]
+        return suggested, rivals, beyond
+
     stages = sweep_stages(
         rows,
-        _counts_beside(criterion, reach) if criterion else None,
-        at_least=reach,
+        _counts_beside(criterion, reach) if criterion else [1, *counts_up_to(reach), reach],
         sample_size=sample_size(space),
         fit=series.fit if series else None,
         metric=metric,
+        advise=advise,
     )
-    if judged and series:
-        stages = (replace(each, method=judged.title) for each in stages)
-    return (_with_criterion(each, criterion) for each in stages) if criterion else stages
+    for each in stages:
+        result = replace(each, method=method.title) if series else each
+        report(result := _with_criterion(result, criterion) if criterion else result)
+    return result
 
 
 def _counts_beside(criterion: Criterion, reach: int) -> list[int]:
@@ -100,8 +116,5 @@ def _with_criterion(result: SweepStage, criterion: Criterion) -> SweepStage:
     known = dict(zip(criterion.counts.tolist(), criterion.values, strict=True))
     values = np.array([known.get(count, np.nan) for count in result.n_clusters.tolist()])
     return replace(
-        result,
-        suggested=result.suggested and criterion.best,
-        criterion_name=criterion.name,
-        criterion=np.where(np.isfinite(values), values, np.nan),
+        result, criterion_name=criterion.name, criterion=np.where(np.isfinite(values), values, np.nan)
     )

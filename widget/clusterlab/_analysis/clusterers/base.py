@@ -10,13 +10,14 @@ import numpy as np
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.controls import Control, Plain
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._analysis.core.stages import quietly
+from clusterlab._analysis.core.stages import quietly, stage
 from clusterlab._analysis.core.subspace import Subspace
 from clusterlab._analysis.core.tree import Tree
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._methods.sweep.fitters import Fit
 
-DEFAULT_METHOD = "kmeans"
+PLAIN_METHOD = "kmeans"
+"""The one that the tools show, and that a number of clusters alone stands for."""
 
 Count: TypeAlias = int | Literal["auto"]
 
@@ -59,16 +60,15 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A clustering that a method offers as a suggestion."""
+    """A clustering that a method offers to the chooser."""
 
-    options: dict[str, Any]
-    """The method's others have their defaults."""
+    clusterer: "Clusterer"
+    """It finds these clusters, or nearly."""
     labels: np.ndarray
     finds: str = "{} clusters"
     """What it finds, for a sentence. The number goes in the braces."""
-    bic: float = np.nan
-    icl: float = np.nan
-    """With a likelihood: the BIC plus a charge for each uncertain row (Biernacki and others)."""
+    bic: float | None = None
+    """If it has a likelihood."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,8 @@ class Clusterer(ABC):
     """Whether its options are in ``ClusterExplorer``'s signature, besides being traits."""
     cuts_tree: ClassVar[bool] = False
     """Whether dragging the dendrogram's cut switches to it."""
+    takes_means: ClassVar[bool] = False
+    """Whether it goes by straight lines whatever the distance, and so is chosen only where they agree."""
     can_be_stopped: ClassVar[bool] = True
     """Whether its fit has checkpoints, without which it is never fitted before it is asked for."""
 
@@ -96,13 +98,24 @@ class Clusterer(ABC):
 
     def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:
         """The labels that these kept rows get without the others, from the same options and count."""
+        method = (
+            self.with_count(len(rows)) if isinstance(self.count, int) and self.count > len(rows) else self
+        )
+        part = Subspace(space, rows)
         with quietly():
-            return self.fit(Subspace(space, rows)).labels
+            return replace(method, **method.needs(part)).fit(part).labels
 
     @classmethod
-    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
-        """Clusterings of these kept rows that are worth judging. A method with none is never suggested."""
+    def candidates(cls, space: FittedSpace, counts: Sequence[int]) -> Iterator[Candidate]:
+        """Clusterings that are worth judging. A method with none is never chosen.
+
+        One that takes ``n_clusters`` is asked again with more counts, so its slow parts belong in a stage.
+        """
         yield from ()
+
+    def for_share(self, share: float) -> Self:
+        """With any option that counts rows scaled to this share of them."""
+        return self
 
     def with_count(self, count: Count) -> Self:
         """One that finds its own number of clusters is unchanged."""
@@ -136,6 +149,11 @@ class Clusterer(ABC):
         return self.count is not None
 
     @property
+    def can_be_refitted(self) -> bool:
+        """Whether ``refit`` may be called unasked, to see if its clusters come back."""
+        return self.can_be_stopped
+
+    @property
     def keeps_numbers(self) -> bool:
         """Whether its clusters' numbers are the user's own, which must not be put in order."""
         return False
@@ -148,11 +166,11 @@ class Clusterer(ABC):
         return {}
 
     def criterion(self, space: FittedSpace) -> Criterion | None:
-        """What chooses its automatic count, from a stage. With None the sweep does."""
+        """What chooses its automatic count, from a stage. With None the chooser does."""
         return None
 
     def series(self, space: FittedSpace) -> Series | None:
-        """What the sweep runs. With None it judges k-means."""
+        """What the sweep runs. With None, k-means stands in for it there and when its count is chosen."""
         return None
 
     def names(self, space: FittedSpace) -> list[str]:
@@ -184,3 +202,9 @@ class Hierarchical(Clusterer):
     def shown_linkage(self) -> str | None:
         """The ``linkage`` that its tree will have."""
         return None
+
+
+@stage("Clustering")
+def fit(space: FittedSpace, clusterer: Clusterer) -> Clustering:
+    clustering = clusterer.fit(space)
+    return clustering if clusterer.keeps_numbers else clustering.numbered_along(space)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import DEFAULT_METHOD, Clusterer
+from clusterlab._analysis.clusterers.base import PLAIN_METHOD, Clusterer
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.limits import check_cluster_limit
 from clusterlab._analysis.core.space import FittedSpace
@@ -26,7 +26,7 @@ class GivenLabels:
 class Given(Clusterer):
     labels: GivenLabels | None = None
 
-    label, has_keywords, takes_count, keeps_numbers = "Given", True, True, True
+    label, has_keywords, takes_count, keeps_numbers, can_be_refitted = "Given", True, True, True, False
 
     @property
     def title(self) -> str:
@@ -47,16 +47,13 @@ class Given(Clusterer):
         assert self.labels is not None
         return from_labels(space, self.labels.codes[space.prepared.rows])
 
-    def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:
-        return self.fit(space).labels[rows]
-
     def names(self, space: FittedSpace) -> list[str]:
         assert self.labels is not None
         used = np.unique(self.labels.codes[space.prepared.rows])  # Set-aside rows may have other levels.
         return [self.labels.levels[code] for code in used if code >= 0]
 
     def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:
-        return {"method": DEFAULT_METHOD} | changes if "n_clusters" in changes else changes
+        return {"method": PLAIN_METHOD} | changes if "n_clusters" in changes else changes
 
 
 def read_labels(labels: Any, source: Source) -> tuple[np.ndarray, list[str]]:

@@ -1,7 +1,8 @@
 """HDBSCAN. Its tree is a stage, so a new smallest size costs only one pass over that."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from clusterlab._analysis.clusterers.base import Candidate, Count, Hierarchical
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.controls import Control, menu
+from clusterlab._analysis.core.judged import judged_rows, judged_size, terrain_of
 from clusterlab._analysis.core.neighbors import density_model
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import identify, if_ready, stage
@@ -17,8 +19,10 @@ from clusterlab._analysis.core.tree import RowGroups, Tree
 from clusterlab._findings import MISLEADING, Finding
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._kernels.trees.numbering import number_merges
+from clusterlab._methods.choose import shows_groups
 from clusterlab._methods.density import DensityModel
 from clusterlab._methods.density.model import NOISE_CHOICES
+from clusterlab._methods.density.outliers import far_from_center
 from clusterlab._methods.density.selection import check_cluster_size
 from clusterlab._methods.distinct import Distinct
 from clusterlab._methods.inputs import check_choice
@@ -83,8 +87,18 @@ class HDBSCAN(Hierarchical):
         while labels.max() >= limits.MAX_CLUSTERS:
             size *= 2
             labels, probabilities = model.cluster(size, self.noise)
-        findings = []
-        if size > asked:
+        if model.is_embedded:  # The map draws even a remote row to its nearest cluster.
+            is_far = far_from_center(within.matrix, labels)
+            probabilities = np.where(is_far, 0, probabilities)
+            labels = np.where(is_far & (self.noise == "keep"), -1, labels)
+        labels, probabilities, findings = labels[distinct.places], probabilities[distinct.places], []
+        if self.min_cluster_size == "auto" and labels.max() > 0 and not _shows_groups(space, labels):
+            text = "HDBSCAN found no clusters: the rows form one group, with only chance clumps in it."
+            findings.append(
+                Finding("no clusters", text, MISLEADING, "Show the clumps", {"min_cluster_size": size})
+            )
+            labels, probabilities = np.full(space.n_rows, -1), np.zeros(space.n_rows)
+        elif size > asked:
             text = (
                 f"A smallest cluster of {asked:,} rows gives over {limits.MAX_CLUSTERS} clusters, "
                 f"which is more than the explorer shows, so it is {size:,} here."
@@ -94,25 +108,35 @@ class HDBSCAN(Hierarchical):
             )
         return from_labels(
             space,
-            labels[distinct.places],
-            row_values={"probability": probabilities[distinct.places]},
+            labels,
+            row_values={"probability": probabilities},
             findings=findings,
             notes=list(_notes(space, model)),
         )
+
+    def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:
+        """Which rows are noise wavers more than the clusters do, so none is."""
+        size = self.min_cluster_size
+        size = density_model(distinct_rows(space)[0]).automatic_size if size == "auto" else size
+        scaled = HDBSCAN(size, "nearest").for_share(len(rows) / space.n_rows)
+        return Hierarchical.refit(scaled, space, rows)
+
+    def for_share(self, share: float) -> Self:
+        size = self.min_cluster_size
+        return self if size == "auto" else replace(self, min_cluster_size=max(2, round(size * share)))
 
     def tree(self, space: FittedSpace) -> Tree:
         return _density_tree(space)
 
     @classmethod
-    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
+    def candidates(cls, space: FittedSpace, counts: Sequence[int]) -> Iterator[Candidate]:
         within, distinct = distinct_rows(space)
-        model, rows = density_model(within), distinct.places[rows]
+        model = density_model(within)
         finds = "{} dense regions of any shape" + (" on the neighbour map" if model.is_embedded else "")
         sizes = (max(_SMALLEST_SUGGESTED, int(model.automatic_size * factor)) for factor in _SIZE_FACTORS)
         for size in dict.fromkeys(sizes):
             checkpoint()
-            labels = model.cluster(size, "nearest")[0][rows]
-            yield Candidate({"min_cluster_size": size, "noise": "nearest"}, labels, finds)
+            yield Candidate(cls(size, "nearest"), model.cluster(size, "nearest")[0][distinct.places], finds)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         model = if_ready(lambda: density_model(distinct_rows(space)[0]))
@@ -128,6 +152,11 @@ class HDBSCAN(Hierarchical):
             ),
             menu("noise", "Noise", self.noise, _NOISE, place="steps"),
         ]
+
+
+def _shows_groups(space: FittedSpace, labels: np.ndarray) -> bool:
+    judged = judged_rows(space, judged_size(space), 0)
+    return shows_groups(judged.space.matrix, terrain_of(judged.space), labels[judged.rows])
 
 
 def _notes(space: FittedSpace, model: DensityModel) -> Iterator[str]:

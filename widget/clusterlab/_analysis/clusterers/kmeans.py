@@ -7,6 +7,8 @@ from typing import Any, Self, cast
 import numpy as np
 
 from clusterlab._analysis.clusterers.base import Candidate, Clusterer, Count, ignores_distance
+from clusterlab._analysis.clusterers.rungs import rung
+from clusterlab._analysis.clusterers.unique import check_unique_rows, fit_unique, unique_rows_control
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.controls import Control, loss_controls, menu, read_loss_controls
@@ -15,7 +17,7 @@ from clusterlab._analysis.core.stages import report
 from clusterlab._findings import NOTE, WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import check_integer
-from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans, prepare
+from clusterlab._methods.kmeans import KMeansResult, KMeansSettings, fit_kmeans
 from clusterlab._methods.loss import SQUARED
 from clusterlab._model.predictors import NearestCenter
 
@@ -43,12 +45,14 @@ _SEARCH_OPTIONS = {
 @dataclass(frozen=True)
 class KMeans(KMeansSettings, Clusterer):
     n_clusters: Count = "auto"
+    unique_rows: bool = False
 
-    label, has_keywords = "k-means", True
+    label, has_keywords, takes_means = "k-means", True, True
 
     def __post_init__(self) -> None:
         # Only a whole-number seed lets results be cached, and rebuilt by to_code().
         check_integer(self.random_state, "random_state", lowest=0)
+        check_unique_rows(self.unique_rows)
         super().__post_init__()
 
     @property
@@ -79,6 +83,8 @@ class KMeans(KMeansSettings, Clusterer):
             raise ValueError(f"init has {self.count} centres, but n_clusters is {self.n_clusters}. {remedy}")
 
     def fit(self, space: FittedSpace) -> Clustering:
+        if self.unique_rows:
+            return fit_unique(self, space)
         settings = replace(self, init=space.from_original(self.init)) if self.has_centers else self
         sample = limits.REFINE_ROWS if self.refine and space.is_sampled_past(limits.REFINE_ROWS) else None
         result = fit_kmeans(space.matrix, int(self.count), settings, on_step=report, refine_sample=sample)
@@ -95,12 +101,11 @@ class KMeans(KMeansSettings, Clusterer):
         )
 
     @classmethod
-    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
-        sample = prepare(space.matrix[rows])
+    def candidates(cls, space: FittedSpace, counts: Sequence[int]) -> Iterator[Candidate]:
         for at, count in enumerate(counts):
             with portion(at / len(counts), (at + 1) / len(counts)):
-                labels = fit_kmeans(sample, count, cls()).labels
-            yield Candidate({"n_clusters": count}, labels, "{} compact clusters")
+                labels = rung(space, count)[0]
+            yield Candidate(cls(n_clusters=count), labels, "{} compact clusters")
 
     def _of_limit(self, result: KMeansResult) -> list[Finding]:
         if self.refine and result.n_iter > self.max_iter:
@@ -136,6 +141,7 @@ class KMeans(KMeansSettings, Clusterer):
                 Control(name, label, values[name], hint, blocked=solved or obstacles.get(name))
                 for name, (label, hint) in _SEARCH_OPTIONS.items()
             ),
+            unique_rows_control(self.unique_rows),
         ]
 
     def adjust(self, changes: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Leiden's communities of the neighbour graph, as a tree that can be cut anywhere."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import Count, Hierarchical, Series
+from clusterlab._analysis.clusterers.base import Candidate, Count, Hierarchical, Series
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, from_labels
 from clusterlab._analysis.core.controls import Control
@@ -48,6 +48,13 @@ class Leiden(Hierarchical):
     def fit(self, space: FittedSpace) -> Clustering:
         tree = self.tree(space)
         return from_labels(space, tree.cut(int(self.n_clusters)), tree=tree)
+
+    @classmethod
+    def candidates(cls, space: FittedSpace, counts: Sequence[int]) -> Iterator[Candidate]:
+        tree = cls().tree(space)
+        for count in counts:
+            labels = tree.for_rows(cut_by_count(tree.merges, min(count, tree.n_leaves)))
+            yield Candidate(cls(count), labels, "{} communities of neighbours")
 
     def series(self, space: FittedSpace) -> Series:
         def cuts(rows: Matrix, counts: np.ndarray) -> Iterator[np.ndarray]:

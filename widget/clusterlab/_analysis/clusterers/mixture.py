@@ -15,11 +15,14 @@ from clusterlab._analysis.clusterers.base import (
     Series,
     ignores_distance,
 )
+from clusterlab._analysis.clusterers.rungs import rung
+from clusterlab._analysis.clusterers.unique import check_unique_rows, fit_unique, unique_rows_control
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.clustering import Clustering, squared_error
 from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import report, stage
+from clusterlab._analysis.core.subspace import distinct_rows
 from clusterlab._findings import WORTH_A_LOOK, Finding
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.inputs import Matrix, check_integer
@@ -32,13 +35,12 @@ from clusterlab._methods.mixture import (
     mixture_sample_size,
 )
 from clusterlab._methods.mixture.settings import CORRELATED, TRIAL_ITERATIONS
-from clusterlab._methods.suggest.candidates import is_wide
 from clusterlab._methods.sweep import sweep_sample_size
-from clusterlab._methods.sweep.noise import undo_rounding
 from clusterlab._model.predictors import LikeliestComponent
 
 _SHAPES = {"full": "Any ellipse", "tied": "One for all", "diag": "Along the columns", "spherical": "Round"}
-_FEWEST_DIAGONAL_COLUMNS = 5  # From here on, half or more of a full component's values are correlations.
+_MOST_TRIED_COLUMNS = 40  # A covariance then has 820 values, more than most clusters have rows.
+_MOST_TRIED_COMPONENTS = 50  # More are slow, and find what k-means does.
 _SEARCH_OPTIONS = {
     "random_state": ("Seed", "Equal seeds give equal runs"),
     "n_init": ("Restarts", "How many starts to try, keeping the likeliest"),
@@ -53,12 +55,14 @@ class Mixture(Clusterer):
     n_init: int = MixtureSettings.n_init
     max_iter: int = MixtureSettings.max_iter
     random_state: int = 0
+    unique_rows: bool = False
 
-    label, has_keywords = "Mixture", True
-    shares = (*Clusterer.shares, "n_init", "max_iter")
+    label, has_keywords, takes_means = "Mixture", True, True
+    shares = (*Clusterer.shares, "n_init", "max_iter", "unique_rows")
 
     def __post_init__(self) -> None:
         check_integer(self.random_state, "random_state", lowest=0)
+        check_unique_rows(self.unique_rows)
         self._settings()
 
     @property
@@ -92,6 +96,8 @@ class Mixture(Clusterer):
         return Series(fits) if is_estimable else None
 
     def fit(self, space: FittedSpace) -> Clustering:
+        if self.unique_rows:
+            return fit_unique(self, space)
         matrix, count = space.matrix, int(self.count or 0)
         affordable = mixture_sample_size(matrix, count, self.covariance)
         sample = affordable if space.is_sampled_past(affordable) else None
@@ -110,35 +116,31 @@ class Mixture(Clusterer):
         )
 
     @classmethod
-    def candidates(cls, space: FittedSpace, rows: np.ndarray, counts: Sequence[int]) -> Iterator[Candidate]:
-        if is_wide(space.matrix):
+    def candidates(cls, space: FittedSpace, counts: Sequence[int]) -> Iterator[Candidate]:
+        if space.width > _MOST_TRIED_COLUMNS:
             return
-        sample = space.matrix[rows]
-        dense = sample.toarray() if sparse.issparse(sample) else sample
-        rounding_variances = (undo_rounding(dense) - dense).var(axis=0)
         # A covariance needs one row more than there are columns to exist, and twice that to mean much.
-        rows_needed = {"full": 2 * (space.width + 1)}
-        if space.width >= _FEWEST_DIAGONAL_COLUMNS:
-            rows_needed["diag"] = 2 * _FEWEST_DIAGONAL_COLUMNS
+        n_covariances = space.n_rows // (2 * (space.width + 1))
         trials = [
-            (kind, k) for kind, needed in rows_needed.items() for k in counts if needed * k <= len(rows)
+            cls(count, covariance)
+            for count in counts
+            for covariance, needed in (("tied", 1), ("full", count))
+            if needed <= n_covariances and count <= _MOST_TRIED_COMPONENTS
         ]
-        for at, (covariance, count) in enumerate(trials):
+        for at, method in enumerate(trials):
             with portion(at / len(trials), (at + 1) / len(trials)):
-                fit = fit_mixture(sample, count, MixtureSettings(covariance, max_iter=TRIAL_ITERATIONS))
-            variances = fit.covariances if covariance == "diag" else fit.covariances.diagonal(0, 1, 2)
-            # A component on one value of a count has any likelihood that the floor allows, and is no group.
-            if len(fit.centers) < count or (variances < rounding_variances / 2).any():
-                continue
-            icl = fit.bic - 2 * np.log(fit.probabilities.max(axis=1)).sum()
-            options = {"covariance": covariance, "n_clusters": count}
-            yield Candidate(options, fit.labels, "{} clusters, each with its own spread", fit.bic, icl)
+                labels, bic = _try(space, method)
+            finds = "{} clusters" + (
+                " of one shape" if method.covariance == "tied" else ", each with its own spread"
+            )
+            yield Candidate(method, labels, finds, bic)
 
     def controls(self, space: FittedSpace) -> list[Control]:
         hint = "The covariance: which shapes the clusters may take"
         return [
             menu("covariance", "Shapes", self.covariance, _SHAPES, hint=hint, place="steps"),
             *(Control(name, label, vars(self)[name], why) for name, (label, why) in _SEARCH_OPTIONS.items()),
+            unique_rows_control(self.unique_rows),
         ]
 
     def _settings(self) -> MixtureSettings:
@@ -166,4 +168,14 @@ class Mixture(Clusterer):
 
 @stage("Choosing the number of clusters")
 def _bic_by_count(space: FittedSpace, covariance: str, seed: int) -> Criterion:
-    return Criterion("BIC", *choose_mixture_count(space.matrix, covariance, random_state=seed))
+    rows = distinct_rows(space)[0].matrix
+    rows = rows if rows.shape[0] > space.width else space.matrix  # Fewer would be refused.
+    return Criterion("BIC", *choose_mixture_count(rows, covariance, random_state=seed))
+
+
+@stage("Trying mixtures")
+def _try(space: FittedSpace, method: Mixture) -> tuple[np.ndarray, float]:
+    centers = rung(space, int(method.n_clusters))[1]
+    settings = MixtureSettings(method.covariance, init=centers, max_iter=TRIAL_ITERATIONS)
+    found = fit_mixture(space.matrix, len(centers), settings)
+    return found.labels.astype(np.int16), found.bic

@@ -24,6 +24,14 @@ SEEDING_WORK = 10 * MICRO_CLUSTERS**2 * WIDE_COLUMNS
 
 REFINE_ROWS = 50_000
 
+JUDGED_ROWS, JUDGED_VALUES = (2_000, 5_000), 2**21
+"""The chooser fits some sixty clusterings, to fewer rows if they are wide."""
+MOST_TRIED_CLUSTERS = 160
+TRIED_CENTER_VALUES = 200_000
+"""Centres are dense, so a large vocabulary makes each one costly."""
+TRUSTED_DOUBLINGS = 2
+"""To see enough of a small cluster, trust is judged on up to four times as many rows."""
+
 CACHE_BYTES = 128 * 2**20
 
 FOR_EVERY_ROW = "Set exact=True to use every row."

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab._analysis.choose import auto
 from clusterlab._analysis.clusterers import name_of
-from clusterlab._analysis.clusterers.base import Clusterer
+from clusterlab._analysis.clusterers.base import Clusterer, fit
 from clusterlab._analysis.clusterers.kmeans import KMeans
 from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.data import Labelling
@@ -12,7 +12,7 @@ from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import quietly, stage
 from clusterlab._analysis.describe.compare import Comparison, compare
 from clusterlab._analysis.describe.groupings import grouping_columns
-from clusterlab._analysis.plan import check_method, fit
+from clusterlab._analysis.plan import check_method
 from clusterlab._analysis.run import Run
 
 PINNED, _COLUMN = "pinned", "column:"

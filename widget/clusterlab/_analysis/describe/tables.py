@@ -1,6 +1,6 @@
 """What the cards say, as tables to take away."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,9 @@ from clusterlab._analysis.describe.words import spell
 MOST_TERMS, MOST_LEVELS = 10, 12
 
 
-def marker_table(space: FittedSpace, clustering: Clustering, names: Mapping[int, str]) -> Any:
+def marker_table(
+    space: FittedSpace, clustering: Clustering, names: Mapping[int, str], verdicts: Sequence[str]
+) -> Any:
     """A row for each marker of each cluster, strongest first."""
     rows = [(cluster, each) for cluster, own in enumerate(_all_markers(space, clustering)) for each in own]
 
@@ -33,6 +35,7 @@ def marker_table(space: FittedSpace, clustering: Clustering, names: Mapping[int,
             **{field: of_markers(field, object) for field in ("column", "level", "measure")},
             **{field: of_markers(field, float) for field in ("value", "rest", "strength")},
             "difference": of_markers("sentence", object),
+            "verdict": np.array([verdicts[cluster] for cluster, _ in rows], object),
         }
     )
 

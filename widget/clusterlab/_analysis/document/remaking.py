@@ -19,8 +19,8 @@ def settle(run: Run) -> Run:
         return run
     with quietly():
         clustering, plan = run.plan.find_clusters(), run.plan
-        colors, _ = choose_colors(run.committed, run.space, clustering)
-        if run.first_coloring and not run.committed:
+        colors, _ = choose_colors(run.settled, run.space, clustering)
+        if run.first_coloring and not run.settled:
             colors = run.first_coloring.colors_for(run.space, clustering)
         return replace(run, committed=Outcome(plan.id, plan.title, run.space, clustering, colors))
 

@@ -47,6 +47,8 @@ class Outcome:
     """Why there are no clusters, if the method failed."""
     earlier: tuple[Coloring, ...] = ()
     """Other clusterings of these rows, the latest first. One that comes back gets its colours back."""
+    is_provisional: bool = False
+    """Whether it only stands in until the method is chosen."""
     key: object = field(default_factory=object)
 
     @property

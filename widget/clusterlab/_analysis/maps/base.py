@@ -10,7 +10,7 @@ import numpy as np
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._methods.inputs import Matrix
 
-DEFAULT_MAP = "pca"
+LINEAR_MAP = "pca"
 
 LayoutKind: TypeAlias = Literal["strip", "plane", "projection"]
 """A plane shows the whole clustered space, and a strip shows its only column."""

@@ -35,8 +35,6 @@ def write_arguments(run: Run, script: Script) -> Arguments:
             passed[GIVEN_AS.get(name, name)] = kind.code(value, run, script)
     if run.plan.method == "labels":  # Labels alone are taken as the wish to inspect them.
         del passed["method"]
-    elif "labels" in passed and "method" not in passed:
-        arguments.assigned["method"] = repr(run.plan.method)
     later = _after_the_constructor(run, chosen)
     for name, text in passed.items():
         if text is not None:

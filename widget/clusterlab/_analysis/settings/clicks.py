@@ -5,7 +5,7 @@ from typing import Any
 
 from clusterlab._analysis.choose import auto
 from clusterlab._analysis.core.measured import needed_settings
-from clusterlab._analysis.maps.base import DEFAULT_MAP
+from clusterlab._analysis.maps.base import LINEAR_MAP
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import apply_settings, read_setting
 from clusterlab._analysis.state import SETTINGS, defaults_of
@@ -15,13 +15,13 @@ from clusterlab._methods.inputs import check_choice
 
 def apply_click(run: Run, values: Mapping[str, Any]) -> Run:
     state, source = run.state, run.space.source
-    changes = _adoption(run, values) | _preparation(run, values) | dict(values)
+    changes = _adoption(run, values) | _preparation(run, values) | _kept_map(run, values) | dict(values)
     keys = state.keyed(changes)
     changes = {
         name: read_setting(key, changes[name], source) for name, key in zip(changes, keys, strict=True)
     }
     if "axes" in changes:  # Only the linear map has axes to choose.
-        changes = {"map": DEFAULT_MAP} | changes
+        changes = {"map": LINEAR_MAP} | changes
     if changes.keys() <= SETTINGS.keys() and not state.differences(state.keyed(changes)):
         return run
     if "metric" in changes:
@@ -49,6 +49,13 @@ def _preparation(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in done.items() if (name, value) != ("missing", "drop")}
     is_new = settled.categories != chosen.categories and "kinds" not in values
     return {"categories": settled.categories} if "columns" in values and is_new else {}
+
+
+def _kept_map(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The automatic map follows the clusters, but no row may move while the slider or the cut does."""
+    is_sliding = values.keys() & {"n_clusters", "min_cluster_size"} and run.plan.chooses_map
+    is_change = is_sliding and run.state.differences({n: values[n] for n in values.keys() & SETTINGS.keys()})
+    return {"map": run.plan.map_so_far.name} if is_change else {}
 
 
 def _adoption(run: Run, values: Mapping[str, Any]) -> dict[str, Any]:

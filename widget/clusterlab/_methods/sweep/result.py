@@ -1,5 +1,6 @@
 """What a sweep finds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +27,7 @@ class SweepResult:
         The mean adjusted Rand index between the clusters and those found in resamples of the rows.
         Undefined for one cluster.
     suggested
-        The number of clusters that the measures favour, or 1 if they find no structure.
+        The number of clusters that other methods bear out best, or 1 if the rows show no groups.
     """
 
     n_clusters: np.ndarray
@@ -44,22 +45,39 @@ class SweepStage(SweepResult):
 
     Attributes
     ----------
-    noise_silhouette
-        What noise with the rows' covariance scores at the suggested number. It is measured only when the
-        rows' own silhouette is low, and is NaN otherwise.
-    is_open_ended
-        Whether the sweep chose its own numbers of clusters.
+    rivals
+        Other numbers that are nearly as good as the suggested one, and give really different clusters.
     method
         What was run, as sentences call it.
     criterion_name, criterion
         The method's own measure at each number, if it has one. Its lowest is then what is suggested.
     """
 
-    noise_silhouette: float = np.nan
-    is_open_ended: bool = False
+    rivals: Sequence[int] = ()
     method: str = "k-means"
     criterion_name: str | None = None
     criterion: np.ndarray | None = None
+
+    @property
+    def candidates(self) -> list[int]:
+        """The numbers worth a look, in rising order."""
+        return sorted([self.suggested, *self.rivals]) if self.suggested and self.suggested > 1 else []
+
+    @property
+    def advice(self) -> str:
+        """Which number to take. Whether the clusters on screen are real is for ``Trust`` to say."""
+        if self.suggested is None:
+            return ""
+        if self.criterion_name is None:
+            others = f" Also look at {' and '.join(map(str, self.rivals))}." if self.rivals else ""
+            best = f"The best number for {self.method} is {self.suggested}.{others}"
+            return best if self.candidates else "No number stands out, as the rows show no groups."
+        name, values = self.first_measure
+        if self.suggested == 1:
+            return f"The {name} is lowest for a single cluster."
+        if np.isnan(values[self.n_clusters > self.suggested]).all():
+            return f"The {name} still falls at {self.suggested} clusters, and more could not be judged."
+        return f"The {name} is lowest at {self.suggested} clusters."
 
     @property
     def first_measure(self) -> tuple[str, np.ndarray]:

@@ -6,32 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint, portion
-from clusterlab._methods.distances import COSINE, EUCLIDEAN, Distance
+from clusterlab._methods.distances import Distance
+from clusterlab._methods.distinct import undo_rounding
 from clusterlab._methods.inputs import Matrix, as_matrix
-from clusterlab._methods.kmeans import prepare
-from clusterlab._methods.landscape import Landscape, survey_landscape
 from clusterlab._methods.silhouette import measure_silhouettes
-from clusterlab._methods.sweep.advice import WEAK, suggest
 from clusterlab._methods.sweep.fitters import Fit, Fitter, GivenFitter, KMeansFitter
-from clusterlab._methods.sweep.noise import (
-    Baseline,
-    leading_scores,
-    measure_labels,
-    measure_noise,
-    noise_silhouette,
-    rough_gap,
-    undo_rounding,
-)
-from clusterlab._methods.sweep.reach import CLEAR_RISE, EVERY_COUNT_UP_TO
+from clusterlab._methods.sweep.noise import Baseline, leading_scores, log_cost_of, measure_noise
 from clusterlab._methods.sweep.result import SweepStage
-from clusterlab._methods.sweep.separation import are_separate
 
 _RESAMPLES = 8
-_MARGIN_ALLOWANCE = 0.03  # For noise being fitted less thoroughly than the data.
-_FEW_DIMENSIONS = 4  # In more, real groups often lack density peaks too.
-_PEAKED_SHARE = 0.75
 
 
 @dataclass
@@ -41,9 +25,6 @@ class _Measures:
     gap: float = np.nan
     gap_error: float = np.nan
     stability: float = np.nan
-    is_separate: bool = False
-    has_wide_margins: bool = False
-    is_sliced: bool = False
 
 
 class Survey:
@@ -57,10 +38,8 @@ class Survey:
         rng: np.random.Generator,
         *,
         cost_scale: float,
-        is_open_ended: bool,
     ) -> None:
         self._matrix, self._metric, self._cost_scale, self._rng = matrix, metric, cost_scale, rng
-        self._is_open_ended = is_open_ended
         self.coordinates = _coordinates(matrix, metric)
         self._fitter: Fitter = (
             KMeansFitter(self.coordinates, rng) if fit is None else GivenFitter(matrix, metric, fit)
@@ -69,26 +48,13 @@ class Survey:
         self._labelings: dict[int, np.ndarray] = {}
         self._scores: np.ndarray | None = None
         self._baseline: Baseline | None = None
-        self._suggested: int | None = None
-        self._noise_silhouette = np.nan
 
     @property
     def result(self) -> SweepStage:
         names = "inertia", "silhouette", "gap", "gap_error", "stability"
         counts = np.array(sorted(self._measures))
         inertia, silhouette, gap, gap_error, stability = map(self._column, names)
-        verdict = self._suggested, self._noise_silhouette, self._is_open_ended
-        return SweepStage(counts, inertia, silhouette, gap, gap_error, stability, *verdict)
-
-    @property
-    def ends_separate(self) -> bool:
-        """Whether the clusters at the largest count are all separate."""
-        return self._measures[max(self._measures)].is_separate
-
-    @property
-    def ends_sliced(self) -> bool:
-        """Whether the clusters at the largest count are slices."""
-        return self._measures[max(self._measures)].is_sliced
+        return SweepStage(counts, inertia, silhouette, gap, gap_error, stability, None)
 
     def _column(self, name: str) -> np.ndarray:
         return np.array([getattr(self._measures[count], name) for count in sorted(self._measures)])
@@ -124,50 +90,11 @@ class Survey:
             self._baseline = measure_noise(self._scores, counts, self._rng)
         elif (beyond := counts[counts > self._baseline.counts[-1]]).size:
             self._baseline = self._baseline.followed_by(measure_noise(self._scores, beyond, self._rng))
-        noise, rows = self._baseline.at(counts), prepare(as_matrix(self._scores))
+        noise = self._baseline.at(counts)
         for at, count in enumerate(counts.tolist()):
             checkpoint()
-            measures, labels = self._measures[count], self._labelings[count]
-            log_cost, margin = measure_labels(rows, labels)
+            measures, log_cost = self._measures[count], log_cost_of(self._scores, self._labelings[count])
             measures.gap, measures.gap_error = noise.log_cost[at] - log_cost, noise.log_cost_error[at]
-            measures.has_wide_margins = (
-                margin > noise.margin[at] + 3 * noise.margin_error[at] + _MARGIN_ALLOWANCE
-            )
-            measures.is_separate = are_separate(self._scores, labels)
-            if self._is_open_ended and count > EVERY_COUNT_UP_TO and not measures.is_separate:
-                measures.is_sliced = self._are_slices(labels)
-
-    def _are_slices(self, labels: np.ndarray) -> bool:
-        """Pieces of a curve or a sheet beat noise ever more clearly, but few have a density peak."""
-        if self._landscape is None or self._landscape.dimension >= _FEW_DIMENSIONS:
-            return False
-        return bool(np.mean(self._landscape.relief(labels).peaks >= 1) < _PEAKED_SHARE)
-
-    @cached
-    def _landscape(self) -> Landscape | None:
-        with portion(1, 1):
-            return survey_landscape(undo_rounding(self.coordinates))
-
-    def has_finer_structure(self, count: int) -> bool:
-        """Whether the gap at a far larger count is clearly above the last one.
-
-        Many groups on a grid look like noise until the count nears theirs, but the gap stays high past it.
-        """
-        if self._scores is None or not self._scores.size:
-            return False
-        last_gap = self._measures[max(self._measures)].gap
-        return rough_gap(self._scores, count, self._rng) > last_gap + CLEAR_RISE
-
-    def favourite(self) -> int:
-        """The count that the measures so far suggest."""
-        return suggest(self.result, *map(self._column, ("is_separate", "has_wide_margins", "is_sliced")))
-
-    def settle_on(self, count: int) -> None:
-        self._suggested = count
-        if count > 1 and self._measures[count].silhouette <= WEAK:
-            # The angular distances are squared Euclidean ones, as they are between wide rows of noise.
-            metric = COSINE if self._metric.is_half_square else EUCLIDEAN
-            self._noise_silhouette = noise_silhouette(self.coordinates, count, metric)
 
     def measure_stability(self) -> None:
         """How well each labelling agrees with those that bootstrap resamples lead to."""

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from time import monotonic
 
-from clusterlab._analysis.plan import fit
+from clusterlab._analysis.clusterers.base import fit
 from clusterlab._analysis.run import Run, measure
 from clusterlab._analysis.settings.clicks import apply_click
 

@@ -1,8 +1,9 @@
 """An open explorer: its current ``Run``, the way back, and the worker's job of catching up with it."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any, Protocol, TypeVar
@@ -25,6 +26,19 @@ Result = TypeVar("Result")
 
 FEWEST_UNDOS, MOST_UNDOS, UNDO_ROWS = 10, 200, 20_000_000
 """A state may hold labels for every row, so large data gets a shorter history."""
+
+
+_is_request = ContextVar("is_request", default=False)
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """Within this, a change is the user's own doing in the browser."""
+    token = _is_request.set(True)
+    try:
+        yield
+    finally:
+        _is_request.reset(token)
 
 
 class Host(Protocol):
@@ -71,7 +85,8 @@ class Session:
         """
         with self._lock:
             with peeking():
-                earlier, run = self.run, edit(self.run)
+                earlier = self.run
+                run = _touch(earlier, edit) if _is_request.get() else edit(earlier)
             if run.state is not earlier.state:
                 if gesture is None or gesture != self._gesture:
                     shown = earlier.committed
@@ -138,6 +153,7 @@ class Session:
         self._has_moved = False
         with listening(self._hear):
             self._show_views(errors)
+            self._show_provisional()
             self._commit()
             self._show_views(errors)
         self.show_ready()
@@ -159,6 +175,26 @@ class Session:
                 errors.append(error)
             finally:
                 self._is_giving_way = False
+
+    def _show_provisional(self) -> None:
+        """The first picture does not wait for the choice of method. A program that waits needs none."""
+        run = self.run
+        if run.committed or run.first_coloring or self._worker.is_awaited:
+            return
+        if not (plan := run.plan.provisional):
+            return
+        clustering = plan.find_clusters()
+        colors = [*range(clustering.count)]
+        outcome = Outcome(plan.id, plan.title, run.space, clustering, colors, is_provisional=True)
+        with self._lock:
+            if self.run.state is not run.state or self.run.committed:
+                return
+            self.run = replace(self.run, committed=outcome)
+            self._host._reflect(self.run, self.run, bool(self._history))
+        for view in self._views:
+            if view.shows_provisional:
+                self._publisher.show(view, replace(self.run, state=plan.state))
+        self.show_ready()
 
     def _take_the_way(self) -> None:
         if self._is_giving_way:
@@ -203,20 +239,21 @@ class Session:
     def _commit(self) -> None:
         """The one point at which the worker changes the session."""
         run = self.run
-        if run.committed and run.committed.id == run.plan.id:
+        before = run.settled
+        if before and before.id == run.plan.id:
             return
         try:
             clustering, error = run.plan.find_clusters(), None
         except Exception as failure:
             clustering, error = from_labels(run.space, np.full(run.space.n_rows, -1)), failure
-        colors, cut_colors = choose_colors(run.committed, run.space, clustering)
-        if run.first_coloring and not run.committed:
+        colors, cut_colors = choose_colors(before, run.space, clustering)
+        if run.first_coloring and not before:
             colors = run.first_coloring.colors_for(run.space, clustering)
         restored = self._restored_colors.get(run.plan.id, colors)
         if restored != colors and len(restored) == len(colors):
             colors, cut_colors = restored, None
         outcome = Outcome(run.plan.id, run.plan.title, run.space, clustering, colors, cut_colors, error)
-        outcome = outcome.following(run.committed)
+        outcome = outcome.following(before)
         with self._lock:
             if self.run.plan.request_id != run.plan.request_id or self.run.committed is not run.committed:
                 return
@@ -232,6 +269,17 @@ class Session:
         self._host._notify(changes, raises=False)
 
 
+def _touch(run: Run, edit: Callable[[Run], Run]) -> Run:
+    """Who works with the provisional picture keeps it. Looking, or changing the data, is no such work."""
+    shown, plan = run.committed, run.plan.provisional
+    if shown and plan and shown.is_provisional and shown.id == plan.id:
+        kept = run.at(plan.state)
+        edited = edit(kept)
+        if edited.state is not kept.state and edited.space is kept.space:
+            return edited
+    return edit(run)
+
+
 def _work_of(run: Run) -> tuple[Any, ...]:
     """What a job in progress depends on. Other changes, such as a selection, let it go on."""
     return run.plan.request_id, run.plan.quick_map.id, run.state.build(TreeCut).linkage, run.state.tool
@@ -239,4 +287,4 @@ def _work_of(run: Run) -> tuple[Any, ...]:
 
 def _extras_of(run: Run) -> tuple[Any, ...]:
     """What the views that give way depend on besides."""
-    return run.plan.map.id, run.state.compared_with
+    return run.state.map, run.state.compared_with

@@ -48,6 +48,7 @@ class Settings(TypedDict):
     """
 
     run: str | None
+    isProvisional: bool
     values: SettingValues
     controls: list[Control]
     methods: list[MethodInfo]
@@ -65,20 +66,22 @@ class Settings(TypedDict):
 def describe_settings(run: Run, can_undo: bool) -> Settings:
     state, source, prepared = run.state, run.space.source, run.space.prepared
     is_listed, shown = len(source.columns) <= LISTED_COLUMNS, run.plan.chosen_so_far
+    best = if_ready(lambda: run.plan.chosen) if run.plan.searches else None
     return Settings(
         run=if_ready(lambda: run.outcome.id),
+        isProvisional=bool(run.plan.searches and run.committed and run.committed.is_provisional),
         values=SettingValues(
             n_clusters=state.options["n_clusters"],
-            method=state.method,
-            map=run.plan.map.name,
+            method=state.method if run.plan.searches else name_of(shown),
+            map=state.map if run.plan.chooses_map else run.plan.map.name,
             linkage=run.plan.tree_method(shown).shown_linkage,
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
         ),
         controls=list_controls(run),
         methods=[
+            _describe_method(auto.NAME, f"{auto.LABEL}: {best.label}" if best else auto.LABEL, shown),
             *(_describe_method(name, each.label, each) for name, each in state.offered_methods.items()),
-            _describe_method(auto.NAME, auto.LABEL, shown),
         ],
         cutter=name_of(run.plan.tree_method(shown)),
         maps=[(name, each.label) for name, each in state.offered_maps.items() if each.suits(run.space)],

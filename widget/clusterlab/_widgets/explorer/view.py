@@ -35,5 +35,7 @@ class View(Generic[*Inputs]):
     """The type of a partial result that a stage reports, and what builds a snapshot of it."""
     pause: Callable[[Run], float] | None = None
     """The seconds between partial results that replace one another. Without it they come ever more rarely."""
+    shows_provisional: bool = False
+    """Whether it shows the first picture, which plays while the method is being chosen."""
     gives_way: bool = False
     """Whether its work is dropped, and begun again later, as soon as anything else needs the worker."""

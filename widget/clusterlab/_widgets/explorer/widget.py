@@ -16,6 +16,7 @@ from clusterlab._analysis import output
 from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notices
 from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
+from clusterlab._analysis.advice.trust import trust_of
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.extras import with_extras
 from clusterlab._analysis.core.measured import unfold
@@ -50,7 +51,7 @@ from clusterlab._widgets.explorer.requests import REQUESTS
 from clusterlab._widgets.explorer.saving.keeper import Keeper
 from clusterlab._widgets.explorer.saving.replay import Replay
 from clusterlab._widgets.explorer.saving.sites import Sites
-from clusterlab._widgets.explorer.session import Session
+from clusterlab._widgets.explorer.session import Session, serving
 from clusterlab._widgets.explorer.toolbar import Settings, describe_settings
 from clusterlab._widgets.explorer.view import WATCHED
 from clusterlab._widgets.explorer.views import VIEWS
@@ -83,7 +84,7 @@ class ClusterExplorer(LiveWidget):
         A pandas, Polars, Arrow or Dask table, an array, also of pictures, a SciPy sparse matrix, an AnnData
         or a ``Dataset``. It is copied. With None, a picker offers the examples of ``cl.datasets``.
     n_clusters
-        ``"auto"`` takes the number that the sweep suggests, or 2 if it finds no structure.
+        ``"auto"`` takes the number that other methods bear out best. With no groups, it takes a stable one.
     columns
         The columns to cluster; by default the vectors, or else the measurements, or else the categories.
         For an array, text names its columns.
@@ -99,7 +100,7 @@ class ClusterExplorer(LiveWidget):
     method
         ``"kmeans"``, ``"mixture"``, ``"tree"``, ``"hdbscan"``, ``"leiden"``, or any object with
         ``fit_predict``, which is copied and never changed. It becomes ``"labels"`` when labels are given.
-        ``"auto"`` takes the first of ``suggestions_``. It is k-means if there is none, or if you give a
+        ``"auto"`` is the best of all methods, the first of ``suggestions_``. It is k-means if you give a
         number of clusters, one of k-means' own options or a tool. ``method_`` says which it is.
     labels
         Another tool's clustering to inspect: a label per row, with -1 for noise, or a column's name.
@@ -138,6 +139,10 @@ class ClusterExplorer(LiveWidget):
     map
         What the scatter draws: ``"pca"``, ``"neighbors"`` (see ``neighbor_map``), or your own two
         coordinates for each input row, with NaN for none. No map affects the clusters.
+        ``"auto"`` is PCA, unless the clusters overlap there and lie apart on the neighbour map.
+    unique_rows
+        Fit k-means or a mixture to the distinct rows in the order of their values, as Leiden and HDBSCAN
+        always are, so that neither the table's order nor its copies matter.
     kinds
         A dict that gives columns their kind, such as ``"latitude"``, ``"identifier"`` or ``"measurement"``,
         or a list of their levels in order.
@@ -197,7 +202,7 @@ class ClusterExplorer(LiveWidget):
         color_by: Any = None,
         scale: str = "auto",
         missing: str = "auto",
-        method: Any = "kmeans",
+        method: Any = "auto",
         labels: Any = None,
         linkage: str = "ward",
         axes: tuple[Any, Any] | None = None,
@@ -220,7 +225,8 @@ class ClusterExplorer(LiveWidget):
         covariance: str = "full",
         min_cluster_size: int | Literal["auto"] = "auto",
         noise: str = "keep",
-        map: Any = "pca",
+        map: Any = "auto",
+        unique_rows: bool = False,
         kinds: Any = None,
         periods: Any = None,
         na_values: Any = None,
@@ -338,9 +344,20 @@ class ClusterExplorer(LiveWidget):
         """A table of the columns that tell each cluster from the rest, clustered or not, strongest first.
 
         ``value`` and ``rest`` are a mean, a median or the rate of a ``level``, as ``measure`` says.
-        ``strength`` runs from -1 to 1, and ``difference`` puts the figures in words.
+        ``strength`` runs from -1 to 1, and ``difference`` puts the figures in words. Unless the cluster's
+        ``verdict`` from ``trust`` is ``"distinct"``, its differences come partly from where it was cut.
         """
         return self._result(output.markers)
+
+    def trust(self) -> Any:
+        """A table with a row per cluster: its ``stability``, its ``separation`` and a ``verdict``.
+
+        Stability runs from 0 to 1, and says how well the cluster comes back in halves of the rows. Separation
+        says how far the rows thin out toward its closest neighbour, in standard errors. A cluster is
+        ``"distinct"`` from a separation of 3. Otherwise it is a ``"slice"`` of a continuum if it is stable,
+        and ``"unstable"`` if not.
+        """
+        return self._result(output.trust)
 
     def predict(self, new: Any) -> Any:
         """The cluster of each new row, prepared as the data was; -1 for noise and rows set aside.
@@ -447,6 +464,8 @@ class ClusterExplorer(LiveWidget):
             lines.append(str(outcome.error or found))
         if (silhouettes := if_ready(lambda: run.silhouettes)) and not np.isnan(silhouettes.mean):
             lines.append(f"Mean silhouette {silhouettes.mean:.3f}")
+        if (trust := if_ready(lambda: trust_of(run))) and trust.summary:
+            lines.append(trust.summary)
         return "\n".join([*lines, *filter(None, [self._unsaved]), *collect_notices(run)])
 
     def _result(self, read: Callable[[Run], Result], *, needs_success: bool = True) -> Result:
@@ -511,7 +530,8 @@ class ClusterExplorer(LiveWidget):
 
     def _serve(self, handler: Handler, fields: dict[str, Any]) -> None:
         try:
-            handler(self if handler in self._own_requests.values() else self._session, **fields)
+            with serving():
+                handler(self if handler in self._own_requests.values() else self._session, **fields)
         except NotReady:
             raise Refusal("The plots changed before that arrived. Please try again.") from None
 

@@ -58,6 +58,11 @@ class Worker:
         return self._thread is current_thread()
 
     @property
+    def is_awaited(self) -> bool:
+        """Whether a program is blocked until a result is ready."""
+        return bool(self._readers) or not self._background
+
+    @property
     def held(self) -> AbstractContextManager[Any]:
         """Within this, no job begins or ends."""
         return self._lock

@@ -159,7 +159,7 @@ class Recorder:
 
     def write(self, run: Run, calls: tuple[Call, ...], cell: str | None) -> dict[str, object]:
         state, data, now = run.state, run.space.data, self.moment(run)
-        shown = run.committed if run.committed and run.committed.space.data is data else None
+        shown = run.settled if run.settled and run.settled.space.data is data else None
         choices = {
             name: self._once(name, value, lambda: codec.write(value))
             for name in CHOICES

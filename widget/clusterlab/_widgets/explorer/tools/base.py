@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clusterlab._analysis.maps.base import DEFAULT_MAP
+from clusterlab._analysis.maps.base import LINEAR_MAP
 from clusterlab._analysis.maps.linear import LinearMap
 from clusterlab._analysis.run import Run
 
@@ -31,7 +31,7 @@ class Tool:
         if not self.needs_linear_map:
             return self.needs(run)
         axes = {} if run.state.build(LinearMap).is_linear(run.space) else {"axes": None}
-        return {"map": DEFAULT_MAP} | axes | self.needs(run)
+        return {"map": LINEAR_MAP} | axes | self.needs(run)
 
     def find_obstacle(self, run: Run) -> str | None:
         if run.space.n_rows > self.most_rows:

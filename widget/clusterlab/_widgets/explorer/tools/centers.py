@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
+from clusterlab._analysis.clusterers.base import PLAIN_METHOD
 from clusterlab._analysis.core.stages import not_ready
 from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import read_setting, read_step
@@ -29,7 +29,7 @@ def place_centers(session: Session, *, run: str, step: int, centers: list[tuple[
             init = read_setting(
                 "init", now.space.coordinates.to_original(placed + lift(moves.T).T), now.space.source
             )
-            state = now.state.changed({"init": init, "n_clusters": len(centers), "method": DEFAULT_METHOD})
+            state = now.state.changed({"init": init, "n_clusters": len(centers), "method": PLAIN_METHOD})
             # Refinement would leave the optimum that these centres lead to, and the solver ignores them.
             solver = {"algorithm": "lloyd"} if state.options["algorithm"] == "exact" else {}
             return now.at(state.overriding({"refine": False} | solver))

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
-from clusterlab._analysis.clusterers.base import DEFAULT_METHOD
+from clusterlab._analysis.clusterers.base import PLAIN_METHOD
 from clusterlab._analysis.clusterers.kmeans import KMeans
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
@@ -81,7 +81,7 @@ def obstacle(run: Run) -> str | None:
 
 def needs(run: Run) -> dict[str, Any]:
     start = {"init": "k-means++"} if run.state.build(KMeans).has_centers else {}
-    return {"method": DEFAULT_METHOD, "init_trials": 1, "refine": False} | start
+    return {"method": PLAIN_METHOD, "init_trials": 1, "refine": False} | start
 
 
 VIEWS = [

@@ -22,6 +22,7 @@ from clusterlab._widgets.explorer.views import (
     steps,
     suggestions,
     sweep,
+    trust,
 )
 
 VIEWS: list[Any] = [
@@ -47,5 +48,6 @@ VIEWS: list[Any] = [
     *sweep.VIEWS,
     clusters.CARDS,  # They are open from the start, so they must not hold up any plot.
     *maps.LAST,
+    trust.VIEW,
     suggestions.SEARCH,
 ]

@@ -8,8 +8,9 @@ from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.neighbors import Frame
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.identity.outcome import Outcome
+from clusterlab._analysis.maps import auto
 from clusterlab._analysis.maps.anchors import find_anchors
-from clusterlab._analysis.maps.base import Layout
+from clusterlab._analysis.maps.base import LINEAR_MAP, Layout
 from clusterlab._analysis.maps.faithfulness import N_NEIGHBORS, neighbors_would_help, share_kept
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.explorer.view import View
@@ -63,7 +64,7 @@ def settling_map(run: Run, frame: Frame) -> SlowMap:
 
 
 def _slow_map_inputs(run: Run) -> tuple[FittedSpace, Layout | None, str, str]:
-    fitted = run.plan.map
+    fitted = run.plan.quick_map if run.plan.chooses_map and run.outcome.error else run.plan.map
     return run.space, fitted.layout if fitted.chosen.is_slow else None, fitted.id, fitted.name
 
 
@@ -80,7 +81,7 @@ def anchors(outcome: Outcome, layout: Layout | None) -> Anchors | None:
 
 
 def _anchor_inputs(run: Run) -> tuple[Outcome, Layout | None]:
-    return run.outcome, None if run.plan.map.is_linear else run.plan.quick_map.layout
+    return run.outcome, None if run.plan.map_so_far.is_linear else run.plan.quick_map.layout
 
 
 def faithfulness(plane: str, kept: float | None, could_be_better: bool) -> Faithfulness:
@@ -91,7 +92,7 @@ def faithfulness(plane: str, kept: float | None, could_be_better: bool) -> Faith
 def _faithfulness_inputs(run: Run) -> tuple[str, float | None, bool]:
     space, layout = run.space, run.plan.quick_map.layout
     # Who has chosen the axes or the map needs no offer of another.
-    is_default = run.state.map == "pca" and run.state.options["axes"] is None
+    is_default = run.state.map in (LINEAR_MAP, auto.NAME) and run.state.options["axes"] is None
     return (
         run.plan.quick_map.id,
         share_kept(space, layout),

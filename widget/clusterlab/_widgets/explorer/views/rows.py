@@ -20,7 +20,7 @@ from clusterlab._analysis.describe.search import Found, find_rows
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
 from clusterlab._methods.silhouette import Silhouettes
-from clusterlab._methods.sweep import doubtful_below
+from clusterlab._methods.silhouette.doubt import doubtful_below
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.requests import Refusal

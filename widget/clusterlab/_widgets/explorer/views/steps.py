@@ -228,6 +228,7 @@ VIEWS = [
         trace,
         holds=lambda _, played: Disclosure(besides=["How certain each row's cluster is."] * played["isSoft"]),
         growing=(list, growing_trace),
+        shows_provisional=True,
     ),
     View("_playhead", lambda run: (run.shown.id, run.playhead), position, requests=[step]),
 ]

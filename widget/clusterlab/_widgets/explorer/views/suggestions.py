@@ -2,10 +2,8 @@
 
 from typing import TypedDict
 
-from clusterlab._analysis.advice.suggestions import changes_to_take, find_better, fit_picks
-from clusterlab._analysis.choose.shortlist import clusterer_of, find_shortlist
+from clusterlab._analysis.advice.suggestions import Fitted, find_better, fit_picks
 from clusterlab._analysis.core import limits
-from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.space import sample_rows
 from clusterlab._analysis.core.stages import expect
 from clusterlab._analysis.identity.outcome import Outcome
@@ -38,18 +36,18 @@ class Suggestions(TypedDict):
     choices: list[Suggested]
 
 
-def suggestions(outcome: Outcome, fitted: list[tuple[Clustering, str]]) -> Suggestions:
+def suggestions(outcome: Outcome, fitted: list[Fitted]) -> Suggestions:
     space = outcome.space
     rows = sample_rows(min(space.n_rows, limits.DRAWN_ROWS), THUMBNAIL_ROWS)
     choices = [
         Suggested(
-            method=clusterer_of(pick).title,
+            method=method.title,
             reason=reason,
             labels=encode(clustering.labels[space.drawn][rows], "uint8"),
             colors=outcome.colors_for(space, clustering.labels, clustering.count),
             isShown=adjusted_rand_index(clustering.labels, outcome.clustering.labels) == 1,
         )
-        for pick, (clustering, reason) in zip(find_shortlist(space, 0).picks, fitted, strict=True)
+        for method, clustering, reason in fitted
     ]
     return Suggestions(space=space.id, rows=encode(rows, "uint32"), choices=choices)
 
@@ -57,9 +55,9 @@ def suggestions(outcome: Outcome, fitted: list[tuple[Clustering, str]]) -> Sugge
 def take_suggestion(session: Session, *, space: str, rank: int) -> None:
     def edit(run: Run) -> Run:
         expect(run.space.id == space)
-        if not 0 <= rank < len(find_shortlist(run.space, 0).picks):
+        if not 0 <= rank < len(fitted := fit_picks(run.space, 0)):
             raise Refusal("There is no such suggestion.")
-        changes = changes_to_take(run, rank)
+        changes = run.state.changes_for(fitted[rank].method)
         with refusing():
             taken = apply_click(run, changes)
         return taken.having(edits=()) if taken.state.edits else taken

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from clusterlab._analysis.choose.sweep import sample_size
 from clusterlab._analysis.core.space import FittedSpace
-from clusterlab._methods.sweep import SweepStage, candidates, describe_sweep
+from clusterlab._methods.sweep import SweepStage
 from clusterlab._widgets.explorer.view import View
 from clusterlab._widgets.runtime.wire import number
 
@@ -39,8 +39,8 @@ def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
         gap=list(map(number, result.gap)),
         stability=list(map(number, result.stability)),
         suggested=result.suggested,
-        candidates=candidates(result),
-        verdict=describe_sweep(result),
+        candidates=result.candidates,
+        verdict=result.advice,
         sampleSize=sample_size(space),
         complete=is_complete,
     )

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clusterlab._methods.sweep import candidates
 from clusterlab._widgets.export.figures.content import Content
 from clusterlab._widgets.export.figures.palette import FADED, NEUTRAL, PALETTE
 
@@ -15,7 +14,7 @@ def draw(figure: Figure, content: Content) -> None:
     measures |= {"Gap": sweep.gap, "Stability": sweep.stability}
     measures = {name: values for name, values in measures.items() if not np.isnan(values).all()} or measures
     bands = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
-    is_candidate = np.isin(sweep.n_clusters, candidates(sweep))
+    is_candidate = np.isin(sweep.n_clusters, sweep.candidates)
     for axes, (name, values) in zip(bands, measures.items(), strict=True):
         shown = axes.axvline(len(content.names), color=PALETTE[0], alpha=FADED, lw=12)
         axes.plot(sweep.n_clusters, values, ".-", color=NEUTRAL)
