@@ -26,7 +26,7 @@ WIDGET_NAMES = {
         cluster_centers_ inertia_ labels_ linkage_matrix_ n_clusters_ notices_ silhouette_samples_ trace_
         make_cluster merge restore split
         suggestions_ method_
-        markers trust unique_rows
+        markers trust unique_rows n_groups group_names move save_report
         predict profile save_figure save_html to_code to_frame to_model undo wait""",
     cl.ConsistencyLab: """distribution loss n_clusters n_paths random_state sizes
         result_ verdict_ save_html wait""",
@@ -37,7 +37,10 @@ METHOD_SIGNATURES = {
     "make_cluster": "(self, rows=None)",
     "merge": "(self, *clusters)",
     "restore": "(self, fingerprint, *, edits=(), clusters=(), names=None, colors=(), profiles=None, "
-    "strokes=(), **by_row)",
+    "groups=(), group_names=None, strokes=(), **by_row)",
+    "markers": "(self, cluster=None, *, against=None)",
+    "move": "(self, cluster, group)",
+    "save_report": "(self, path, *, title=None, examples=False)",
     "split": "(self, cluster, n_clusters='auto')",
     "predict": "(self, new)",
     "to_model": "(self, keep_rows=False)",

@@ -1,6 +1,7 @@
 """See and steer clustering in JupyterLab."""
 
 import importlib as _importlib
+import importlib.util as _util
 import typing as _typing
 
 from clusterlab import datasets
@@ -21,6 +22,7 @@ from clusterlab._methods.trees import cut_tree, linkage
 from clusterlab._model.model import Model
 
 if _typing.TYPE_CHECKING:
+    from clusterlab._estimator import Clusterer as Clusterer
     from clusterlab._widgets.explorer.widget import ClusterExplorer
     from clusterlab._widgets.lab.widget import ConsistencyLab
     from clusterlab._widgets.walkthrough import Walkthrough
@@ -48,21 +50,24 @@ __all__ = [
     "suggest",
     "sweep",
 ]
+if _util.find_spec("sklearn"):  # A star import must work without it.
+    __all__ += ["Clusterer"]
 
 # A program that only computes or predicts need not wait for IPython and the widgets.
-_WIDGETS = {
-    "ClusterExplorer": "explorer.widget",
-    "ConsistencyLab": "lab.widget",
-    "Walkthrough": "walkthrough",
+_LAZY = {
+    "ClusterExplorer": "_widgets.explorer.widget",
+    "Clusterer": "_estimator",
+    "ConsistencyLab": "_widgets.lab.widget",
+    "Walkthrough": "_widgets.walkthrough",
 }
 
 
 def __getattr__(name: str) -> _typing.Any:
-    if name not in _WIDGETS:
+    if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = _importlib.import_module(f"{__name__}._widgets.{_WIDGETS[name]}")
+    module = _importlib.import_module(f"{__name__}.{_LAZY[name]}")
     return globals().setdefault(name, getattr(module, name))
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_WIDGETS})
+    return sorted({*globals(), *__all__})

@@ -137,6 +137,13 @@ export interface Components {
   isChosen: boolean;
 }
 
+export interface Contrast {
+  run: string;
+  cluster: number;
+  against: number;
+  profile: Profile;
+}
+
 /** A menu if it has choices, a checkbox for True or False, and otherwise a field to type in. */
 export interface Control {
   name: string;
@@ -183,6 +190,21 @@ export interface Faithfulness {
 export interface Grid {
   methods: Array<string>;
   rows: Array<SurveyRow>;
+}
+
+export interface GroupOffers {
+  run: string;
+  ofClusters: Array<number>;
+  names: Array<string | null>;
+}
+
+/** ``ofClusters`` and ``colors`` have an entry for each cluster, and ``names`` for each group. */
+export interface Groups {
+  run: string;
+  ofClusters: Array<number>;
+  colors: Array<number>;
+  names: Array<string | null>;
+  isCut: boolean;
 }
 
 /** ``strip`` and ``names`` are columns' labels. One that the table does not have is ignored. */
@@ -400,6 +422,11 @@ export interface Projection {
   nRows: number;
 }
 
+export interface Report {
+  ticket: string;
+  html: string;
+}
+
 /** For each power, the final costs of many runs that seed with it and are not refined. */
 export interface Restarts {
   space: string;
@@ -514,6 +541,7 @@ export interface SettingValues {
   linkage: string | null;
   color_by: string | null;
   tool: string | null;
+  n_groups: number | null;
 }
 
 /** There are no ``colorChoices`` when they are too many to list. With ``example``, the picker shows.
@@ -735,11 +763,14 @@ export interface ClusterExplorerContract {
     _columns: ColumnList;
     _comparison: Compared;
     _components: Components;
+    _contrast: Contrast | null;
     _cut_colors: Array<number>;
     _edits: Edits;
     _embedded: string;
     _faithfulness: Faithfulness;
     _findings: Array<Advice>;
+    _group_offers: GroupOffers | null;
+    _groups: Groups | null;
     _heatmap: HeatmapSnapshot;
     _is_outdone: boolean;
     _leaf_names: LeafNames | null;
@@ -754,6 +785,7 @@ export interface ClusterExplorerContract {
     _profiles: Profiles;
     _projection: Projection;
     _receipts: Record<string, string | null>;
+    _report: Report | null;
     _restarts: Restarts;
     _row_portrait: RowPortrait | null;
     _row_values: RowValues | null;
@@ -852,6 +884,16 @@ export interface ClusterExplorerContract {
       cluster: number;
       name: string;
     };
+    rename_group: {
+      run: string;
+      group: number;
+      name: string;
+    };
+    move_cluster: {
+      run: string;
+      cluster: number;
+      group: number;
+    };
     remedy: {
       text: string;
     };
@@ -891,6 +933,17 @@ export interface ClusterExplorerContract {
     };
     take_offers: {
       run: string;
+    };
+    accept_names: {
+      run: string;
+    };
+    contrast_clusters: {
+      run: string;
+      cluster: number;
+      against: number;
+    };
+    order_report: {
+      ticket: string | null;
     };
     place_centers: {
       run: string;

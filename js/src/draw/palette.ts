@@ -33,6 +33,10 @@ const DIVERGING_ON_DARK = [
 ];
 const N_DIVERGING = 41;
 
+/** Slots from here up are shades of a group's colour, mixed this far with white or, below 0, with black. */
+const FAMILY = 1000;
+const TINTS = [0, 0.3, -0.25, 0.5, -0.42];
+
 export const N_SHADES = 64;
 /** How much of its colour an unselected mark keeps. */
 export const FADED = 0.16;
@@ -46,7 +50,11 @@ export type ColorTable = string[];
 
 export function clusterColor(slot: number | undefined, isDark: boolean): string {
   if (slot === undefined) return neutral(isDark);
-  return (isDark ? ON_DARK : ON_LIGHT)[slot] ?? generated(slot, isDark);
+  if (slot < FAMILY) return (isDark ? ON_DARK : ON_LIGHT)[slot] ?? generated(slot, isDark);
+  const color = clusterColor(Math.floor((slot - FAMILY) / TINTS.length), isDark);
+  const tint = TINTS[(slot - FAMILY) % TINTS.length];
+  const channels = [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+  return blend([channels, channels.map(() => (tint > 0 ? 255 : 0))], Math.abs(tint));
 }
 
 export function clusterColors(slots: number[], isDark: boolean): ColorTable {

@@ -71,13 +71,15 @@ export class BarScene {
     (pen, { height }) => {
       const [measured, sliced, x] = [this.measured.value, this.#sliced.value, this.x.value];
       if (!measured || !sliced) return;
+      const groups = this.explorer.groups.value;
+      const slots = (groups?.run === measured.run ? groups : measured).colors;
       paintBars(
         pen,
         {
           ...sliced,
           zero: x(0),
           endOf: (row) => x(measured.values[row] / measured.steps),
-          colors: clusterColors(measured.colors, this.explorer.page.isDark.value),
+          colors: clusterColors(slots, this.explorer.page.isDark.value),
           selected: this.explorer.selection.mask.value,
         },
         height,

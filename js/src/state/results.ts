@@ -92,6 +92,14 @@ export class Results {
     return trust && trust.run === this.trace.value?.run ? trust : null;
   });
 
+  readonly groups = computed(() => {
+    const groups = this.bridge.watch("_groups").value;
+    return groups && groups.run === this.trace.value?.run ? groups : null;
+  });
+
+  /** Each cluster's place in the palette. In groups, they form families. */
+  readonly slots = computed(() => (this.groups.value ?? this.trace.value)?.colors ?? []);
+
   constructor(
     readonly bridge: Bridge<ClusterExplorerContract>,
     readonly page: Page,
@@ -149,7 +157,7 @@ export class Results {
   }
 
   colorOf(cluster: number): string {
-    return clusterColor(this.trace.value?.colors[cluster], this.page.isDark.value);
+    return clusterColor(this.slots.value[cluster], this.page.isDark.value);
   }
 
   selectCluster(cluster: number, adds = false): void {

@@ -87,8 +87,8 @@ export class ScatterScene {
   );
 
   readonly clusterColors = computed(() => {
-    const { cut, trace, page } = this.explorer;
-    return clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], page.isDark.value);
+    const { cut, slots, page } = this.explorer;
+    return clusterColors(cut.preview.value?.colors ?? slots.value, page.isDark.value);
   });
 
   /** The column that colours the points. Dragging the cut shows clusters regardless. */

@@ -1,13 +1,16 @@
 """From what the user asks of the clusters on screen to a run with one more edit, and what is said of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
+from clusterlab._analysis.core.clustering import renumber
 from clusterlab._analysis.core.edits import Edit
 from clusterlab._analysis.core.limits import check_cluster_limit
 from clusterlab._analysis.core.row_set import RowSet
+from clusterlab._analysis.identity.grouping import Grouping
+from clusterlab._analysis.identity.names import Name, rename
 from clusterlab._analysis.run import Run
 from clusterlab._arrays import row_spans
 from clusterlab._methods.inputs import check_integer
@@ -112,3 +115,45 @@ def _with(run: Run, edit: Edit) -> Run:
 def _are_all_equal(matrix: Any, members: np.ndarray) -> bool:
     spans = row_spans(len(members) - 1, matrix.shape[1])
     return not any((matrix[members[1:][at]] != matrix[members[:-1][at]]).sum() for at in spans)
+
+
+def find_pair(run: Run, cluster: Any, against: Any) -> tuple[int, int]:
+    if (one := find_cluster(run, cluster)) == (other := find_cluster(run, against)):
+        raise ValueError("A cluster cannot be set against itself. Choose two different ones.")
+    return one, other
+
+
+def need_groups(run: Run) -> Grouping:
+    if run.grouping is None:
+        raise ValueError("There are no groups. Set n_groups first.")
+    return run.grouping
+
+
+def name_groups(run: Run, texts: Mapping[int, str]) -> Run:
+    if texts == (run.grouping.naming.texts if run.grouping else {}):
+        return run
+    grouping = need_groups(run)
+    return run.having(group_names=rename(run.state.group_names, texts, grouping.labels, grouping.count))
+
+
+def move(run: Run, cluster: Any, group: Any) -> Run:
+    """Put a cluster in another group, given by number or name. A group that it leaves empty goes."""
+    grouping = need_groups(run)
+    groups, texts = grouping.of_clusters.copy(), grouping.naming.texts
+    named = [number for number, text in texts.items() if text == group]
+    if isinstance(group, str) and len(named) != 1:
+        raise ValueError(
+            f"{'Several groups are' if named else 'No group is'} named {group!r}. Give a number."
+        )
+    if not named and check_integer(group, "A group, unless it is a name,", lowest=0) >= grouping.count:
+        raise ValueError(f"There is no group {group}: they are numbered 0 to {grouping.count - 1}.")
+    groups[find_cluster(run, cluster)] = named[0] if named else group
+    return run if np.array_equal(groups, grouping.of_clusters) else arrange(run, groups.tolist(), texts)
+
+
+def arrange(run: Run, groups: Sequence[int], texts: Mapping[int, str]) -> Run:
+    """Give each cluster one of these groups, and the groups these names."""
+    labels = renumber(np.array(groups, np.int16), run.shown.labels)
+    members = {group: RowSet(labels == group) for group in sorted({*groups})}
+    names = tuple(Name(text, members[group]) for group, text in texts.items() if group in members)
+    return run.having(n_groups=len(members), groups=(*members.values(),), group_names=names)

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from clusterlab._analysis.advice.trust import trust_of
+from clusterlab._analysis.describe.contrast import set_against
 from clusterlab._analysis.describe.groups import Groups
-from clusterlab._analysis.describe.tables import marker_table, profile_table
+from clusterlab._analysis.describe.tables import all_markers, marker_table, profile_table
+from clusterlab._analysis.editing import find_cluster, find_pair
 from clusterlab._analysis.run import Run
 from clusterlab._tables.read import annotated
 
@@ -18,6 +20,10 @@ def to_frame(run: Run) -> Any:
     if names:
         texts = [names.get(cluster, str(cluster)) for cluster in range(run.clustering.count)]
         columns["cluster_name"] = np.array([*texts, None], object)[clusters]  # The last entry serves -1.
+    if grouping := run.grouping:
+        columns["group"] = grouping.labels.astype(clusters.dtype)
+        if grouping.naming.names:
+            columns["group_name"] = np.array([*grouping.texts(), None], object)[grouping.labels]
     columns["silhouette"] = space.for_input_rows(run.silhouettes.values, np.nan)
     columns["runner_up"] = space.for_input_rows(run.silhouettes.runner_up, -1)
     for name, values in run.clustering.row_values.items():
@@ -33,8 +39,16 @@ def profile(run: Run) -> Any:
     return profile_table(run.space, run.clustering, run.silhouettes.values, run.naming.texts)
 
 
-def markers(run: Run) -> Any:
-    return marker_table(run.space, run.clustering, run.naming.texts, trust_of(run).verdicts)
+def markers(run: Run, cluster: Any = None, against: Any = None) -> Any:
+    if against is None:
+        found = dict(enumerate(all_markers(run.space, run.clustering)))
+        found = found if cluster is None else {(at := find_cluster(run, cluster)): found[at]}
+    elif cluster is None:
+        raise TypeError("against needs a cluster to set against it, as in markers(0, against=1).")
+    else:
+        one, other = find_pair(run, cluster, against)
+        found = {one: all_markers(*set_against(run.space, run.clustering, one, other))[0]}
+    return marker_table(run.space, found, run.naming.texts, trust_of(run).verdicts)
 
 
 def trust(run: Run) -> Any:

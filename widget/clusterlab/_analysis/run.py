@@ -12,6 +12,7 @@ from clusterlab._analysis.core.clustering import Clustering
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import expect, key_of, not_ready, stage
+from clusterlab._analysis.identity.grouping import Grouping, group_clusters
 from clusterlab._analysis.identity.names import Name, Naming, place_names, rename
 from clusterlab._analysis.identity.outcome import Coloring, Outcome
 from clusterlab._analysis.plan import Plan, resolve
@@ -139,6 +140,19 @@ class Run:
     def naming(self) -> Naming:
         """The names of the clusters that the user sees."""
         return _place(self.shown.space, self.shown, self.state.names)
+
+    @property
+    def grouping(self) -> Grouping | None:
+        """The groups of the clusters that the user sees, if there are any."""
+        state, shown = self.state, self.shown
+        if state.n_groups is None or not shown.clustering.count:
+            return None
+        return group_clusters(shown.space, shown, state.n_groups, state.groups, state.group_names)
+
+    @property
+    def colors(self) -> list[int]:
+        """Those in which the clusters are drawn."""
+        return self.grouping.colors if self.grouping else self.outcome.colors
 
     @property
     def playhead(self) -> Playhead | None:

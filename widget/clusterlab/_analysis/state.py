@@ -40,7 +40,7 @@ def _option_keys() -> dict[type, dict[str, str]]:
 
 
 _OF_SPACE = defaults_of(Space)
-_OWN = {"method": "auto", "map": "auto", "color_by": None, "tool": None}
+_OWN = {"method": "auto", "map": "auto", "color_by": None, "tool": None, "n_groups": None}
 _KEYS = _option_keys()
 OPTIONS: dict[str, Any] = {}
 for _kind in (*CLUSTERERS.values(), *MAPS.values()):
@@ -75,6 +75,10 @@ class State:
     n_discarded: int = 0
     """How many edits the latest refit discarded."""
     names: tuple[Name, ...] = ()
+    n_groups: int | None = None
+    groups: tuple[RowSet, ...] = ()
+    """The rows of each, once the user has moved a cluster between them."""
+    group_names: tuple[Name, ...] = ()
     selection: RowSet | None = None
     pinned: Labelling | None = None
     compared_with: str | None = None
@@ -132,9 +136,17 @@ class State:
 
     def on(self, data: Data, pinned: Labelling | None = None) -> "State":
         """The same settings on other rows. Names follow those that are the same rows, as in painting."""
-        moved = [(name, data.take_over(name.members.mask, self.space.data, False)) for name in self.names]
-        names = tuple(replace(name, members=RowSet(mask)) for name, mask in moved if mask.any())
-        state = replace(self, space=replace(self.space, data=data), names=names, selection=None)
+
+        def move(rows: RowSet) -> RowSet:
+            return RowSet(data.take_over(rows.mask, self.space.data, False))
+
+        def carry(names: tuple[Name, ...]) -> tuple[Name, ...]:
+            moved = (replace(name, members=move(name.members)) for name in names)
+            return tuple(name for name in moved if name.members.mask.any())
+
+        groups = tuple(rows for rows in map(move, self.groups) if rows.mask.any())
+        state = replace(self, space=replace(self.space, data=data), names=carry(self.names), selection=None)
+        state = replace(state, groups=groups, group_names=carry(self.group_names))
         return replace(state, pinned=pinned, compared_with="pinned" if pinned else None)
 
     def overriding(self, settings: Mapping[str, Any]) -> "State":

@@ -6,7 +6,8 @@ from typing import Any
 
 from clusterlab._files import codec
 from clusterlab._files.disk import Document, Format, Refused
-from clusterlab._files.errors import within
+from clusterlab._files.errors import require, within
+from clusterlab._model.checking.baseline import Baseline
 from clusterlab._model.checksum import seal, unseal
 from clusterlab._model.predictors import SavedPredictor
 from clusterlab._model.recipe_file import SavedRecipe
@@ -22,8 +23,28 @@ class Content:
     names: tuple[str, ...]
     preparation: SavedRecipe
     predictor: SavedPredictor
+    colors: tuple[int, ...] = ()
+    """Each cluster's position in the palette."""
+    groups: tuple[int, ...] = ()
+    """Each cluster's, if there are any."""
+    group_names: tuple[str, ...] = ()
+    baseline: Baseline | None = None
+
+    @property
+    def column_labels(self) -> list[str]:
+        return self.preparation.labels or [f"Column {at}" for at in self.preparation.positions.tolist()]
 
     def check(self) -> None:
+        count = len(self.names)
+        is_valid = len({*self.colors}) == len(self.colors) in (0, count) and all(
+            0 <= c <= 255 for c in self.colors
+        )
+        require(is_valid, "give each cluster another number from 0 to 255", "colors")
+        is_valid = len(self.groups) in (0, count) and {*self.groups} == {*range(len(self.group_names))}
+        require(is_valid, "give each cluster one of the named groups", "groups")
+        if self.baseline:
+            with within("baseline"):
+                self.baseline.check(count, len(self.preparation.positions))
         with within("predictor"):
             self.predictor.check(len(self.names), self.preparation.width)
 

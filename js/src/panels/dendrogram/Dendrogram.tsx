@@ -8,6 +8,7 @@ import { followDrag, onKeys, panning, pointOf, zoomOnWheel } from "../../draw/ge
 import { Clipped, Plot } from "../../draw/Plot";
 import type { PanelProps } from "../../state/explorer";
 import { CutHandle } from "./CutHandle";
+import { GroupHandle } from "./GroupHandle";
 import { LeafNames, namedLeaves, roomForNames } from "./LeafNames";
 import { TreeScene } from "./scene";
 
@@ -65,6 +66,7 @@ export function Dendrogram({ explorer }: PanelProps) {
             <PointedBranch scene={scene} />
           </Clipped>
           {hasCut && !explorer.forest.value && <CutHandle scene={scene} />}
+          {hasCut && !explorer.forest.value && <GroupHandle scene={scene} />}
         </>
       )}
     </Plot>

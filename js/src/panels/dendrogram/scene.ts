@@ -82,13 +82,13 @@ export class TreeScene {
 
   /** While the merges play, their forest takes the place of the clusters and the selection. */
   #styleOf(labels: Uint8Array) {
-    const { cut, trace, page } = this.explorer;
+    const { cut, slots, page } = this.explorer;
     const [forest, isDark] = [this.explorer.forest.value, page.isDark.value];
     if (forest?.labels.length === labels.length)
       return { labels: forest.labels, colors: forestColors(isDark), selected: forest.isFormed };
     return {
       labels,
-      colors: clusterColors((cut.preview.value ?? trace.value)?.colors ?? [], isDark),
+      colors: clusterColors(cut.preview.value?.colors ?? slots.value, isDark),
       selected: this.#selectedShares.value,
     };
   }

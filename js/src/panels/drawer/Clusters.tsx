@@ -6,7 +6,9 @@ import { Button } from "../../controls/Button";
 import { TextField } from "../../controls/fields";
 import { Swatch } from "../../controls/Swatch";
 import type { PanelProps } from "../../state/explorer";
+import { Contrast } from "./Contrast";
 import { Editing } from "./Editing";
+import { AcceptNames, Fold, GroupChoice, GroupCount } from "./Groups";
 import { Pins } from "./Pins";
 import { ProfileView, summarise } from "./ProfileView";
 import { Verdict } from "./Verdict";
@@ -22,7 +24,7 @@ interface Deck {
 
 export function Clusters({ explorer }: PanelProps) {
   const { bridge, cut } = explorer;
-  const search = useSignal("");
+  const [search, isContrasting] = [useSignal(""), useSignal(false)];
   // The cards come after the plots. Until then the earlier ones stay, so that the page does not jump.
   const latest = useRef<Deck | null>(null);
   const [profiles, names] = [bridge.watch("_profiles").value, explorer.names.value];
@@ -43,6 +45,28 @@ export function Clusters({ explorer }: PanelProps) {
     wordsOn(clusters[at], deck.names.names[at]).includes(wanted),
   );
   const nOffers = clusters.filter((_, at) => offerOf(deck, at)).length;
+  const groups = explorer.groups.value?.run === deck.profiles.run ? explorer.groups.value : null;
+  const canChange = explorer.shows("drawer") && !offline;
+  const card = (cluster: number) => (
+    <Card key={cluster} explorer={explorer} deck={deck} cluster={cluster} isStale={isStale} />
+  );
+  const fold = (group: number) => {
+    const own = found.filter((cluster) => groups?.ofClusters[cluster] === group);
+    const props = {
+      explorer,
+      group,
+      profiles: deck.profiles,
+      opensAtFirst: clusters.length <= FEW_CARDS || Boolean(wanted),
+    };
+    return (
+      groups &&
+      own.length > 0 && (
+        <Fold key={group} groups={groups} {...props}>
+          {own.map(card)}
+        </Fold>
+      )
+    );
+  };
   return (
     <>
       <div class="cl-cards-head">
@@ -69,7 +93,20 @@ export function Clusters({ explorer }: PanelProps) {
             onClick={() => bridge.request("take_offers", { run: deck.names.run })}
           />
         )}
+        {canChange && <GroupCount explorer={explorer} nClusters={clusters.length} />}
         <Editing explorer={explorer} />
+        {canChange && clusters.length > 2 && (
+          <Button
+            label="Contrast"
+            hint="See what tells one cluster from another"
+            class="cl-quiet cl-opens"
+            expanded={isContrasting.value}
+            onClick={() => {
+              isContrasting.value = !isContrasting.value;
+            }}
+          />
+        )}
+        {canChange && <AcceptNames explorer={explorer} profiles={deck.profiles} />}
         {isStale && (
           <span class={offline ? "cl-alert" : "cl-note"}>
             {isRecut
@@ -83,14 +120,20 @@ export function Clusters({ explorer }: PanelProps) {
         {!isStale && isSampled && <span class="cl-note">Ranked on a sample. Figures count every row.</span>}
       </div>
       {!found.length && <p class="cl-note">No card mentions that.</p>}
+      {isContrasting.value && canChange && !isStale && clusters.length > 2 && (
+        <Contrast
+          key={deck.profiles.run}
+          explorer={explorer}
+          run={deck.profiles.run}
+          count={clusters.length}
+        />
+      )}
       <div
-        class="cl-cards"
+        class={groups ? "cl-folds" : "cl-cards"}
         data-many={clusters.length > FEW_CARDS || undefined}
         data-outdated={isStale || undefined}
       >
-        {found.map((cluster) => (
-          <Card key={cluster} explorer={explorer} deck={deck} cluster={cluster} isStale={isStale} />
-        ))}
+        {groups ? [...groups.names.keys()].map(fold) : found.map(card)}
       </div>
     </>
   );
@@ -157,6 +200,7 @@ function Card({
         />
       )}
       <p>{summarise(profile)}</p>
+      {!isStale && <GroupChoice explorer={explorer} cluster={cluster} />}
       <Verdict explorer={explorer} run={profiles.run} cluster={cluster} />
       {flag && (
         <p class="cl-alert">

@@ -17,10 +17,12 @@ interface ProfileProps {
   color: string;
   /** The figures that every card shows, in place of the same columns' markers. */
   pinned?: Marker[];
+  /** The heading of the figures that these are set against. */
+  rest?: string;
 }
 
 /** What sets a group of rows apart from the rest: a cluster, or the selection. */
-export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
+export function ProfileView({ profile, color, pinned = [], rest = "Rest" }: ProfileProps) {
   const { rule, keywords, typical, portrait } = profile;
   const quoted = typical.filter(({ text }) => text);
   return (
@@ -48,7 +50,7 @@ export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
           </span>
         </p>
       )}
-      <Markers profile={profile} color={color} pinned={pinned} />
+      <Markers profile={profile} color={color} pinned={pinned} rest={rest} />
       {!quoted.length && portrait?.kind !== "image" && (
         <p class="cl-note">Typical: {typical.map(({ name }) => name).join(", ")}</p>
       )}
@@ -56,7 +58,7 @@ export function ProfileView({ profile, color, pinned = [] }: ProfileProps) {
   );
 }
 
-function Markers({ profile, color, pinned }: Required<ProfileProps>) {
+function Markers({ profile, color, pinned, rest }: Required<ProfileProps>) {
   const isExpanded = useSignal(false);
   const others = profile.distinctions.filter(({ column }) => !pinned.some((pin) => pin.column === column));
   const shown = isExpanded.value ? others : others.slice(0, MARKERS_AT_FIRST);
@@ -73,7 +75,7 @@ function Markers({ profile, color, pinned }: Required<ProfileProps>) {
             <th>Column</th>
             <td />
             <th class="cl-number">Here</th>
-            <th class="cl-number">Rest</th>
+            <th class="cl-number">{rest}</th>
           </tr>
         </thead>
         <tbody class="cl-pinned">{pinned.map((marker) => markerRow(marker, null))}</tbody>

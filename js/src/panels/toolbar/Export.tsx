@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { Button } from "../../controls/Button";
 import { downloadFigure } from "../../draw/figure";
 import type { PanelProps } from "../../state/explorer";
+import { ReportButton } from "./ReportButton";
 
 export function Export({ explorer }: PanelProps) {
   const { page, bridge } = explorer;
@@ -19,6 +20,7 @@ export function Export({ explorer }: PanelProps) {
   return (
     <>
       <div class="cl-row">
+        <ReportButton explorer={explorer} />
         {page.figures.value.map(({ name, label, figure }) => (
           <fieldset key={name} class="cl-field" aria-label={`Save ${label}`}>
             {label}

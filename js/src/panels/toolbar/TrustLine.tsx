@@ -14,7 +14,8 @@ export function TrustLine({ explorer }: PanelProps) {
   // A cut that Python has yet to match is not the one that was judged.
   if (!trust || (cut.pending.value !== null && !cut.isMatched.value)) return <p class="cl-trust" />;
   const { run, summary, parts } = trust;
-  const names = parts.map((cluster) => explorer.names.value?.names[cluster] ?? `${cluster}`);
+  const texts = parts.map((cluster) => explorer.names.value?.names[cluster]);
+  const names = texts.map((text, at) => (text ? `“${text}”` : `${parts[at]}`));
   const which =
     parts.length > MOST_NAMED
       ? `${parts.length} of them`

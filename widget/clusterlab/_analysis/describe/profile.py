@@ -71,9 +71,17 @@ class Profile:
 @stage("Describing the clusters")
 def profile_clusters(space: FittedSpace, clustering: Clustering, silhouettes: Silhouettes) -> list[Profile]:
     """One profile for each cluster from 0 up. Noise has none, but counts among the rest."""
+    return _offering(space, clustering, silhouettes.values)
+
+
+def offered_names(space: FittedSpace, clustering: Clustering) -> list[str | None]:
+    return [profile.offer for profile in _offering(space, clustering, None)]
+
+
+def _offering(space: FittedSpace, clustering: Clustering, silhouettes: np.ndarray | None) -> list[Profile]:
     groups = Groups(space.coordinates, clustering.labels, clustering.count)
     ranking = rank_columns(space, clustering)
-    profiles = _profiles(space, groups, ranking, silhouettes.values)
+    profiles = _profiles(space, groups, ranking, silhouettes)
     describers = {each.label: each for each in ranking.describers}
     words = [next((each.words for each in profile.keywords), ()) for profile in profiles]
     parts = [

@@ -20,10 +20,10 @@ MOST_TERMS, MOST_LEVELS = 10, 12
 
 
 def marker_table(
-    space: FittedSpace, clustering: Clustering, names: Mapping[int, str], verdicts: Sequence[str]
+    space: FittedSpace, markers: Mapping[int, list[Marker]], names: Mapping[int, str], verdicts: Sequence[str]
 ) -> Any:
     """A row for each marker of each cluster, strongest first."""
-    rows = [(cluster, each) for cluster, own in enumerate(_all_markers(space, clustering)) for each in own]
+    rows = [(cluster, each) for cluster, own in markers.items() for each in own]
 
     def of_markers(field: str, dtype: type) -> np.ndarray:
         return np.array([getattr(marker, field) for _, marker in rows], dtype)
@@ -93,7 +93,7 @@ def _top_terms(groups: Groups, group: int) -> str:
 
 
 @stage("Describing the clusters")
-def _all_markers(space: FittedSpace, clustering: Clustering) -> list[list[Marker]]:
+def all_markers(space: FittedSpace, clustering: Clustering) -> list[list[Marker]]:
     groups = Groups(space.coordinates, clustering.labels, clustering.count)
     markers = ranked_markers(space, groups, rank_columns(space, clustering))
     for text in find_texts(space):

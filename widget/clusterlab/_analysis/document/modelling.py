@@ -1,6 +1,7 @@
 """From a run to the model that labels new rows."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from clusterlab._analysis.core.stages import stage
 from clusterlab._analysis.run import Run
 from clusterlab._methods.distances import DISTANCES, EUCLIDEAN, Distance
 from clusterlab._methods.kmeans import nearest_centers
+from clusterlab._model.checking.baseline import Baseline, measure_baseline
 from clusterlab._model.file import Content
 from clusterlab._model.forks import Follow, follow_edits
 from clusterlab._model.model import Model
@@ -32,7 +34,21 @@ def to_model(run: Run, keep_rows: bool) -> Model:
     space, clustering, texts = run.space, run.clustering, run.naming.texts
     names = tuple(texts.get(cluster, str(cluster)) for cluster in range(clustering.count))
     about, recipe, predictor = _build(space, clustering, keep_rows)
-    return Model(Content(about, run.outcome.title, names, recipe, predictor))
+    groups = (*run.grouping.of_clusters.tolist(),) if run.grouping else ()
+    content = Content(about, run.outcome.title, names, recipe, predictor, (*run.outcome.colors,), groups)
+    group_names = (*run.grouping.texts(),) if run.grouping else ()
+    return Model(replace(content, group_names=group_names, baseline=_baseline(space, clustering, keep_rows)))
+
+
+@stage("Building the model")
+def _baseline(space: FittedSpace, clustering: Clustering, keep_rows: bool) -> Baseline | None:
+    if space.measured.given is not None or space.n_rows < 2 * FEWEST_ROWS:
+        return None
+    # Sample rows lie at no distance from themselves, so it is the summaries that say how far is far.
+    _, recipe, predictor = _build(space, clustering, keep_rows)
+    spread = _build(space, clustering, False)[2] if predictor.n_sample_rows else predictor
+    sample = space.matrix[sample_rows(space.n_rows, _TRIED_ROWS)]
+    return measure_baseline(space.data.source, space.prepared.rows, recipe, spread, sample, clustering.count)
 
 
 @stage("Building the model")

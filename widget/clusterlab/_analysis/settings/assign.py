@@ -99,14 +99,14 @@ def split_columns(data: Any, columns: Any) -> tuple[list[str] | None, Any]:
     return None, columns
 
 
-def read_names(names: Any, n_clusters: int) -> dict[int, str]:
+def read_names(names: Any, n_clusters: int, noun: str = "cluster") -> dict[int, str]:
     if not isinstance(names, Mapping):
         raise TypeError(f"names must be a dict such as {{0: 'Gentoo'}}, not {type(names).__name__}.")
     for cluster, name in names.items():
         if check_integer(cluster, "A key of names", lowest=0) >= n_clusters:
-            raise ValueError(f"There is no cluster {cluster}: they are numbered 0 to {n_clusters - 1}.")
+            raise ValueError(f"There is no {noun} {cluster}: they are numbered 0 to {n_clusters - 1}.")
         if not isinstance(name, str):
-            raise TypeError(f"The name of cluster {cluster} must be text, not {name!r}.")
+            raise TypeError(f"The name of {noun} {cluster} must be text, not {name!r}.")
     return {int(cluster): str(name) for cluster, name in sorted(names.items()) if name.strip()}
 
 

@@ -31,6 +31,7 @@ def write_traits(run: Run, earlier: Run | None) -> dict[str, Any]:
     if run.committed and run.committed.space.data is run.space.data:
         traits |= {
             "names": Names(run.naming.texts),
+            "group_names": Names(run.grouping.naming.texts if run.grouping else {}),
             "step": run.playhead.step if run.playhead else run.shown.n_steps - 1,
         }
     return traits

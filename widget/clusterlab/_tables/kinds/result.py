@@ -14,6 +14,7 @@ from clusterlab._tables.kinds.survey import (
 
 # With the suffix that is given to a name that is taken.
 RESULT_NAME = re.compile(r"(cluster|cluster_name|silhouette|runner_up|pc1|pc2|selected)(?:_([1-9]\d?))?")
+GROUP_NAME = re.compile(r"(group|group_name)(?:_[1-9]\d?)?")
 METHOD_RESULT_NAME = re.compile(r"(probability)(?:_[1-9]\d?)?")
 
 
@@ -38,6 +39,10 @@ def find_results(labels: list[str], columns: list[Values]) -> dict[int, str]:
         is_in_order = results.get(start - 1) == "silhouette" and results.get(end + 1) == "pc2"
         if is_in_order and (stem, following) == ("runner_up", "pc1"):
             results |= {position: labels[position] for position in range(start + 1, end)}
+        # Users have groups of their own, but not between these two.
+        if stem in ("cluster", "cluster_name") and following == "silhouette":
+            matches = {position: GROUP_NAME.fullmatch(labels[position]) for position in range(start + 1, end)}
+            results |= {position: match[1] for position, match in matches.items() if match}
     # Only some methods add these, so the name alone may be the user's. Ours stand among the other results.
     for position, label in enumerate(labels):
         is_among_results = results.get(position - 1) not in (None, "selected")

@@ -77,8 +77,8 @@ class Recipe(NamedTuple):
         return f"column{'s' if len(self.positions) > 1 else ''} {places} of {self.table_width:,}"
 
     def transform(self, new: Any) -> tuple[Any, np.ndarray, int]:
-        whole = read_source(self._as_rows(new))
-        source, positions = self._match(whole.main)
+        whole = self.snapshot(new)
+        source, positions = self.read(whole)
         needed = np.delete(positions, list(self.encoding.categories))
         rows, _ = choose_rows(source, needed if self.fills is None else needed[:0])
         matrix = self.encoding.gather(source, positions, rows, self.fills)
@@ -86,6 +86,12 @@ class Recipe(NamedTuple):
             matrix = canonical(sparse.csr_array(matrix)) if self.is_sparse else matrix.toarray()
         matrix, kept = self.finish(matrix, self.batch.read(whole, rows) if self.batch else None)
         return matrix, rows[kept], source.n_rows
+
+    def snapshot(self, new: Any) -> Source:
+        return read_source(self._as_rows(new))
+
+    def read(self, new: Any) -> tuple[Source, np.ndarray]:
+        return self._match(self.snapshot(new).main)
 
     def finish(self, matrix: Any, batches: np.ndarray | None) -> tuple[Any, np.ndarray]:
         """From features in the user's units, which are written over, to the space and the rows kept in it."""
@@ -103,7 +109,7 @@ class Recipe(NamedTuple):
         label_rows = partial(self.label_rows, function)
         if not dask_input.is_dask(new):
             return label_rows(new)
-        self._match(read_source(self._as_rows(dask_input.outline(new))))
+        self.read(dask_input.outline(new))
         return dask_input.map_blocks(new, label_rows)
 
     def label_rows(self, function: Callable[[Any], np.ndarray], new: Any) -> np.ndarray:

@@ -51,6 +51,14 @@ def map_blocks(data: Any, label_rows: Callable[[Any], np.ndarray]) -> Any:
     return dask.array.concatenate([dask.array.from_delayed(part, (np.nan,), np.int64) for part in labels])
 
 
+def map_lazily(data: Any, function: Callable[[Any], Any]) -> list[Any]:
+    """A delayed result for each block of whole rows."""
+    import dask
+
+    data = _by_whole_rows(data)
+    return [*map(dask.delayed(function), data.to_delayed().ravel() if _is_array(data) else data.to_delayed())]
+
+
 def outline(data: Any) -> Any:
     """One row of gaps with the collection's columns, to check them without computing anything."""
     if _is_array(data):

@@ -42,6 +42,18 @@ class Calls:
         self._wait(needs_success=False)
         self._assign(lambda run: run.renaming(read_names(names, run.shown.clustering.count)))
 
+    def name_groups(self, names: Any) -> None:
+        def name(run: Run) -> Run:
+            count = editing.need_groups(run).count if names else 0
+            return editing.name_groups(run, read_names(names, count, "group"))
+
+        self._wait(needs_success=False)
+        self._assign(name)
+
+    def move(self, cluster: Any, group: Any) -> None:
+        self._wait()
+        self.session.change(lambda run: editing.move(run, cluster, group), raises=True)
+
     def move_playhead(self, step: Any) -> None:
         self._wait(needs_success=False)
         self._assign(
@@ -88,7 +100,11 @@ class Calls:
         return self.session.read(lambda run: run, needs_success=needs_success)
 
 
+def check_tool(tool: Any) -> None:
+    if tool is not None:
+        check_choice(tool, "tool, unless it is None,", TOOLS)
+
+
 def read_settings(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:
-    if traits.get("tool") is not None:
-        check_choice(traits["tool"], "tool, unless it is None,", TOOLS)
+    check_tool(traits.get("tool"))
     return read_traits(state, traits)

@@ -11,7 +11,7 @@ from clusterlab._widgets.explorer.toolbar import list_controls
 from clusterlab._widgets.explorer.tools import TOOLS
 from clusterlab._widgets.runtime.requests import Refusal, refusing
 
-_SET_DIRECTLY = ("n_clusters", "method", "map", "color_by", "axes", "tool")
+_SET_DIRECTLY = ("n_clusters", "method", "map", "color_by", "axes", "tool", "n_groups")
 """The settings that the browser has its own controls for, beside those that are described to it."""
 
 

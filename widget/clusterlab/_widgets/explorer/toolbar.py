@@ -29,6 +29,7 @@ class SettingValues(TypedDict):
     linkage: str | None
     color_by: str | None
     tool: str | None
+    n_groups: int | None
 
 
 class MethodInfo(TypedDict):
@@ -77,6 +78,7 @@ def describe_settings(run: Run, can_undo: bool) -> Settings:
             linkage=run.plan.tree_method(shown).shown_linkage,
             color_by=None if state.color_by is None else source.column(state.color_by).label,
             tool=state.tool,
+            n_groups=state.n_groups,
         ),
         controls=list_controls(run),
         methods=[

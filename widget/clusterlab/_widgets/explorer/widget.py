@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar, get_type_hints
 
 import numpy as np
@@ -17,11 +18,7 @@ from clusterlab._analysis.advice.advise import advise
 from clusterlab._analysis.advice.notices import collect_notices
 from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
 from clusterlab._analysis.advice.trust import trust_of
-from clusterlab._analysis.core.data import read_data
-from clusterlab._analysis.core.extras import with_extras
-from clusterlab._analysis.core.measured import unfold
 from clusterlab._analysis.core.row_set import RowSet
-from clusterlab._analysis.core.space import Space
 from clusterlab._analysis.core.stages import NotReady, if_ready
 from clusterlab._analysis.document.code.recall import Memory, check_edits
 from clusterlab._analysis.document.code.writing import find_extras, find_variable, write_code
@@ -30,21 +27,16 @@ from clusterlab._analysis.run import Run
 from clusterlab._analysis.settings.assign import (
     as_assigned,
     leaves_given_labels,
-    read_setting,
-    split_columns,
-    start_run,
-    without_defaults,
 )
 from clusterlab._analysis.settings.linkable import Names
+from clusterlab._analysis.settings.opening import open_table
 from clusterlab._analysis.settings.traits import TRAITS, write_traits
-from clusterlab._analysis.state import State
-from clusterlab._methods.distances import find_distance
 from clusterlab._methods.loss import Loss
 from clusterlab._methods.trace import Trace
 from clusterlab._model.model import Model
 from clusterlab._tables.read.alignment import read_mask
 from clusterlab._widgets.explorer import tools
-from clusterlab._widgets.explorer.calls import Calls, read_settings
+from clusterlab._widgets.explorer.calls import Calls, check_tool
 from clusterlab._widgets.explorer.embedded import describe_embedded
 from clusterlab._widgets.explorer.prefetch import fit_neighboring_counts
 from clusterlab._widgets.explorer.requests import REQUESTS
@@ -160,6 +152,8 @@ class ClusterExplorer(LiveWidget):
         A table with the same rows that only describes them, such as texts beside a sparse matrix.
     images
         Pictures that only show the rows: an array, a list of pictures or paths, or a column's name.
+    model
+        Show the rows under a saved model's clusters, names, colours and groups, with what its ``check`` says.
     session
         A JSON file that keeps every choice, name and colour as it is made, and restores them the next time.
         Cells that run again change nothing, and an argument or a call that has been edited wins.
@@ -172,11 +166,15 @@ class ClusterExplorer(LiveWidget):
         Sorted row positions in the input. Assign positions, a mask or a pandas Index.
     names
         The clusters' names by number. They follow their members when the clustering changes.
+    n_groups
+        The number of *groups*, a coarser level in which the clusters nest; or None.
+    group_names
+        As ``names``, for the groups.
     step
         The playhead's position in ``trace_``.
     """
 
-    vars().update({name: Setting() for name in (*TRAITS, "selection", "names", "step")})
+    vars().update({name: Setting() for name in (*TRAITS, "selection", "names", "group_names", "step")})
     vars().update(
         {
             view.name: SnapshotTrait(get_type_hints(view.build, include_extras=True)["return"])
@@ -184,7 +182,7 @@ class ClusterExplorer(LiveWidget):
         }
     )
 
-    _never_held: ClassVar[set[str]] = {"selection", "names", "step"}
+    _never_held: ClassVar[set[str]] = {"selection", "names", "group_names", "step"}
 
     _app = Unicode("explorer", read_only=True).tag(sync=True)
     _settings = SnapshotTrait(Settings)
@@ -235,23 +233,21 @@ class ClusterExplorer(LiveWidget):
         curves: bool | None = None,
         describe: Any = None,
         images: Any = None,
+        model: Model | None = None,
         session: str | PathLike[str] | None = None,
         background: bool = True,
     ) -> None:
         variable = find_variable(data, sys._getframe(1).f_globals)
         extras = find_extras({"describe": describe, "images": images}, sys._getframe(1).f_globals)
-        data = unfold(data, find_distance(metric))
-        column_names, columns = split_columns(data, columns)
         given = {name: value for name, value in locals().items() if name in TRAITS}
-        rows = with_extras(
-            replace(read_data(data, column_names), variable=variable, extras=extras), describe, images
+        check_tool(tool)
+        start = open_table(
+            data, given, describe=describe, images=images, model=model, variable=variable, extras=extras
         )
-        state, sites = State(Space(rows)).on(rows, rows.truth), Sites(sys._getframe(1))
-        state = state.changed({"coordinates": read_setting("coordinates", rows.source.own_map, rows.source)})
-        start = start_run(state, read_settings(state, without_defaults(given)))
+        sites = Sites(sys._getframe(1))
         self._keeper = None if session is None else Keeper(session, start, sites.here())
         run = self._keeper.reopened.run if self._keeper else start
-        values = write_traits(run, None) | {"names": Names(), "step": 0}
+        values = write_traits(run, None) | {"names": Names(), "group_names": Names(), "step": 0}
         self._has_been_seen, panels = not background or run is not start, scene_panels.get()
         self._opened: dict[str, Collection[str]] = {"": OPEN_AT_FIRST if panels is None else panels}
         self._opened[_UNTIL_A_VIEW_REPORTS] = ["clusters"] if "drawer" in self._opened[""] else []
@@ -321,8 +317,8 @@ class ClusterExplorer(LiveWidget):
         """The table, with its index, order and dtypes, plus the results.
 
         Adds ``cluster``, ``silhouette``, ``runner_up``, ``pc1``, ``pc2`` and ``selected``, and
-        ``cluster_name`` once a cluster has a name, and ``probability`` if the method gives one. One that
-        the table already has gets a suffix.
+        ``cluster_name`` once a cluster has a name, ``group`` and ``group_name`` likewise, and
+        ``probability`` if the method gives one. One that the table already has gets a suffix.
         """
         return self._result(output.to_frame)
 
@@ -340,14 +336,16 @@ class ClusterExplorer(LiveWidget):
         """
         return self._result(output.profile)
 
-    def markers(self) -> Any:
+    def markers(self, cluster: int | str | None = None, *, against: int | str | None = None) -> Any:
         """A table of the columns that tell each cluster from the rest, clustered or not, strongest first.
 
         ``value`` and ``rest`` are a mean, a median or the rate of a ``level``, as ``measure`` says.
         ``strength`` runs from -1 to 1, and ``difference`` puts the figures in words. Unless the cluster's
         ``verdict`` from ``trust`` is ``"distinct"``, its differences come partly from where it was cut.
+        Give a cluster, by number or name, for its markers alone. With ``against``, that other cluster stands
+        for the rest.
         """
-        return self._result(output.markers)
+        return self._result(lambda run: output.markers(run, cluster, against))
 
     def trust(self) -> Any:
         """A table with a row per cluster: its ``stability``, its ``separation`` and a ``verdict``.
@@ -390,6 +388,8 @@ class ClusterExplorer(LiveWidget):
         names: Any = None,
         colors: Any = (),
         profiles: Any = None,
+        groups: Any = (),
+        group_names: Any = None,
         strokes: Any = (),
         **by_row: Any,
     ) -> None:
@@ -402,8 +402,21 @@ class ClusterExplorer(LiveWidget):
             raise TypeError(f"restore takes no {min(unknown)!r}.")
         check_edits(edits)
         self._begin_call()
-        memory = Memory(fingerprint, by_row, edits, names or {}, colors, profiles or {}, strokes, clusters)
-        self._calls.restore(memory)
+        memory = Memory(
+            fingerprint, by_row, edits, names or {}, colors, profiles or {}, groups, group_names or {}
+        )
+        self._calls.restore(replace(memory, strokes=strokes, clusters=clusters))
+
+    def save_report(
+        self, path: str | PathLike[str], *, title: str | None = None, examples: bool = False
+    ) -> None:
+        """Write one HTML file with no script: the segments, the map, the heatmap, the method and the code.
+
+        It names, quotes or gives the values of no single row, unless you ask for ``examples``.
+        """
+        from clusterlab._widgets.export.report import write_report  # It imports Matplotlib, which is slow.
+
+        Path(path).write_text(self._result(lambda run: write_report(run, title, examples)), encoding="utf-8")
 
     def save_figure(self, path: str | PathLike[str], panel: str = "scatter") -> None:
         """Save the ``"scatter"``, ``"silhouette"``, ``"dendrogram"``, ``"sweep"`` or ``"heatmap"`` plot.
@@ -412,8 +425,8 @@ class ClusterExplorer(LiveWidget):
         """
         from clusterlab._widgets.export import figures  # Matplotlib takes half a second to import.
 
-        figures.check_request(path, panel)
-        if lacking := self._result(lambda run: figures.save(path, panel, run)):
+        suffix = figures.check_request(path, panel)
+        if lacking := self._result(lambda run: figures.save(path, panel, figures.content_of(run), suffix)):
             warnings.warn(
                 f"No installed font has {lacking[:10]!r}, so the figure shows boxes there. "
                 "Install one that does, such as Noto Sans CJK, or save as .svg.",
@@ -439,6 +452,11 @@ class ClusterExplorer(LiveWidget):
         """Make a new, last cluster of some rows: positions, a mask, an Index, or by default the selection."""
         self._begin_call()
         self._calls.edit("make_cluster", None if rows is None else self._read_rows(rows, "rows"))
+
+    def move(self, cluster: int | str, group: int | str) -> None:
+        """Put a cluster in another group. Each is given by number or name."""
+        self._begin_call()
+        self._calls.move(cluster, group)
 
     def undo(self) -> None:
         """Take back the last choice, whether it was clicked or assigned. With none left, do nothing."""
@@ -491,7 +509,9 @@ class ClusterExplorer(LiveWidget):
     def _read(self, name: str) -> Any:
         if self.comm is not None and (past := self._calls.past()):
             return write_traits(past, None)[name]
-        if name in ("names", "step") and self.comm is not None:  # They describe the current result.
+        if (
+            name in ("names", "group_names", "step") and self.comm is not None
+        ):  # They describe the current result.
             self._result(lambda _: None, needs_success=False)
         return super()._read(name)
 
@@ -503,6 +523,8 @@ class ClusterExplorer(LiveWidget):
         elif "names" in changes:
             self._begin_call()
             self._calls.name(changes["names"])
+        elif "group_names" in changes:
+            self._calls.name_groups(changes["group_names"])
         elif "step" in changes:
             self._calls.move_playhead(changes["step"])
         else:

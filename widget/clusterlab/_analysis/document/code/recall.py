@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,30 +51,37 @@ class Memory:
     names: Mapping[int, str] = field(default_factory=dict)
     colors: Sequence[int] = ()
     profiles: Mapping[int, Profile] = field(default_factory=dict)
+    groups: Sequence[int] = ()
+    """Each cluster's."""
+    group_names: Mapping[int, str] = field(default_factory=dict)
     strokes: Sequence[Sequence[Any]] = ()
     clusters: Sequence[version2.Remembered] = ()
 
 
-def remember(run: Run, by_row: Mapping[str, np.ndarray]) -> Memory:
+def remember(run: Run, by_row: Mapping[str, np.ndarray], lists_ids: bool) -> Memory:
+    write = partial(_write_rows, run.space, most_listed=_MOST_LISTED_IDS if lists_ids else 0)
     space, names, colors = run.space, run.naming.texts, run.outcome.colors
     edits: list[tuple[Any, ...]] = []
     for edit in run.state.edits:
         if edit.clusters:
             edits.append((edit.kind, *edit.clusters, *[edit.n_clusters] * (edit.kind == "split")))
         else:
-            edits.append(
-                (edit.kind, _write_rows(space, edit.rows.mask if edit.labels is None else edit.labels))
-            )
-    profiles = profiles_of(space, run.clustering) if names or edits else {}
+            edits.append((edit.kind, write(edit.rows.mask if edit.labels is None else edit.labels)))
+    grouping = run.grouping
+    is_arranged = grouping and (grouping.naming.names or len(run.state.groups) == run.state.n_groups)
+    groups = grouping.of_clusters.tolist() if grouping and is_arranged else []
+    profiles = profiles_of(space, run.clustering) if names or edits or groups else {}
     is_seeded = hasattr(run.plan.clusterer, "random_state") or any(edit[0] == "split" for edit in edits)
-    sketch = _sketch(space, run.clustering) if is_seeded and (names or edits) else None
+    sketch = _sketch(space, run.clustering) if is_seeded and (names or edits or groups) else None
     return Memory(
         _fingerprint(run) + (f"-{_describe_fit(run)}-{sketch}" if sketch else ""),
-        {name: _write_rows(space, values) for name, values in by_row.items()},
+        {name: write(values) for name, values in by_row.items()},
         edits,
         names,
         [] if colors == [*range(len(colors))] else colors,
-        {cluster: profile for cluster, profile in profiles.items() if edits or cluster in names},
+        {cluster: profile for cluster, profile in profiles.items() if edits or groups or cluster in names},
+        groups,
+        grouping.naming.texts if grouping else {},
     )
 
 
@@ -102,6 +110,11 @@ def recall(run: Run, memory: Memory) -> Run:
     run = _with_names_and_colors(edited or settle(run), memory, earlier)
     if unnamed := [name for name in memory.names.values() if name not in run.naming.texts.values()]:
         lost.append(f"no cluster is named {quoted_listing(unnamed)}")
+    if memory.groups and earlier.min(initial=0) >= 0 and earlier.max(initial=0) < len(memory.groups):
+        groups = [check_integer(memory.groups[was], "A group", lowest=0) for was in earlier]
+        run = editing.arrange(run, groups, read_names(memory.group_names, MAX_CLUSTERS, "group"))
+    elif memory.groups:
+        lost.append("its groups were not arranged or named")
     return _remarking(run, lost)
 
 
@@ -213,10 +226,10 @@ def _order(space: FittedSpace) -> np.ndarray:
     return secret_order(marks_of(space), mark_ids(ids) if ids and is_named else None)
 
 
-def _write_rows(space: FittedSpace, values: np.ndarray) -> Any:
+def _write_rows(space: FittedSpace, values: np.ndarray, most_listed: int) -> Any:
     """A mask, or a label for each row."""
     ids, is_mask = ids_of(space), values.dtype == bool
-    if is_mask and ids and (ids.is_certain or ids.name) and values.sum() <= _MOST_LISTED_IDS:
+    if is_mask and ids and (ids.is_certain or ids.name) and values.sum() <= most_listed:
         return {ids.name or "index": ids.values[values].tolist()}
     ordered = values[_order(space)]
     raw = np.packbits(ordered) if is_mask else (ordered + 1).astype(np.uint8)

@@ -13,7 +13,7 @@ _WIDTH = 110
 _OWN_NAMES = ("w", "cl")
 
 
-def write_code(run: Run) -> str:
+def write_code(run: Run, *, lists_ids: bool = True) -> str:
     data, script = run.space.data, Script()
     arguments = write_arguments(run, script)
     table = f"cl.datasets.{data.example}()" if data.example else data.variable or "data"
@@ -27,8 +27,15 @@ def write_code(run: Run) -> str:
         lines.append("# The painting, if the table has this digest.")
         lines += _bracketed("w.restore(", [repr(digest_rows(data.canvas.source)), strokes], ")")
     lines += [f"w.{name} = {text}" for name, text in arguments.assigned.items()]
-    memory = remember(run, arguments.by_row)
-    if memory.by_row or memory.edits or memory.names or memory.colors or run.plan.requested.names(run.space):
+    memory = remember(run, arguments.by_row, lists_ids)
+    if (
+        memory.by_row
+        or memory.edits
+        or memory.names
+        or memory.colors
+        or memory.groups
+        or run.plan.requested.names(run.space)
+    ):
         lines += _write_memory(memory, script)
     return "\n".join(
         [*sorted(script.imports), "import clusterlab as cl", "", *script.before, *lines, "w", ""]
@@ -61,7 +68,10 @@ def _write_memory(memory: Memory, script: Script) -> Iterator[str]:
         yield "# To carry is to keep the clusters of an earlier table. Delete the edits to cluster afresh."
     if memory.colors:
         yield "# A colour is a place in the palette."
-    parts = {**memory.by_row, **{n: getattr(memory, n) for n in ("edits", "names", "colors", "profiles")}}
+    parts = {
+        **memory.by_row,
+        **{n: getattr(memory, n) for n in ("edits", "names", "colors", "groups", "group_names", "profiles")},
+    }
     keywords = (_keyword(name, value, script) for name, value in parts.items() if value)
     yield from _bracketed("w.restore(", [repr(memory.fingerprint), *keywords], ")")
 

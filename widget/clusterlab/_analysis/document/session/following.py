@@ -90,6 +90,10 @@ class Follower:
     def choice(self, value: Any) -> Any:
         if isinstance(value, RowSet):
             return rows if (rows := self.exactly(value)).mask.any() else None
+        if isinstance(value, tuple):  # Of groups, or their names.
+            names = self.names(tuple(each for each in value if isinstance(each, Name)))
+            groups = (self.with_their_like(each) for each in value if isinstance(each, RowSet))
+            return (*(n for n in names if n.members.mask.any()), *(g for g in groups if g.mask.any())) or None
         if isinstance(value, Labelling):
             codes = self.match.follow(value.codes, -1)
             return replace(value, codes=codes) if codes.max() >= 0 else None

@@ -158,7 +158,7 @@ class Saved:
             with within("choices", name):
                 saved = into.unpack(self.work.choices[name], CHOICES[name])
                 choices[name] = self._follower.choice(saved)
-            if saved is not None and choices[name] is None:
+            if choices[name] is None and choices.pop(name) is not saved:
                 losses.say(Remark(f"The rows of the session's {quote(name)} were not found.", name))
         run = run.having(**choices)
         overrides = run.state.borrowed.items()
@@ -179,7 +179,13 @@ class Saved:
         if is_same_fit and rows.match.is_identical and work.release == RELEASE:
             return run.having(edits=edits)
         # Clusters that nobody has worked on are found afresh for new rows.
-        is_kept = edits or rows.match.by == "values" or any(not name.is_adopted for name in work.now.names)
+        is_kept = (
+            edits
+            or run.state.groups
+            or run.state.group_names
+            or rows.match.by == "values"
+            or any(not name.is_adopted for name in work.now.names)
+        )
         is_kept = is_kept and is_same_fit and work.is_settled and not run.plan.requested.keeps_numbers
         labels = rows.labels(run.space.prepared.rows) if is_kept else None
         remade, lost = remake(run, edits)

@@ -165,7 +165,14 @@ class Recorder:
             for name in CHOICES
             if (value := getattr(state, name)) != getattr(self._start.state, name)
         }
-        has_rows = state.edits or state.names or state.selection or state.space.set_aside
+        has_rows = (
+            state.edits
+            or state.names
+            or state.groups
+            or state.group_names
+            or state.selection
+            or state.space.set_aside
+        )
         outline = outline_of(shown.space, shown.clustering) if shown and has_rows else None
         coloring = Coloring(shown.labels, tuple(shown.colors)) if shown else None
         is_settled = bool(shown and not shown.error and if_ready(lambda: run.outcome))

@@ -2,7 +2,16 @@
 
 from collections import defaultdict
 
-from clusterlab._analysis.settings.kinds import centers, columns, coordinates, estimator, labels, loss, rows
+from clusterlab._analysis.settings.kinds import (
+    centers,
+    columns,
+    coordinates,
+    estimator,
+    groups,
+    labels,
+    loss,
+    rows,
+)
 from clusterlab._analysis.settings.kinds.base import Kind
 
 KINDS: dict[str, Kind] = defaultdict(Kind) | {
@@ -21,6 +30,7 @@ KINDS: dict[str, Kind] = defaultdict(Kind) | {
     "n_components": columns.Settled("n_components"),
     "na_values": columns.ByColumn("na_values"),
     "periods": columns.ByColumn("periods"),
+    "n_groups": groups.GroupCount(),
     "set_aside": rows.Rows(),
     "transform": columns.ByColumn("transform"),
 }

@@ -90,6 +90,14 @@ class Replay(Calls):
         self._once("selection", _describe_rows(rows), lambda: Calls.select(self, rows))
         self._withdraw(["selection"] if self.session.run.state.selection else [])
 
+    def name_groups(self, names: Any) -> None:
+        self._once("group_names", Given(digest(repr(names)), {}), lambda: Calls.name_groups(self, names))
+
+    def move(self, cluster: Any, group: Any) -> None:
+        self._once(
+            "move", Given(digest(repr((cluster, group))), {}), lambda: Calls.move(self, cluster, group)
+        )
+
     def undo(self) -> None:
         self._once("undo", Given("undo", {}), super().undo)
 

@@ -12,7 +12,7 @@ class _Written:
     """A run, keyed by the parts that its code depends on."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.key = run, keys_of(run.outcome, run.state.settings, run.state.names)
+        self.run, self.key = run, keys_of(run.outcome, run.state.settings, run.state.names, run.grouping)
 
 
 def code(written: _Written) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 from matplotlib import rc_context, rcParams
 from matplotlib.figure import Figure
 
-from clusterlab._analysis.run import Run
 from clusterlab._methods.inputs import check_choice
 from clusterlab._widgets.export.figures import dendrogram, heatmap, scatter, silhouette, sweep
-from clusterlab._widgets.export.figures.content import Content
+from clusterlab._widgets.export.figures.content import Content, content_of
+
+__all__ = ["check_request", "content_of", "save"]
 from clusterlab._widgets.export.figures.fonts import find_fallbacks
-from clusterlab._widgets.export.figures.palette import cluster_colors
 
 PLOTS: dict[str, Callable[[Figure, Content], None]] = {
     "scatter": scatter.draw,
@@ -39,17 +39,16 @@ _STYLE: Any = {
 }
 
 
-def check_request(path: str | PathLike[str], panel: str) -> None:
+def check_request(path: str | PathLike[str], panel: str) -> str:
+    """Returns the format's suffix."""
     check_choice(panel, "panel", PLOTS)
     if Path(path).suffix.lower() not in FORMATS:
         raise ValueError(f"The path must end in {', '.join(FORMATS)}, but it is {str(path)!r}.")
+    return Path(path).suffix.lower()
 
 
-def save(path: str | PathLike[str], panel: str, run: Run) -> str:
+def save(file: Any, panel: str, content: Content, suffix: str, *, is_rasterized: bool = False) -> str:
     """Returns the characters that came out as boxes, for want of a font."""
-    is_selected, slots = run.space.among_kept(run.state.selection), run.outcome.colors
-    names = [run.naming.texts.get(cluster, f"Cluster {cluster}") for cluster in range(len(slots))]
-    content = Content(run, cluster_colors(slots), names, is_selected if is_selected.any() else ~is_selected)
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|cmr10|Matplotlib currently does not support")
         figure = _draw(panel, content)
@@ -58,8 +57,10 @@ def save(path: str | PathLike[str], panel: str, run: Run) -> str:
             # Type 42 holds only TrueType outlines, which many CJK fonts lack.
             rcParams.update({"font.family": [*rcParams["font.family"], *families], "pdf.fonttype": 3})
             figure = _draw(panel, content)
-        figure.savefig(path, dpi=300)
-    return "" if Path(path).suffix.lower() == ".svg" else lacking  # An SVG is shown in its reader's fonts.
+        for marks in (each for axes in figure.axes if is_rasterized for each in axes.collections):
+            marks.set_rasterized(True)
+        figure.savefig(file, format=suffix[1:], dpi=200 if is_rasterized else 300)
+    return "" if suffix == ".svg" else lacking  # An SVG is shown in its reader's fonts.
 
 
 def _draw(panel: str, content: Content) -> Figure:

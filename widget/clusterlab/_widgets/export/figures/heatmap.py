@@ -50,7 +50,7 @@ def draw(figure: Figure, content: Content) -> None:
             axes.set_xticks([0.5], [plain(heading, _LONGEST_LABEL)], rotation=90)
 
     mesh = _draw_cells(parts["cells"], heatmap, labels, shares)
-    _draw_clusters(parts["clusters"], bands, content.colors, height)
+    _draw_clusters(parts["clusters"], bands, content, height)
     if is_by_row:
         _draw_tree(parts["tree"], bands)
     if has_selection:
@@ -101,8 +101,8 @@ def _draw_cells(axes: Any, heatmap: Heatmap, labels: list[str], shares: np.ndarr
     return mesh
 
 
-def _draw_clusters(axes: Any, bands: Bands, colors: np.ndarray, inches: float) -> None:
-    firsts = np.flatnonzero(np.diff(bands.clusters, prepend=-2))
+def _draw_clusters(axes: Any, bands: Bands, content: Content, inches: float) -> None:
+    firsts, colors = np.flatnonzero(np.diff(bands.clusters, prepend=-2)), content.colors
     clusters, tops = bands.clusters[firsts], bands.edges[firsts]
     heights = np.diff(tops, append=1)
     axes.barh(tops, 1, heights, align="edge", color=colors[clusters], lw=0)
@@ -110,7 +110,13 @@ def _draw_clusters(axes: Any, bands: Bands, colors: np.ndarray, inches: float) -
         if cluster >= 0 and height * inches > 0.8 * _PITCH:
             ink = "black" if colors[cluster, :3] @ [0.3, 0.6, 0.1] > 0.55 else "white"
             axes.text(
-                0.5, top + height / 2, str(cluster), ha="center", va="center_baseline", size=6, color=ink
+                0.5,
+                top + height / 2,
+                str(content.numbers[cluster]),
+                ha="center",
+                va="center_baseline",
+                size=6,
+                color=ink,
             )
 
 

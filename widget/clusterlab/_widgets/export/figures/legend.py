@@ -9,7 +9,12 @@ from matplotlib.lines import Line2D
 
 from clusterlab._analysis.describe.color_by import ColumnColors
 from clusterlab._widgets.export.figures.content import Content
-from clusterlab._widgets.export.figures.palette import SHADE_MAP, category_colors, shade_colors
+from clusterlab._widgets.export.figures.palette import (
+    SHADE_MAP,
+    category_colors,
+    cluster_colors,
+    shade_colors,
+)
 from clusterlab._widgets.export.figures.text import inches_for, plain
 
 _FONT_SIZE, _ENTRIES_IN_COLUMN, _LONGEST_NAME = 8, 25, 40
@@ -18,9 +23,15 @@ _MARK_INCHES = 0.4
 
 def add_cluster_legend(figure: Figure, content: Content) -> None:
     """Plots mark clusters by number, so a name comes with its number."""
-    texts = content.run.naming.texts
+    texts, grouping = content.run.naming.texts, content.run.grouping
+    if grouping and len(content.names) > _ENTRIES_IN_COLUMN:
+        colors, labels = (
+            cluster_colors(range(grouping.count)),
+            grouping.labels[content.run.space.prepared.rows],
+        )
+        return _add_legend(figure, colors, [*grouping.texts("Group {}"), "Noise"], labels)
     names = [f"{at} {name}" if at in texts else name for at, name in enumerate(content.names)]
-    _add_legend(figure, content.colors, [*names, "Noise"], content.run.clustering.labels)
+    return _add_legend(figure, content.colors, [*names, "Noise"], content.run.clustering.labels)
 
 
 def add_column_key(figure: Figure, axes: Any, column: ColumnColors) -> None:

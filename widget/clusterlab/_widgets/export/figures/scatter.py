@@ -13,6 +13,7 @@ from clusterlab._analysis.run import Run
 from clusterlab._methods.trace import Step
 from clusterlab._widgets.export.figures.content import MOST_VECTOR_MARKS, Content
 from clusterlab._widgets.export.figures.legend import add_cluster_legend, add_column_key, colors_of
+from clusterlab._widgets.export.figures.names import add_names
 from clusterlab._widgets.export.figures.palette import FADED
 from clusterlab._widgets.export.figures.text import plain
 
@@ -48,16 +49,23 @@ def draw(figure: Figure, content: Content) -> None:
         _add_ellipses(axes, plane, centers, soft[-1].components.projected(plane.directions), content.colors)
     style = {"s": np.clip(320 / len(x) ** 0.45, 0.3, 30), "lw": 0, "rasterized": len(x) > MOST_VECTOR_MARKS}
     axes.scatter(across.offset + across.factor * x, up.offset + up.factor * y, c=faces, **style)
-    for cluster, center in enumerate(centers * [across.factor, up.factor] + [across.offset, up.offset]):
+    centers, has_rings = (
+        centers * [across.factor, up.factor] + [across.offset, up.offset],
+        len(centers) <= _MOST_RINGS,
+    )
+    has_group_names = run.state.color_by is None and run.grouping and run.grouping.naming.names
+    for cluster, center in enumerate(centers if has_rings or not has_group_names else ()):
         ring = {"boxstyle": "circle", "fc": "white", "ec": content.colors[cluster], "lw": 2}
-        mark = {"fontsize": 8, "bbox": ring} if len(centers) <= _MOST_RINGS else {"fontsize": 5}
+        mark = {"fontsize": 8, "bbox": ring} if has_rings else {"fontsize": 5}
         axes.text(center[0], center[1], str(cluster), ha="center", va="center", **mark)
-    axes.set(title=run.space.summary, xlabel=plain(across.label), ylabel=plain(up.label))
+    axes.set(title=content.title, xlabel=plain(across.label), ylabel=plain(up.label))
     for axis, drawn in ((across, axes.xaxis), (up, axes.yaxis)):
         if axis.ticks == []:
             drawn.set_ticks([])
         elif axis.ticks:
             _mark_ticks(drawn, {axis.offset + axis.factor * at: value for at, value in axis.ticks})
+    if run.state.color_by is None:
+        add_names(axes, content, centers, is_on_centers=bool(has_group_names and not has_rings))
 
 
 def _place_centers(run: Run) -> np.ndarray:
