@@ -159,5 +159,5 @@ def test_a_count_of_few_values_is_like_a_flag_unless_it_is_one_of_many_like_colu
     rng = np.random.default_rng(0)
     table = made(awkward.two_sizes)[0].assign(pets=rng.poisson(0.7, 200), trips=rng.poisson(4, 200))
     assert used(fit(table)) == ["length", "depth", "trips"]
-    genes = pd.DataFrame(rng.poisson(np.geomspace(0.2, 200, 60), (200, 60)))
+    genes = pd.DataFrame(rng.poisson(np.geomspace(0.02, 200, 60), (200, 60)))
     assert len(used(fit(genes))) == 60

@@ -40,9 +40,7 @@ def leaves_given_labels(run: Run, traits: Mapping[str, Any]) -> bool:
 
 
 def start_run(state: State, settings: Mapping[str, Any]) -> Run:
-    run = _checked(first_run(state.changed(settings)), settings)
-    is_open = not settings.keys() & {"map", "axes", "tool"}
-    return run.changed({"map": "places"}) if is_open and run.space.prepared.places else run
+    return _checked(first_run(state.changed(settings)), settings)
 
 
 def read_traits(state: State, traits: Mapping[str, Any]) -> dict[str, Any]:

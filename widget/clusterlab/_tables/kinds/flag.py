@@ -34,6 +34,10 @@ class Flag(Kind):
     @classmethod
     def propose(cls, table: Survey) -> Iterator[Proposal]:
         takes_counts = len(table.columns) < WIDE
+        if not takes_counts and len(table.whole) == len(
+            table.levels
+        ):  # Among many counts, a rare one is no flag.
+            return
         found = {column: _as_flag(table.cells[column], takes_counts) for column in table.whole}
         flags = {column: is_set for column, is_set in found.items() if is_set is not None}
         amounts = [c for c, levels in table.levels.items() if len(levels) > FEW_VALUES and c not in flags]
