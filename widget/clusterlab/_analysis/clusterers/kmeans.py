@@ -76,7 +76,7 @@ class KMeans(KMeansSettings, Clusterer):
         self.check_width(width)
         if self.has_centers and self.init.shape[1] not in (
             width,
-            *[space.width] * bool(space.settled.n_components),
+            *([space.width] if space.settled.n_components else []),
         ):
             raise ValueError(f"init has {self.init.shape[1]} columns, but {width} are clustered. {remedy}")
         if self.n_clusters not in ("auto", self.count):

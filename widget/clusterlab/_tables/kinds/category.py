@@ -99,7 +99,7 @@ def fit_levels(values: Values, rows: np.ndarray, label: str) -> Levels:
     rare = rare if len(rare) > 1 else set()
     common = [text for text in seen if text not in rare]
     places = {text: place for place, text in enumerate(common)} | dict.fromkeys(sorted(rare), len(common))
-    return Levels([text or MISSING for text in common] + [RARE] * bool(rare), places, len(rare))
+    return Levels([text or MISSING for text in common] + ([RARE] if rare else []), places, len(rare))
 
 
 def meaning(text: str) -> float | str:

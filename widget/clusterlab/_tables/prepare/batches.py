@@ -52,7 +52,8 @@ def read_batches(source: Source, name: Any) -> Batches:
             f"Column {quote(column.label)} has {len(levels):,} levels in {source.n_rows:,} rows, "
             "which is too many for batches. Name a category, such as the run or the site."
         )
-    levels = levels + [""] * bool((codes < 0).any())
+    if (codes < 0).any():
+        levels = [*levels, ""]
     return Batches(BatchColumn(column.label, levels), np.where(codes < 0, len(levels) - 1, codes))
 
 

@@ -132,7 +132,7 @@ def _why_none(source: Source) -> list[str]:
 def _mend_vectors(column: Column) -> str:
     if column.reason == CUT_SHORT:
         return "Save the table again as Parquet, or with each vector as a list."
-    named = f", and pass kinds={{{column.key!r}: 'vectors'}}" * (column.reason == IN_TEXT)
+    named = f", and pass kinds={{{column.key!r}: 'vectors'}}" if column.reason == IN_TEXT else ""
     return f"Give every vector the same number of numbers{named}."
 
 

@@ -64,7 +64,7 @@ def remember(run: Run, by_row: Mapping[str, np.ndarray], lists_ids: bool) -> Mem
     edits: list[tuple[Any, ...]] = []
     for edit in run.state.edits:
         if edit.clusters:
-            edits.append((edit.kind, *edit.clusters, *[edit.n_clusters] * (edit.kind == "split")))
+            edits.append((edit.kind, *edit.clusters, *([edit.n_clusters] if edit.kind == "split" else [])))
         else:
             edits.append((edit.kind, write(edit.rows.mask if edit.labels is None else edit.labels)))
     grouping = run.grouping
