@@ -95,8 +95,6 @@ def record(notebook: Notebook) -> Film:
     film.click(acts.button(widget, "Suggestions"))
     suggestions.first.wait_for()
     show_result("True", 1600)
-    film.click(suggestions.first)
-    show_result("w.method != 'kmeans'", 1200)
 
     film.click(acts.button(widget, "Clusters"))
     expect(cards).to_have_count(notebook.ask("w.n_clusters_"))

@@ -88,7 +88,7 @@ GROUPS = {
     "two on a line": lambda rng: around(rng, [[0], [6]], [100, 170]),
     "three of few rows": lambda rng: around(rng, 9 * np.eye(3), 12),
     "small group": lambda rng: (lambda X, y: (standardised(X), y))(
-        *around(rng, [[0, 0], [7, 0]], [1200, 30])
+        *around(rng, [[0, 0], [7, 0]], [1900, 40])
     ),
     "near and far": lambda rng: around(rng, [[0, 0, 0, 0], [7, 0, 0, 0], [0, 60, 0, 0], [0, 60, 7, 0]], 90),
     "touching grid": lambda rng: around(rng, 4.5 * np.indices((4, 4)).reshape(2, -1).T, 60),

@@ -32,7 +32,7 @@ def download(widget, plot, kind):
 
 
 def test_a_name_stays_on_the_same_birds(notebook):
-    widget = notebook.show("df = cl.datasets.penguins()\nw = cl.ClusterExplorer(df)\nw")
+    widget = notebook.show("df = cl.datasets.penguins()\nw = cl.ClusterExplorer(df, method='kmeans')\nw")
     button(widget, re.compile("342 of 344 rows")).click()
     widget.get_by_label("body_mass_g").uncheck()
     notebook.until("len(w.columns) == 3")

@@ -7,7 +7,7 @@ from tests.browser.acts import button, picture, slider
 
 CELL = """import clusterlab as cl, json
 df = cl.datasets.penguins()
-w = cl.ClusterExplorer(df, session="penguins.json")
+w = cl.ClusterExplorer(df, 2, session="penguins.json")
 w"""
 
 
@@ -23,7 +23,7 @@ def test_clicked_settings_edits_and_names_are_there_after_a_restart(notebook):
         button(widget, "More clusters").click()
         acts.expect_clusters(widget, count)
     button(widget, "Merge").click()
-    button(widget, "Merge them").click()
+    button(widget.locator(".cl-drawer"), "Merge them").click()
     acts.expect_clusters(widget, 3)
     button(widget, "Split").click()
     widget.get_by_label("Parts").select_option("3")

@@ -58,13 +58,13 @@ class Landscape:
         return n_links, (np.minimum.outer(peaks, peaks) - passes) / self.error
 
     def are_fused(self, labels: np.ndarray, count: int) -> np.ndarray:
-        """Whether two clusters meet where one is about as dense as usual, as the halves of a ring do."""
+        """Whether two clusters meet where both are about as dense as usual, as the halves of a ring do."""
         if self.is_line or not self.is_flat:
             return np.zeros((count, count), bool)
         own = labels[self.rows]
         sizes = np.bincount(own, minlength=count)
         usual = np.where(sizes >= _MANY, np.bincount(own, self.levels, count) / sizes.clip(1), np.inf)
-        return self._meetings(own, count, self.links)[1] > np.minimum.outer(usual, usual) - self.error / 2
+        return self._meetings(own, count, self.links)[1] > np.maximum.outer(usual, usual) - self.error / 2
 
     def clarity(self, labels: np.ndarray, *, mutual: bool = False) -> float:
         """The entropy of the cluster sizes, counting only rows that are above all of their cluster's passes.

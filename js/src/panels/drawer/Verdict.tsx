@@ -2,8 +2,8 @@ import type { PanelProps } from "../../state/explorer";
 
 const WORDS = {
   distinct: ["Distinct", "The rows thin out all around it."],
-  slice: ["A slice", "No clear gap parts it from a neighbour, so its markers owe something to the cut."],
-  unstable: ["Unstable", "It does not come back in halves of the rows, so its markers may be chance."],
+  slice: ["A slice", "No clear gap: its markers come partly from the cut."],
+  unstable: ["Unstable", "It and its markers may be chance."],
 };
 
 /** On a card. It keeps its line while the verdict is awaited, so that the card does not jump. */

@@ -56,7 +56,8 @@ def _place(space: FittedSpace, ranking: Ranking, rank: int) -> Entry | None:
     # A likelihood ignores the columns' units, and so can see what no distance does.
     if rank == MOST_OFFERED - 1:
         likely = [entry for entry in ranking.entries if entry.has_likelihood]
-        worthy = sorted(likely, key=lambda entry: entry.source.bic)[:2] + worthy
+        best = {each.source.finds: each for each in sorted(likely, key=lambda each: -each.source.bic)}
+        worthy = sorted(best.values(), key=lambda each: each.count) + worthy
     for entry in (_simplest_like(each, ranking) for each in worthy):
         if all(entry.agreement(other) < DIFFERENT for other in above if other) and _is_found(ranking, entry):
             return entry

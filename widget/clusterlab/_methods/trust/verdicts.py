@@ -48,7 +48,8 @@ def judge_clusters(terrain: Terrain, labels: np.ndarray, stability: np.ndarray) 
 
 
 def _parts(terrain: Terrain, labels: np.ndarray, valleys: Valleys) -> list[int]:
-    count, joined = len(valleys.separation), valleys.pairs[valleys.depths < SIGNIFICANT]
+    # A valley that only just fails the test is no ground for calling two clusters one.
+    count, joined = len(valleys.separation), valleys.pairs[valleys.depths < SIGNIFICANT - 1]
     joined = joined[~valleys.are_apart[joined].any(axis=1)]
     links = sparse.coo_array((np.ones(len(joined)), joined.T), shape=(count, count))
     n_groups, groups = scipy.sparse.csgraph.connected_components(links, directed=False)
