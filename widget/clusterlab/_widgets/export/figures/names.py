@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.patheffects import withStroke
 
 from clusterlab._analysis.run import Run
 from clusterlab._widgets.export.figures.content import Content
@@ -38,9 +37,9 @@ def add_names(axes: Any, content: Content, centers: np.ndarray, is_on_centers: b
                 fontweight="bold",
                 color=_DARKENED * content.colors[cluster, :3],
                 in_layout=False,
-                path_effects=[withStroke(linewidth=2.5, foreground="white")],
+                bbox={"boxstyle": "round,pad=0.12", "fc": "white", "alpha": 0.75, "lw": 0},
             )
-            box = label.get_window_extent().padded(1)
+            box = label.get_window_extent().padded(2)
             if not box.count_overlaps(taken) and axes.bbox.count_contains(box.corners()) == 4:
                 taken.append(box)
                 break
