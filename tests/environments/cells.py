@@ -50,9 +50,8 @@ def test_its_components_are_clustered_its_genes_describe_and_its_map_is_offered(
     assert click(w, map="given") is None
     assert np.corrcoef(array_of(w._projection["x"]), reduced.obsm["X_umap"][:, 0])[0, 1] > 0.9999
     open_panels(w, "rows", "heatmap", "compare", "data sheet", "components")
-    send(w, "select_found", search="cell-17 and donor is 1", scope="clustered", adds=False)
-    assert w.selection.tolist() == [17, 171, 173, 175, 177, 179]
-    assert w._rows["names"][:2] == ["cell-0", "cell-1"]
+    send(w, "turn_rows", query=w._rows["query"] | {"search": "cell-17 and donor is 1"})
+    assert w._rows["names"] == [f"cell-{at}" for at in (17, 171, 173, 175, 177, 179)]
     assert list(w.to_frame().index) == list(reduced.obs_names)
 
 

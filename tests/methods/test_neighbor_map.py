@@ -19,6 +19,7 @@ from clusterlab._methods.neighbor_map import fit_neighbor_map, kept, kept_neighb
 from clusterlab._methods.neighbor_map.layout import _interleave
 from clusterlab._methods.neighbors import find_neighbors
 
+OF_ANY_WIDTH = [name for name, each in DISTANCES.items() if each.width is None]
 SIX = np.array([0.0, 1, 2, 10, 11, 12])
 HALVES = np.repeat([0, 1], 3)
 SCIPY_NAMES = {"manhattan": "cityblock", "precomputed": "euclidean"}
@@ -86,7 +87,7 @@ def test_digits_lie_among_their_own_kind(digits, seed):
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_every_metric_keeps_groups_apart(metric, layout):
     X, labels = blobs()
     assert same_class_share(cl.neighbor_map(given(X, metric, layout), metric=metric), labels) > 0.99
@@ -172,7 +173,7 @@ def test_progress_rises_and_can_cancel(sample_size):
 
 @pytest.mark.parametrize("exact_work", [np.inf, 0], ids=["exact", "districts"])
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_rows_outside_the_sample_join_their_groups(metric, layout, exact_work, monkeypatch):
     monkeypatch.setattr(placing, "_EXACT_WORK", exact_work)
     monkeypatch.setattr(placing, "_CHUNK_CELLS", 2000)
@@ -334,7 +335,7 @@ def test_distances_passed_as_rows_get_a_warning():
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_kept_neighbours_equal_brute_force(metric, layout):
     X, _ = blobs(150)
     share = kept_neighbors(given(X, metric, layout), X[:, :2], metric=DISTANCES[metric], k=7)
@@ -342,7 +343,7 @@ def test_kept_neighbours_equal_brute_force(metric, layout):
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_a_shortlist_loses_no_neighbour(metric, layout, monkeypatch):
     monkeypatch.setattr(kept, "_FEWEST_SCOUTS", 1)
     X, _ = blobs(900)

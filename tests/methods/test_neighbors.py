@@ -12,7 +12,7 @@ from clusterlab._kernels.progress import watching
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.neighbors import find_neighbors, nearest_rows
 
-MEASURED = [metric for metric in DISTANCES if metric != "precomputed"]
+MEASURED = [name for name, each in DISTANCES.items() if not (each.is_given or each.width)]
 
 
 def normal(n_rows, n_columns, seed=0):

@@ -10,6 +10,7 @@ from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.trees import LINKAGES, build_tree, linkage, linkage_obstacle
 from tests.methods.trees.oracles import AGGLOMERATIVE, assert_each_merge_is_cheapest, assert_same_tree
 
+OF_ANY_WIDTH = [name for name, each in DISTANCES.items() if each.width is None]
 each_metric = pytest.mark.parametrize("metric", ["cosine", "correlation"])
 each_free_method = pytest.mark.parametrize("method", ["single", "complete", "average"])
 each_method = pytest.mark.parametrize("method", AGGLOMERATIVE)
@@ -96,7 +97,7 @@ def test_one_precomputed_row_has_no_merges():
 
 
 @pytest.mark.parametrize("method", LINKAGES)
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_each_pair_works_or_is_refused_with_its_obstacle(method, metric):
     data = pdist(normal(9, 4)) if metric == "precomputed" else normal(9, 4)
     honoured = {"euclidean": LINKAGES, "precomputed": AGGLOMERATIVE}.get(
