@@ -61,9 +61,9 @@ export function scatterLayers(scene: ScatterScene) {
     const [trace, viewport] = [scene.trace.value, scene.viewport.value];
     if (!trace || scene.isStrip.value || !explorer.shows("steps")) return;
     if (!scene.view.value?.isLinear || scene.glide.arrival.value < 1) return;
-    // Many trails would hide the result, so they show only on the way to it.
+    // Trails would hide the result, so they show only on the way to it.
     const areMany = trace.colors.length > FEW_CLUSTERS;
-    if (areMany && trace.sizes && explorer.playback.position.value >= explorer.playback.last.value) return;
+    if (trace.sizes && explorer.playback.position.value >= explorer.playback.last.value) return;
     const passed = Math.min(Math.floor(explorer.playback.position.value), trace.steps.length - 1);
     const isJumping = trace.steps[explorer.playback.step.value].kind === "relocate";
     pen.strokeStyle = pen.fillStyle = ink(explorer.page.isDark.value);

@@ -11,9 +11,9 @@ from clusterlab._methods.consistency.distance import set_distance
 from clusterlab._methods.consistency.population import Optimum, Population
 from clusterlab._methods.loss import Loss
 
-_N_RAYS = 600
+_N_RAYS = 480
 _RAYS = np.exp(2j * np.pi * (np.arange(_N_RAYS) + 0.5) / _N_RAYS)
-_OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(16)
+_OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(22)
 _NUDGE = 0.02
 _ERROR = 3e-4
 """Of a cost on Sobol's points, against quadrature."""
@@ -52,7 +52,7 @@ class Plane(Approximated):
         apart = (places - places[:, None])[..., None]
         toward = (apart * _RAYS.conj()).real
         borders = np.divide(abs(apart) ** 2, 2 * toward, out=np.full(toward.shape, np.inf), where=toward > 0)
-        farthest = min(loss.cap or np.inf, 1.5 * self._radius)
+        farthest = min(loss.cap or np.inf, self._radius)
         halves = np.minimum(borders.min(axis=1), farthest)[..., None] / 2
         reach = halves * (1 + _OFFSETS)
         masses = self._density(places[:, None, None] + reach * _RAYS[:, None]) * reach * halves * _WEIGHTS
