@@ -14,7 +14,8 @@ from clusterlab._methods.loss import Loss
 _N_RAYS = 480
 _RAYS = np.exp(2j * np.pi * (np.arange(_N_RAYS) + 0.5) / _N_RAYS)
 _OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(22)
-_NUDGE = 0.02
+_PROBE, _ESCAPE, _MOST_SADDLES = 0.005, 0.15, 3
+"""The steps, in spreads, that measure the curvature and that leave a saddle."""
 _ERROR = 3e-4
 """Of a cost on Sobol's points, against quadrature."""
 
@@ -41,10 +42,20 @@ class Plane(Approximated):
         return Population._likenesses(self, best, loss)
 
     def _polish(self, start: np.ndarray, loss: Loss) -> np.ndarray:
-        """A descent may stop on a saddle, so it is nudged once when it has all but ended."""
-        rough = self._descend(partial(self._cost_and_slopes, loss), start, 1e-4)
-        nudge = np.random.default_rng(0).normal(0, _NUDGE * self.spread, start.shape)
-        return super()._polish(rough + nudge, loss)
+        """A descent may stop on a saddle, and then goes on in the direction that curves down."""
+
+        def slopes(centers: np.ndarray) -> np.ndarray:
+            return self._cost_and_slopes(loss, centers)[1].ravel()
+
+        steps = _PROBE * self.spread * np.eye(start.size).reshape(-1, *start.shape)
+        for _ in range(_MOST_SADDLES):
+            end = super()._polish(start, loss)
+            bends = np.array([slopes(end + step) - slopes(end - step) for step in steps])
+            curvatures, directions = np.linalg.eigh(bends + bends.T)
+            if curvatures[0] > 0:
+                break
+            start = end + _ESCAPE * self.spread * directions[:, 0].reshape(end.shape)
+        return end
 
     def _cost_and_slopes(self, loss: Loss, centers: np.ndarray) -> tuple[float, np.ndarray]:
         """Along rays from each centre to the border of its cell, or to the cap if that comes first."""
