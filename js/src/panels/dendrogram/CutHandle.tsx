@@ -34,9 +34,10 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
     const grabbed = pointOf(down);
     const isOnGrip = (down.target as Element).closest(".cl-cut-grip");
     followDrag(down, {
-      move([, top]) {
+      move([, pointer]) {
+        const [from, top] = [grabbed[1], pointer].map((at) => at + (isOnGrip ? lift : 0));
         const lowest = heightOfCount(layout, cut.maxCount.peek());
-        draggedHeight.value = Math.max(lowest, heightOfDrag(height, y.invert(grabbed[1]), y.invert(top)));
+        draggedHeight.value = Math.max(lowest, heightOfDrag(height, y.invert(from), y.invert(top)));
         cut.hold(countAtHeight(layout, draggedHeight.value));
       },
       end() {
