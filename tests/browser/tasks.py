@@ -124,6 +124,13 @@ TASKS = {
     "Links follow any shape": choose("Method", "k-means"),
     "Communities within communities": slide("Cut", "ArrowDown"),
     "Communities in noise": press("Fewer clusters"),
+    "Slices of noise": _MORE,
+    "A valley all around": press("Fewer clusters", "Fewer clusters"),
+    "Would other rows agree?": in_turn(_MORE, _MORE),
+    "How far do the centres move?": choose("Clusters", "5"),
+    "Even slices settle": choose("Distribution", "Mixture of 3"),
 }
 NEED_PYTHON = {"Stuck in a local optimum", "Your own points", "Single linkage chains"}
 """The tasks that a saved page cannot do."""
+REMEDIED = {"A long tail", "A code is not a quantity"}
+"""The scenes that show a finding, whose button their task presses."""

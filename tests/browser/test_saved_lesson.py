@@ -13,7 +13,7 @@ from tests.browser import acts
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
 from tests.browser.layout import find_faults, resizer
-from tests.browser.tasks import NEED_PYTHON, TASKS
+from tests.browser.tasks import NEED_PYTHON, REMEDIED, TASKS
 from tests.widgets.requests import click, send
 
 SCENES = [scene for lesson in LESSONS.values() for scene in lesson.scenes]
@@ -53,6 +53,11 @@ CLICKS = {
     "Links follow any shape": {"method": "kmeans"},
     "Communities within communities": {"n_clusters": 5},
     "Communities in noise": {"n_clusters": 8},
+    "Slices of noise": {"n_clusters": 5},
+    "A valley all around": {"n_clusters": 5},
+    "Would other rows agree?": {"n_clusters": 6},
+    "How far do the centres move?": {"n_clusters": 5},
+    "Even slices settle": {"distribution": "mixture-of-3"},
 }
 """What each task that changes a setting comes to. The others need no fit, or press a finding's button."""
 
@@ -84,6 +89,8 @@ def expect_same(widget, live):
     sizes = np.bincount(live.labels_ + 1)
     shown = [f"({size})" for size in (*sizes[1:], sizes[0]) if size]
     expect(widget.locator(".cl-legend button .cl-note")).to_have_text(shown)
+    if live._trust:
+        expect(widget.locator(".cl-trust").first).to_contain_text(live._trust["summary"])
     drawn = (live._slow_map or {}).get("projection", live._projection)
     expect(widget.locator("[data-panel=scatter] .cl-title")).to_have_text(drawn["title"])
     expect(widget.locator("[data-panel=scatter]")).to_contain_text(drawn["axes"][0].label)
@@ -101,15 +108,15 @@ def test_every_scene_fits_a_projector_and_its_task_gives_what_python_gives(open_
         for screen in SCREENS[:: -1 if position % 2 else 1]:
             resize(*screen)
             faults[scene.title, screen] = find_faults(widget, smallest_type=11 * screen[1] / 720)
-        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
+        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(int(scene.title in REMEDIED))
         assert ("needs Python" in widget.locator(".cl-script").inner_text()) == (scene.title in NEED_PYTHON)
         if scene.title not in NEED_PYTHON:
             TASKS[scene.title](widget)  # Playwright would wait in vain for a control that is off.
-        if scene.title in CLICKS or "findings" in scene.panels:
+        if scene.title in CLICKS or scene.title in REMEDIED:
             walk.scene = position
             for name, value in CLICKS.get(scene.title, {}).items():
                 assert click(walk.widget, **{name: value}) is None
-            if "findings" in scene.panels:
+            if scene.title in REMEDIED:
                 assert send(walk.widget, "remedy", text=walk.widget._findings[0]["text"]) is None
             expect_same(widget, walk.widget)
         expect(widget.locator(".cl-error, [data-stale]")).to_have_count(0)

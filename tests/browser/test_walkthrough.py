@@ -9,7 +9,7 @@ from tests.browser import acts
 from tests.browser.acts import button
 from tests.browser.jupyter import WatchedPage
 from tests.browser.layout import find_faults, resizer
-from tests.browser.tasks import NEED_PYTHON, TASKS
+from tests.browser.tasks import NEED_PYTHON, REMEDIED, TASKS
 
 SCENES = [scene for lesson in LESSONS.values() for scene in lesson.scenes]
 
@@ -47,7 +47,7 @@ def test_each_sort_of_scene_fits_a_projector_and_turns_by_key_after_its_task(not
         notebook.do(f"walk.scene = {position}")
         wait_for_scene(notebook, widget, position)
         faults[scene.title] = find_faults(widget, smallest_type=11)
-        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(scene.panels.count("findings"))
+        expect(widget.locator(".cl-summary .cl-alert")).to_have_count(int(scene.title in REMEDIED))
         TASKS[scene.title](widget)
         notebook.do("walk.wait()")
         expect(widget.locator("[data-busy], .cl-error")).to_have_count(0)

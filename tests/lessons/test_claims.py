@@ -548,3 +548,45 @@ def _(w, data):
 def _(w, _):
     assert modularity(w) > 0.78
     assert w._modularity["inside"] > 0.8
+
+
+def verdicts(w):
+    return list(w.trust()["verdict"])
+
+
+@claim("Slices of noise")
+def _(w, _):
+    assert verdicts(w) == ["slice"] * 3
+    for w.n_clusters in range(2, 9):
+        assert "distinct" not in verdicts(w)
+
+
+@claim("A valley all around")
+def _(w, data):
+    whole = [found for group in range(5) if len(found := clusters_in(w, data, group)) == 1]
+    assert {at for at, verdict in enumerate(verdicts(w)) if verdict == "distinct"} == set.union(*whole)
+    assert len(whole) == 3
+    for w.n_clusters, are_all in [(6, False), (5, True)]:
+        assert (set(verdicts(w)) == {"distinct"}) == are_all
+
+
+@claim("Would other rows agree?")
+def _(w, _):
+    assert verdicts(w) == ["slice"] * 2
+    assert min(w.trust()["stability"]) > 0.95
+    w.n_clusters = 6
+    assert verdicts(w).count("unstable") > 3
+
+
+@claim("How far do the centres move?")
+def _(lab, _):
+    assert lab.verdict_.startswith("Enough data")
+    lab.n_clusters = 5
+    assert lab.verdict_.startswith("Not enough")
+
+
+@claim("Even slices settle")
+def _(lab, _):
+    np.testing.assert_allclose(lab.result_.population_centers.ravel(), [1 / 6, 1 / 2, 5 / 6], atol=1e-5)
+    for lab.distribution in ("uniform", "mixture-of-3"):
+        assert lab.verdict_.startswith("The centres converge")

@@ -10,6 +10,7 @@ from clusterlab._lessons import (
     preparing,
     theory,
     trees,
+    trust,
     weaknesses,
 )
 from clusterlab._lessons.scene import Lesson, Scene, in_scene, read_lesson
@@ -31,6 +32,7 @@ _WRITTEN = {
     "density": density.DENSITY,
     "maps": maps.MAPS,
     "communities": communities.COMMUNITIES,
+    "trust": trust.TRUST,
 }
 LESSONS = {name: lesson.made_plain() for name, lesson in _WRITTEN.items()}
 

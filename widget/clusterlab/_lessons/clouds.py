@@ -72,6 +72,10 @@ def tilted() -> Dataset:
     return _dataset(np.column_stack([0.8 * along - 0.6 * across + 5, 0.6 * along + 0.8 * across + 3]))
 
 
+def one_long_cloud() -> Dataset:
+    return _dataset(np.random.default_rng(0).normal(size=(300, 2)) * (3, 1))
+
+
 def ten_columns() -> Dataset:
     return datasets.blobs(400, n_clusters=3, n_columns=10)
 

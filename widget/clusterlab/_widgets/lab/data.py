@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab._analysis.core.data import Data
+from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import FittedSpace, Space
 from clusterlab._analysis.maps.base import Axis, Layout
 from clusterlab._analysis.maps.linear import LinearMap, project
 from clusterlab._cached import cached
 from clusterlab._methods.consistency import as_population
 from clusterlab._methods.consistency.population import Population
-from clusterlab._tables import read_source
 
 _TABLE_SIZES = 13
 _LARGEST_DEFAULT_SIZE = 100_000
@@ -54,5 +53,5 @@ def read_lab_data(distribution: Any, columns: Any, scale: str) -> LabData:
             return LabData(distribution, population)
         family = getattr(getattr(distribution, "dist", None), "name", type(distribution).__name__)
         return LabData(f"SciPy's {family.removesuffix('_frozen')}", population)
-    table = Space(Data(read_source(distribution)), columns, scale).fit()
+    table = Space(read_data(distribution), columns, scale).fit()
     return LabData(table.prepared.summary, as_population(table.matrix), table)
