@@ -87,6 +87,7 @@ export function Clusters({ explorer }: PanelProps) {
         {nOffers > 1 && !offline && (
           <Button
             label={`Use all ${nOffers} names`}
+            actsOnce
             class="cl-quiet"
             hint="Give each cluster that has no name the one that its card offers"
             blockedBy={isStale && "These cards describe earlier clusters."}

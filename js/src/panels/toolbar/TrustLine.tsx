@@ -28,6 +28,7 @@ export function TrustLine({ explorer }: PanelProps) {
           {` ${which} are parts of one group. `}
           <Button
             label="Merge them"
+            actsOnce
             hint={`Merge clusters ${parts.join(", ")}`}
             blockedBy={bridge.offlineReason.value}
             onClick={() => bridge.request("merge", { run, clusters: parts })}
