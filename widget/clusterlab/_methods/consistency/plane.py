@@ -14,7 +14,7 @@ from clusterlab._methods.loss import Loss
 _N_RAYS = 480
 _RAYS = np.exp(2j * np.pi * (np.arange(_N_RAYS) + 0.5) / _N_RAYS)
 _OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(22)
-_PROBE, _ESCAPE, _MOST_SADDLES = 0.005, 0.15, 3
+_PROBE, _ESCAPE, _MOST_SADDLES = 0.005, 0.35, 3
 """The steps, in spreads, that measure the curvature and that leave a saddle."""
 _ERROR = 3e-4
 """Of a cost on Sobol's points, against quadrature."""
