@@ -94,3 +94,9 @@ def test_costs_that_differ_by_less_than_their_error_decide_nothing():
 @pytest.mark.parametrize(("k", "opening"), [(1, "The centres converge"), (6, "The theorem does not apply")])
 def test_a_round_cloud_ties_exactly_once_turning_moves_a_centre(k, opening):
     assert describe_result(cl.consistency("normal-2d", k, sizes=[50], n_paths=1)).startswith(opening)
+
+
+def test_a_saddle_in_a_flat_valley_is_no_rival():
+    """The largest component's two centres can turn at almost no cost, but only one direction is a minimum."""
+    result = cl.consistency("mixture-2d", 4, loss="absolute", sizes=[50], n_paths=1)
+    assert describe_result(result).startswith("The centres converge")

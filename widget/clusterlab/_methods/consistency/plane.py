@@ -14,8 +14,8 @@ from clusterlab._methods.loss import Loss
 _N_RAYS = 480
 _RAYS = np.exp(2j * np.pi * (np.arange(_N_RAYS) + 0.5) / _N_RAYS)
 _OFFSETS, _WEIGHTS = np.polynomial.legendre.leggauss(22)
-_PROBE, _ESCAPE, _MOST_SADDLES = 0.005, 0.35, 3
-"""The steps, in spreads, that measure the curvature and that leave a saddle."""
+_PROBE, _NEAR = 0.01, 0.03
+"""In spreads: the step that measures the curvature, and how far a minimum may still be."""
 _ERROR = 3e-4
 """Of a cost on Sobol's points, against quadrature."""
 
@@ -41,21 +41,27 @@ class Plane(Approximated):
     def _likenesses(self, best: np.ndarray, loss: Loss) -> list[np.ndarray]:
         return Population._likenesses(self, best, loss)
 
-    def _polish(self, start: np.ndarray, loss: Loss) -> np.ndarray:
-        """A descent may stop on a saddle, and then goes on in the direction that curves down."""
+    def _best_of(self, optima: Sequence[np.ndarray], loss: Loss) -> Optimum:
+        """A descent may stall on a saddle or a gentle slope, and such a place is no rival."""
+        costs = list(map(self.cost_function(loss), optima))
+        kept = [
+            centers
+            for centers, cost in zip(optima, costs, strict=True)
+            if cost <= min(costs) * (1 + _ERROR) or self._is_minimum(centers, loss)
+        ]
+        return super()._best_of(kept, loss)
 
-        def slopes(centers: np.ndarray) -> np.ndarray:
-            return self._cost_and_slopes(loss, centers)[1].ravel()
+    def _is_minimum(self, centers: np.ndarray, loss: Loss) -> bool:
+        """Whether the cost curves up in every direction, and Newton's step from here is short."""
 
-        steps = _PROBE * self.spread * np.eye(start.size).reshape(-1, *start.shape)
-        for _ in range(_MOST_SADDLES):
-            end = super()._polish(start, loss)
-            bends = np.array([slopes(end + step) - slopes(end - step) for step in steps])
-            curvatures, directions = np.linalg.eigh(bends + bends.T)
-            if curvatures[0] > 0:
-                break
-            start = end + _ESCAPE * self.spread * directions[:, 0].reshape(end.shape)
-        return end
+        def slopes(step: np.ndarray) -> np.ndarray:
+            return self._cost_and_slopes(loss, centers + step.reshape(centers.shape))[1].ravel()
+
+        reach = _PROBE * self.spread
+        bends = np.array([slopes(step) - slopes(-step) for step in reach * np.eye(centers.size)])
+        curvatures, directions = np.linalg.eigh((bends + bends.T) / (4 * reach))
+        along = slopes(np.zeros(centers.size)) @ directions
+        return bool((abs(along) < _NEAR * self.spread * curvatures).all())
 
     def _cost_and_slopes(self, loss: Loss, centers: np.ndarray) -> tuple[float, np.ndarray]:
         """Along rays from each centre to the border of its cell, or to the cap if that comes first."""
