@@ -43,7 +43,7 @@ def test_groups_five_deviations_apart_are_distinct(method, n_columns):
     assert trust_of(run_of(rows, method=method, n_clusters=3, covariance="diag")).verdicts == ["distinct"] * 3
 
 
-@pytest.mark.parametrize("name", ["rings", "moons", "spirals", "elongated", "counts", "small group"])
+@pytest.mark.parametrize("name", ["rings", "moons", "core in a shell", "elongated", "counts", "small group"])
 def test_groups_of_any_shape_are_distinct_whoever_finds_them(name):
     rows, truth = GROUPS[name](np.random.default_rng(0))
     assert verdicts(rows) == verdicts(rows, labels=truth) == ["distinct"] * (truth.max() + 1)

@@ -33,8 +33,8 @@ class Slices(Clusterer):
         return from_labels(space, np.digitize(space.matrix[:, 0], cuts))
 
     @classmethod
-    def candidates(cls, space, rows, counts):
-        yield Candidate({"n_clusters": 3}, cls(3).refit(space, rows))
+    def candidates(cls, space, counts):
+        yield Candidate(cls(3), cls(3).fit(space).labels)
 """
 
 USE = """

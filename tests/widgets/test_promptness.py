@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 
 import clusterlab as cl
 from clusterlab._analysis.clusterers import estimator, kmeans
+from clusterlab._analysis.core.subspace import Subspace
 from clusterlab._kernels.progress import checkpoint
 from clusterlab._widgets.runtime import outbox, status
 from clusterlab._widgets.runtime.worker import Worker
@@ -23,8 +24,14 @@ def at_rest(w):
 
 @pytest.fixture
 def fitted_counts(monkeypatch):
-    counts, fit = [], kmeans.fit_kmeans
-    monkeypatch.setattr(kmeans, "fit_kmeans", lambda X, k, *a, **b: counts.append(k) or fit(X, k, *a, **b))
+    """Of the fits to the explorer's own rows, and not to the halves by which trust is judged."""
+    counts, fit = [], kmeans.KMeans.fit
+
+    def counted(method, space):
+        counts.extend([] if isinstance(space, Subspace) else [method.count])
+        return fit(method, space)
+
+    monkeypatch.setattr(kmeans.KMeans, "fit", counted)
     monkeypatch.setattr("clusterlab._widgets.explorer.prefetch._SECONDS", float("inf"))
     monkeypatch.setattr("clusterlab._widgets.explorer.views.suggestions.find_better", lambda _: None)
     return counts

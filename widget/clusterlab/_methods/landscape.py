@@ -19,7 +19,7 @@ SIGNIFICANT = 3
 _FEWEST_NEIGHBORS = 10  # With under twice as many distinct rows, a row's neighbours are most of the table.
 _NEIGHBORS_PER_ROOT = 0.4  # The usual root of the rows, less what the averaging over neighbours adds.
 _LINKS = 8  # Enough neighbours to keep evenly spread rows connected, and too few to bridge a real gap.
-_MANY = 4 * _LINKS  # More rows, or links, than any one spot has.
+_MANY = 4 * _LINKS  # Fewer rows cannot go round a hollow.
 _FLAT = 3  # In this many directions or more, real groups often lack peaks.
 
 
@@ -49,10 +49,6 @@ class Landscape:
         """For every two clusters: their links, and how many errors the lower peak is above their pass."""
         own = labels[self.rows]
         n_links, passes = self._meetings(own, count, self.links)
-        if self.is_flat and not self.is_line:
-            # Thin arms that run side by side reach each other by many links, of which none is returned.
-            n_returned, _ = self._meetings(own, count, self._returned_links)
-            passes[(n_returned == 0) & (n_links >= _MANY)] = -np.inf
         peaks = np.full(count, self.levels.min())
         np.maximum.at(peaks, own, self.levels)
         return n_links, (np.minimum.outer(peaks, peaks) - passes) / self.error
@@ -64,7 +60,7 @@ class Landscape:
         own = labels[self.rows]
         sizes = np.bincount(own, minlength=count)
         usual = np.where(sizes >= _MANY, np.bincount(own, self.levels, count) / sizes.clip(1), np.inf)
-        return self._meetings(own, count, self.links)[1] > np.maximum.outer(usual, usual) - self.error / 2
+        return self._meetings(own, count, self.links)[1] > np.maximum.outer(usual, usual) - self.error
 
     def clarity(self, labels: np.ndarray, *, mutual: bool = False) -> float:
         """The entropy of the cluster sizes, counting only rows that are above all of their cluster's passes.

@@ -68,11 +68,20 @@ def _rank(space: FittedSpace, method: Clusterer | None, only: tuple[int, ...] | 
             # Another method may be the first to see that there are far more groups.
             near = [*_promising(judge, ranked), *_promising(judge, [*judge.depths])]
             counts = [] if only else counts_to_try(tried, near, most)
+        ranked = _finest_first(judge, ranked)
         with portion(done, 1):
             is_plain = max(judge.depths.values(), default=0) >= DEEP
             has_groups = bool(ranked) and (is_plain or shows_groups(within.matrix, terrain, ranked[0].labels))
     are_apart = [judge.depths[each] >= SIGNIFICANT for each in ranked]
     return Ranking(judged, ranked, [*map(judge.score, ranked)], are_apart, has_groups)
+
+
+def _finest_first(judge: Judge, ranked: list[Entry]) -> list[Entry]:
+    """A close rival with more clusters leads if deep valleys part them all, whichever method missed some."""
+    close = (each for each in ranked if judge.score(each) > judge.score(ranked[0]) - PROMISING / 2)
+    parted = [each for each in close if each is ranked[0] or judge.depths[each] >= DEEP]
+    finest = max(parted, key=lambda each: each.count, default=None)
+    return sorted(ranked, key=lambda each: each is not finest)
 
 
 def _promising(judge: Judge, entries: list[Entry]) -> list[int]:
