@@ -1,1 +1,1 @@
-"""``Model.check``: whether new rows are like the clustered ones. docs/models.md gives the tests."""
+"""``Model.check``: whether new rows are like the clustered ones. ``notices`` holds the tests."""
