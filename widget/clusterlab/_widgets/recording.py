@@ -2,6 +2,9 @@
 
 The states form a tree. Its levels are the *controls*: a finding's remedy, each setting in the scene's
 ``reach``, and the scatter's axes. A state holds only the snapshots that differ from its parent's.
+
+They come from real requests to an unseen widget, so a saved lesson needs no second implementation of any
+method. ``bridge/recording.ts`` gives them again, and ``bridge.obstacleTo`` says if a request has none.
 """
 
 import math

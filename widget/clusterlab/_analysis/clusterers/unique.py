@@ -1,4 +1,7 @@
-"""``unique_rows``: a method that starts from random rows is fitted to the distinct ones, in their order."""
+"""``unique_rows``: a method that starts from random rows is fitted to the distinct ones, in their order.
+
+It is an option because stored code must keep its clusters, which depend on the order of the rows.
+"""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,8 @@
-"""A row's *mark* is a hash of its clustered values. Guessing values could undo one, so none is ever saved."""
+"""A row's *mark* is a hash of its clustered values. Guessing values could undo one, so none is ever saved.
+
+Rows without ids are saved in an order that is keyed by the whole table. A plain sorted one would tell each
+row's rank.
+"""
 
 import hashlib
 import zlib

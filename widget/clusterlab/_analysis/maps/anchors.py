@@ -1,4 +1,7 @@
-"""A map that is not linear has no place for a centre, so each is drawn on a row: its *anchor*."""
+"""A map that is not linear has no place for a centre, so each is drawn on a row: its *anchor*.
+
+As a row number, it follows every frame and glide with no further message.
+"""
 
 from collections.abc import Sequence
 

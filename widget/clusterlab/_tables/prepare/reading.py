@@ -1,4 +1,8 @@
-"""Read the columns whose kind, period or codes for gaps the user has named."""
+"""Read the columns whose kind, period or codes for gaps the user has named.
+
+The result is a new ``Source`` whose columns hold other numbers, so cards, colours and medians see ranks and
+gaps with no code of their own. Rows are still recognised by the cells as they were given.
+"""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real

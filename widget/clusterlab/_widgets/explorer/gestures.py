@@ -1,4 +1,7 @@
-"""A gesture in the browser as a mask over all prepared rows, for when the plots draw only a sample."""
+"""A gesture in the browser as a mask over all prepared rows, for when the plots draw only a sample.
+
+The browser sends the gesture, since it lacks the other rows and a message over 10 MiB closes the socket.
+"""
 
 from typing import Literal, TypeAlias, TypedDict
 

@@ -1,4 +1,7 @@
-"""From saved work and the constructor's arguments to the first run, with remarks on what was left out."""
+"""From saved work and the constructor's arguments to the first run, with remarks on what was left out.
+
+Clusters that are kept on a changed table become an ``Edit``, so undo, code and models need nothing more.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress

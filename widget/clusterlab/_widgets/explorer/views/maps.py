@@ -1,4 +1,8 @@
-"""What the scatter needs for a map that is slow or not linear, and how faithful each map is."""
+"""What the scatter needs for a map that is slow or not linear, and how faithful each map is.
+
+A slow map has a snapshot of its own, which comes last while the linear map stands in. Other work cancels
+it, and it starts again through the same frames, which the browser skips.
+"""
 
 from typing import TypedDict
 
