@@ -21,7 +21,7 @@ from clusterlab._analysis.describe.profile import (
     profile_clusters,
     profile_selection,
 )
-from clusterlab._analysis.describe.tables import marker_table, profile_table
+from clusterlab._analysis.describe.tables import all_markers, marker_table, profile_table
 from clusterlab._methods.silhouette import measure_silhouettes
 
 AMOUNTS = ("spend", "visits", "age")
@@ -35,6 +35,11 @@ def fitted(data, labels, names=None, **settings):
 def cards(space, clustering):
     silhouettes = measure_silhouettes(space.matrix, clustering.labels, sample_size=200)
     return profile_clusters(space, clustering, silhouettes)
+
+
+def markers_of(space, clustering, names):
+    markers = dict(enumerate(all_markers(space, clustering)))
+    return marker_table(space, markers, names, ["distinct"] * clustering.count)
 
 
 def customers(n_rows, seed=0):
@@ -311,7 +316,7 @@ def test_texts_are_described_by_keywords_and_never_by_coordinates(is_spread):
         assert (card.distinctions, card.rule, card.columns) == ((), None, ("text",))
         assert [row.text for row in card.typical] == [texts[row.position].strip() for row in card.typical]
         assert labels[[row.position for row in card.typical]].tolist() == [cluster] * 3
-    markers = marker_table(space, clustering, {})
+    markers = markers_of(space, clustering, {})
     assert markers[["level", "value", "rest"]].to_numpy().tolist() == [[topic, 1, 0] for topic in topics]
     assert profile_table(space, clustering, None, {})["text (keywords)"].tolist() == topics
 
@@ -336,7 +341,7 @@ def test_documents_are_described_by_their_top_terms():
 def test_the_tables_rank_the_markers_and_add_the_describing_columns():
     table, labels = customers(900)
     space, clustering = fitted(table, labels, columns=AMOUNTS)
-    markers = marker_table(space, clustering, {1: "Big"})
+    markers = markers_of(space, clustering, {1: "Big"})
     assert list(markers) == [
         "cluster",
         "name",
@@ -347,6 +352,7 @@ def test_the_tables_rank_the_markers_and_add_the_describing_columns():
         "rest",
         "strength",
         "difference",
+        "verdict",
     ]
     for (_, rows), card in zip(markers.groupby("cluster"), cards(space, clustering), strict=True):
         assert rows.strength.abs().is_monotonic_decreasing
@@ -380,5 +386,5 @@ def test_the_profile_table_is_of_the_user_s_kind_and_loses_no_column():
         "size_mean": [2, 10],
         "b": [0, 4],
     }
-    assert isinstance(marker_table(space, clustering, {}), pl.DataFrame)
-    assert len(marker_table(space, from_labels(space, np.full(4, -1)), {})) == 0
+    assert isinstance(markers_of(space, clustering, {}), pl.DataFrame)
+    assert len(markers_of(space, from_labels(space, np.full(4, -1)), {})) == 0

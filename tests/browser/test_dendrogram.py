@@ -26,7 +26,7 @@ def test_a_click_under_the_idle_cut_selects_the_branch(notebook):
     across, _ = spot(area(widget, "dendrogram"), 0.2, 0.5)
     notebook.page.mouse.click(across, spot(slider(widget, "Cut"), 0.5, 0.5)[1] + 2)
     notebook.until("w.selection.tolist() == [3, 4]")
-    assert notebook.ask("w.method") == "kmeans"
+    assert notebook.ask("w.method_") == "kmeans"
 
 
 def test_a_cut_above_the_zoom_is_not_drawn_lower_and_the_slider_shrinks_back(notebook):

@@ -67,7 +67,7 @@ def test_an_edited_tree_is_no_cut_until_it_is_cut_again(notebook):
 
 
 def test_cells_that_name_and_edit_agree_with_later_clicks_however_often_they_run(notebook):
-    widget = notebook.show(CELL.replace('session="penguins.json"', '3, session="cells.json"'))
+    widget = notebook.show(CELL.replace('2, session="penguins.json"', '3, session="cells.json"'))
     notebook.run("w.names = {0: 'Adelie', 1: 'Chinstrap', 2: 'Gentoo'}\nw.merge(0, 1)")
     notebook.run("w.split('Gentoo', 2)")
     acts.expect_clusters(widget, 3)

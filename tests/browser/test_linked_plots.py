@@ -82,7 +82,7 @@ def test_the_cut_recolours_before_release_and_gives_scipys_labels(notebook):
     count = int(cut.get_attribute("aria-valuenow"))
     assert count > 3
     assert picture(widget, "scatter") != before
-    assert notebook.ask("w.method") == "kmeans"
+    assert notebook.ask("w.method_") == "kmeans"
 
     notebook.page.mouse.up()
     notebook.until(f"w.method == 'tree' and w.n_clusters == {count}")

@@ -17,6 +17,7 @@ from sklearn import metrics
 
 import clusterlab as cl
 from clusterlab import _kernels
+from clusterlab._kernels.neighbors.rough import roughly_nearest
 from clusterlab._methods.density.selection import assign_noise
 from clusterlab._methods.density.spanning import reachability_edges
 from clusterlab._methods.distances import DISTANCES
@@ -106,6 +107,12 @@ def test_pca_beside_a_huge_outlier(shape):
 
 def test_the_neighbour_map(rows):
     assert np.isfinite(cl.neighbor_map(rows, n_neighbors=5)).all()
+
+
+def test_the_rough_search(rows):
+    references, queries = np.arange(1, len(rows)), np.arange(0, len(rows), 2)
+    _, lengths = roughly_nearest(rows, references, rows, queries, 5)
+    assert_allclose(lengths, np.sort(cdist(rows[queries], rows[references]))[:, :5], atol=5e-3)
 
 
 def test_a_row_with_one_guide_is_placed_on_it(rows):

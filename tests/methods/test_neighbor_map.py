@@ -17,7 +17,7 @@ from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.inputs import as_matrix
 from clusterlab._methods.neighbor_map import fit_neighbor_map, kept, kept_neighbors, map_sample_size, placing
 from clusterlab._methods.neighbor_map.layout import _interleave
-from clusterlab._methods.neighbors import find_neighbors
+from clusterlab._methods.neighbors import find_neighbors, inverted
 
 OF_ANY_WIDTH = [name for name, each in DISTANCES.items() if each.width is None]
 SIX = np.array([0.0, 1, 2, 10, 11, 12])
@@ -175,8 +175,8 @@ def test_progress_rises_and_can_cancel(sample_size):
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("metric", OF_ANY_WIDTH)
 def test_rows_outside_the_sample_join_their_groups(metric, layout, exact_work, monkeypatch):
-    monkeypatch.setattr(placing, "_EXACT_WORK", exact_work)
-    monkeypatch.setattr(placing, "_CHUNK_CELLS", 2000)
+    monkeypatch.setattr(inverted, "EXACT_WORK", exact_work)
+    monkeypatch.setattr(inverted, "_CHUNK_CELLS", 2000)
     X, labels = blobs(700)
     result = fit_neighbor_map(given(X, metric, layout), metric=DISTANCES[metric], sample_size=250)
     assert len(result.sample) == 250
@@ -188,7 +188,7 @@ def test_districts_place_noisy_rows_about_as_well_as_an_exact_search(monkeypatch
     X, labels = blobs(3000, 50, 20)
     X += np.random.default_rng(1).normal(scale=4.5, size=X.shape)
     exact = same_class_share(fit_neighbor_map(X, sample_size=1500).points, labels)
-    monkeypatch.setattr(placing, "_EXACT_WORK", 0)
+    monkeypatch.setattr(inverted, "EXACT_WORK", 0)
     assert same_class_share(fit_neighbor_map(X, sample_size=1500).points, labels) > exact - 0.01 > 0.9
 
 
@@ -246,7 +246,7 @@ def test_equal_rows_share_a_point_and_do_not_tear_groups(copies):
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 def test_districts_cope_with_few_distinct_rows(metric, monkeypatch):
-    monkeypatch.setattr(placing, "_EXACT_WORK", 0)
+    monkeypatch.setattr(inverted, "EXACT_WORK", 0)
     X = np.tile([[1.0, 2], [-1, -2]], (500, 1))
     points = fit_neighbor_map(X, metric=DISTANCES[metric], sample_size=200).points
     np.testing.assert_array_equal(points, np.tile(points[:2], (500, 1)))

@@ -67,7 +67,7 @@ def test_missing_vectors_are_gaps(make):
     source = read_source(make(rows))
     dropped, filled = Prepared(source), Prepared(source, missing="median")
     assert_array_equal(dropped.matrix, VECTORS[[1, 2, 3, 5]])
-    assert dropped.notices[0] == '2 rows set aside for missing values in "v" (rows 0 and 4).'
+    assert dropped.notices[0] == '2 rows set aside for missing values in "v" (Question a and Question e).'
     assert_allclose(filled.matrix, pd.DataFrame(cells).fillna(pd.DataFrame(cells).median()))
     assert source.cells("v", [0]) == [""]
     assert dropped.recipe.map_rows(make([None] * 6), len).tolist() == [-1] * 6

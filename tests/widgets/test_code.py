@@ -27,7 +27,7 @@ def named(penguins):
 
 
 def test_the_code_uses_the_tables_own_name_and_gives_the_same_colours(penguins):
-    w = rebuilt("w = cl.ClusterExplorer(df)", cl=cl, df=penguins).wait()
+    w = rebuilt("w = cl.ClusterExplorer(df, 2)", cl=cl, df=penguins).wait()
     click(w, n_clusters=3)
     w.make_cluster(range(60))
     assert w.wait()._trace["colors"] != [0, 1, 2, 3]

@@ -138,9 +138,11 @@ def test_only_a_refit_discards_edits_which_is_said_before_and_after(w):
     assert w.n_clusters_ == 3
     assert "Clustering afresh discarded your edit. Undo brings it back." in w.notices_
     w.n_clusters = 2
+    assert "Undo brings it back" in w.wait()._edits["line"]
+    w.method = "tree"
     assert not w.wait()._edits["line"]
-    w.undo()
-    w.undo()
+    for _ in range(3):
+        w.undo()
     assert (w.labels_ == edited).all()
 
 

@@ -127,7 +127,7 @@ def test_n_clusters_follows_the_slider_and_the_seed_is_the_explorers():
     )
     assert w.method.n_clusters == 9
     w.n_clusters = "auto"
-    assert w.n_clusters_ == cl.ClusterExplorer(X).n_clusters_
+    assert w.n_clusters_ == cl.ClusterExplorer(X, method="kmeans").n_clusters_
     assert cl.ClusterExplorer(X, 2, method=cluster.KMeans(4)).n_clusters_ == 2
 
 

@@ -41,7 +41,7 @@ def test_it_is_the_functions_mixture_and_its_trace_has_the_explorers_numbers(cov
     found = densities(w.trace_[-1], X)
     np.testing.assert_allclose(w.to_frame()["probability"], found.max(axis=1) / found.sum(axis=1))
     assert w.inertia_ == pytest.approx(np.square(X - w.cluster_centers_[w.labels_]).sum())
-    rebuilt = {"data": X}
+    rebuilt = {"X": X}
     exec(w.to_code(), rebuilt)
     np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
 

@@ -256,19 +256,21 @@ def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metri
         return
     w = cl.ClusterExplorer(data, **chosen)
     space = w.wait()._session.run.space
-    is_mapped = metric != "precomputed" and space.width >= 8
+    # It is fitted to the distinct rows, and a copy joins its original at a height of 0.
+    rows = np.unique(sparse.csr_array(space.matrix).toarray(), axis=0)
+    is_mapped = metric != "precomputed" and space.width >= 8 and len(rows) >= 50
     assert ("works on a neighbour map" in " ".join(w.notices_)) == is_mapped
     if metric == "precomputed":
         distances = data.to_numpy()
     elif is_mapped:
         distances = squareform(pdist(cl.neighbor_map(space.matrix, metric=metric)))
     else:
-        rows = sparse.csr_array(space.matrix).toarray()
         distances = squareform(pdist(rows, SCIPY_NAMES.get(metric, metric)))
-    cores = np.sort(distances)[:, 5]  # Some 60 rows give a min_samples of 6.
+    cores = np.sort(distances)[:, round(np.log2(len(distances))) - 1]
     reaches = np.maximum(distances, np.maximum.outer(cores, cores))
     tree = hierarchy.single(squareform(reaches, checks=False))
-    np.testing.assert_allclose(w.linkage_matrix_[:, 2], tree[:, 2], atol=1e-6)
+    heights = np.append(np.zeros(space.n_rows - len(distances)), tree[:, 2])
+    np.testing.assert_allclose(w.linkage_matrix_[:, 2], heights, atol=1e-6)
     rebuilt = {"data": data, "X": X}
     exec(w.to_code(), rebuilt)
     np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from clusterlab._analysis.document.modelling import to_model
 from clusterlab._analysis.document.remaking import settle
 from clusterlab._analysis.settings.opening import open_table
+from clusterlab._methods.distances import PRECOMPUTED
 from clusterlab._methods.loss import Loss
 
 
@@ -91,5 +92,5 @@ class Clusterer(ClusterMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
-        tags.input_tags.pairwise = vars(self)["metric"] == "precomputed"
+        tags.input_tags.pairwise = vars(self)["metric"] == PRECOMPUTED.name
         return tags

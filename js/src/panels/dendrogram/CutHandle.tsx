@@ -76,7 +76,14 @@ export function CutHandle({ scene }: { scene: TreeScene }) {
     >
       {!isAbove && <rect class="cl-cut-reach cl-screen-only" y={-5} width={width} height={10} />}
       {/* Tools that aim at the slider's middle, as voice control does, must hit the line. */}
-      <rect class="cl-screen-only" width={1} height={GRIP_HEIGHT / 2 + lift} fill="none" stroke="none" />
+      <rect
+        class="cl-screen-only"
+        x={width - 1}
+        width={1}
+        height={GRIP_HEIGHT / 2 + lift}
+        fill="none"
+        stroke="none"
+      />
       {!isAbove && <line class={isActive ? undefined : "cl-screen-only"} x2={width} />}
       <g
         class={isActive ? "cl-cut-grip" : "cl-cut-grip cl-screen-only"}

@@ -126,7 +126,9 @@ def find_better(run: Run) -> Finding | None:
         return _drowned_groups(run.space)
     (best, count, are_cut), title = outdone, run.outcome.title
     if not are_cut:
-        text = f"{best.title} finds {count} clusters that are clearer than these."
+        finder = f"With other settings, {title}" if best.title == title else best.title
+        clearer = " that are clearer than these" if run.clustering.count else ""
+        text = f"{finder} finds {count} clusters{clearer}."
     elif best.title == title:
         text = f"The rows fall into {count} clear groups, which these clusters cut through."
     else:

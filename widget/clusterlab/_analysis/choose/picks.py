@@ -55,9 +55,10 @@ def _place(space: FittedSpace, ranking: Ranking, rank: int) -> Entry | None:
     worthy = [entry for entry, score in zip(ranking.entries, ranking.scores, strict=True) if score >= least]
     # A likelihood ignores the columns' units, and so can see what no distance does.
     if rank == MOST_OFFERED - 1:
-        likely = [entry for entry in ranking.entries if entry.has_likelihood]
-        best = {each.source.finds: each for each in sorted(likely, key=lambda each: -each.source.bic)}
-        worthy = sorted(best.values(), key=lambda each: each.count) + worthy
+        likely = sorted(
+            (each for each in ranking.entries if each.has_likelihood), key=lambda each: each.source.bic
+        )
+        worthy = likely[:1] + [each for each in likely if each in worthy] + worthy
     for entry in (_simplest_like(each, ranking) for each in worthy):
         if all(entry.agreement(other) < DIFFERENT for other in above if other) and _is_found(ranking, entry):
             return entry

@@ -19,9 +19,7 @@ from clusterlab._kernels.progress import portion
 from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.leiden import link_neighbors, merge_communities, without_copies
-from clusterlab._methods.neighbor_map import map_sample_size
-from clusterlab._methods.neighbor_map.placing import find_guides
-from clusterlab._methods.neighbors import Neighbors, find_neighbors
+from clusterlab._methods.neighbors import Neighbors, find_neighbors, find_neighbors_quickly, search_among
 from clusterlab._methods.trees import cut_by_count
 
 _NEIGHBORS = 10, 30  # Fewer let one group fall apart by chance, and more cost time and gain nothing.
@@ -58,7 +56,9 @@ class Leiden(Hierarchical):
 
     def series(self, space: FittedSpace) -> Series:
         def cuts(rows: Matrix, counts: np.ndarray) -> Iterator[np.ndarray]:
-            merges, leaves = _grow(rows, space.distance, np.arange(rows.shape[0]), self.random_state)
+            neighbors = find_neighbors_quickly(rows, neighbor_count(rows.shape[0]), metric=space.distance)
+            kinds = np.arange(rows.shape[0])
+            merges, leaves = _grow(rows, space.distance, kinds, self.random_state, neighbors)
             return (cut_by_count(merges, min(count, len(merges) + 1))[leaves] for count in counts)
 
         return Series(cuts, takes_distances=True)
@@ -75,7 +75,7 @@ def neighbor_count(n_rows: int) -> int:
 @stage("Finding the communities")
 def _community_tree(space: FittedSpace, seed: int) -> Tree:
     within, distinct = distinct_rows(space)
-    merges, leaves, n_linked = _merge(within, seed)
+    merges, leaves, notes = _merge(within, seed)
     leaves = leaves[distinct.places]
     title, groups = "Leiden's tree", None
     if len(merges) + 1 == space.n_rows:
@@ -86,39 +86,46 @@ def _community_tree(space: FittedSpace, seed: int) -> Tree:
             f"{title} over {len(merges) + 1:,} communities",
             RowGroups(leaves, np.bincount(leaves)),
         )
-    sampled = (
-        f"Leiden links a sample of {n_linked:,} rows, and each other row follows its nearest among them. "
-        f"{limits.FOR_EVERY_ROW}"
-    )
-    notes = [sampled] if n_linked < within.n_rows else []
     own = identify(space, _LINKAGE, seed)
     return Tree(own, _LINKAGE, space.distance, merges, groups, title, "log(1 + 1 / resolution)", notes)
 
 
 @stage("Finding the communities")
-def _merge(space: DistinctSpace, seed: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """The merges, each row's leaf, and how many rows were in the graph."""
-    rows, metric = space.pairwise, space.distance
-    size, kinds = map_sample_size(rows, metric=metric), space.distinct.kinds
+def _merge(space: DistinctSpace, seed: int) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The merges, each row's leaf, and what was cut short."""
+    rows, metric, kinds = space.pairwise, space.distance, space.distinct.kinds
+    size = max(limits.LINKED_ROWS, rows.size // limits.VALUES_PER_LINKED_ROW)
     if not space.is_sampled_past(size):
-        return *_grow(rows, metric, kinds, seed, shared_neighbors(space)), space.n_rows
+        search, k = (
+            find_neighbors if space.chosen.exact else find_neighbors_quickly,
+            neighbor_count(len(kinds)),
+        )
+        with portion(0, 0.6):
+            neighbors = (shared_neighbors(space) or search(rows, k, metric=metric)).first(k)
+        with portion(0.6, 1):
+            return *_grow(rows, metric, kinds, seed, neighbors), _of_recall(neighbors)
     sample, leaves = space.distinct.sample(size), np.empty(space.n_rows, np.int32)
     with portion(0, 0.5):
-        merges, leaves[sample] = _grow(metric.take(rows, sample), metric, kinds[sample], seed)
+        linked = metric.take(rows, sample)
+        neighbors = find_neighbors_quickly(linked, neighbor_count(size), metric=metric)
+        merges, leaves[sample] = _grow(linked, metric, kinds[sample], seed, neighbors)
     with portion(0.5, 1):
         others = np.delete(np.arange(space.n_rows), sample)
-        guides = find_guides(rows, sample, others, metric, np.random.default_rng(seed))
-    leaves[others] = leaves[sample][guides.nearest[:, 0]]
+        leaves[others] = leaves[sample][search_among(rows, sample, others, 1, metric).indices[:, 0]]
     leaves[kinds[sample]] = leaves[sample]
-    return merges, leaves, size
+    sampled = f"Leiden links a sample of {size:,} rows, and each other row follows its nearest among them."
+    return merges, leaves, [f"{sampled} {limits.FOR_EVERY_ROW}", *_of_recall(neighbors)]
+
+
+def _of_recall(neighbors: Neighbors) -> list[str]:
+    text = f"Leiden's quick search found about {neighbors.recall:.0%} of the true neighbours."
+    return [f"{text} Set exact=True to find them all."] if neighbors.recall < 1 else []
 
 
 def _grow(
-    rows: Matrix, metric: Distance, kinds: np.ndarray, seed: int, neighbors: Neighbors | None = None
+    rows: Matrix, metric: Distance, kinds: np.ndarray, seed: int, neighbors: Neighbors
 ) -> tuple[np.ndarray, np.ndarray]:
-    k = neighbor_count(rows.shape[0])
-    network = link_neighbors(neighbors.first(k) if neighbors else find_neighbors(rows, k, metric=metric))
-    network, nodes = without_copies(network, kinds)
+    network, nodes = without_copies(link_neighbors(neighbors), kinds)
 
     def among(some: np.ndarray) -> np.ndarray:
         taken = metric.prepare(metric.take(rows, np.unique(nodes, return_index=True)[1][some]))

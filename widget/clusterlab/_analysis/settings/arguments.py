@@ -46,7 +46,7 @@ def write_arguments(run: Run, script: Script) -> Arguments:
 
 def _after_the_constructor(run: Run, chosen: dict[str, object]) -> set[str]:
     keywords = defaults_of(*(method for method in CLUSTERERS.values() if method.has_keywords))
-    later, header = {"n_groups", *defaults_of(*CLUSTERERS.values())} - keywords.keys(), _header(run)
+    later, header = defaults_of(*CLUSTERERS.values()).keys() - keywords.keys(), _header(run)
     # For an array the constructor's columns are names for all of them, so picking some comes after.
     if header and "columns" in chosen and (chosen["columns"] != header or "categories" in chosen):
         later |= {"columns", "init", "axes"}

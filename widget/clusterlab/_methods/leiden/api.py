@@ -13,7 +13,7 @@ from clusterlab._methods.inputs import check_integer, check_not_negative
 from clusterlab._methods.kmeans.settings import check_random_state
 from clusterlab._methods.leiden.communities import find_communities
 from clusterlab._methods.leiden.graph import link_neighbors, without_copies
-from clusterlab._methods.neighbors import find_neighbors
+from clusterlab._methods.neighbors import find_neighbors_quickly
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +27,14 @@ class LeidenResult:
     modularity
         The share of the links' weight that lies within communities, less ``resolution`` times the share
         that would by chance.
+    recall
+        The share of the true neighbours that were linked. Under 1, the rows were too many and too wide for
+        an exact search.
     """
 
     labels: np.ndarray
     modularity: float
+    recall: float
 
 
 def leiden(
@@ -61,7 +65,7 @@ def leiden(
     Returns
     -------
     LeidenResult
-        With ``labels`` and ``modularity``.
+        With ``labels``, ``modularity`` and ``recall``.
 
     Examples
     --------
@@ -79,9 +83,10 @@ def leiden(
         warn_if_condensed(X, matrix)
     distinct = find_distinct(matrix, distance)
     rows = distinct.take(matrix, distance)
-    network = link_neighbors(find_neighbors(rows, min(k, rows.shape[0] - 1), metric=distance))
+    neighbors = find_neighbors_quickly(rows, min(k, rows.shape[0] - 1), metric=distance)
+    network = link_neighbors(neighbors)
     joined, nodes = without_copies(network, distinct.kinds)
     communities = find_communities(joined, float(resolution), np.random.default_rng(random_state))[nodes]
     labels = communities[distinct.places]
     ranks = np.argsort(-np.bincount(labels), kind="stable").argsort()
-    return LeidenResult(ranks[labels], network.modularity(communities, resolution))
+    return LeidenResult(ranks[labels], network.modularity(communities, resolution), neighbors.recall)

@@ -15,11 +15,10 @@ from clusterlab._methods.neighbor_map.layout import settle
 from clusterlab._methods.neighbor_map.orientation import principal_plane, standardize, turn_toward
 from clusterlab._methods.neighbor_map.placing import find_guides
 from clusterlab._methods.neighbor_map.rows import as_points
-from clusterlab._methods.neighbors import Neighbors, find_neighbors
+from clusterlab._methods.neighbors import EXACT_WORK, Neighbors, find_neighbors
 
 OnFrame = Callable[[np.ndarray], None]
 
-_SEARCH_WORK = 1e11  # The multiply-adds of about two seconds.
 _SAMPLE_LIMITS = 2_000, 50_000  # Fewer rows show too little, and more take too long to settle.
 
 
@@ -78,7 +77,7 @@ def neighbor_map(
 
 def map_sample_size(matrix: Matrix, *, metric: Distance = EUCLIDEAN) -> int:
     """How many of the rows an exact search and a layout afford in a few seconds. It may be all of them."""
-    affordable = np.sqrt(_SEARCH_WORK / metric.pair_cost(matrix))
+    affordable = np.sqrt(EXACT_WORK / metric.pair_cost(matrix))
     return min(matrix.shape[0], int(np.clip(round(affordable, -3), *_SAMPLE_LIMITS)))
 
 
@@ -157,7 +156,7 @@ def _lay_out_sample(
 ) -> np.ndarray:
     others = np.delete(np.arange(matrix.shape[0]), sample)
     with portion(0, 0.5):
-        guides = find_guides(matrix, sample, others, metric, random)
+        guides = find_guides(matrix, sample, others, metric)
     # While the sample settles, each other row rides on its nearest guide, which costs only a copy.
     carriers = np.empty(matrix.shape[0], np.intp)
     carriers[sample], carriers[others] = np.arange(len(sample)), guides.nearest[:, 0]

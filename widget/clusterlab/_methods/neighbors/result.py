@@ -13,11 +13,14 @@ class Neighbors:
 
     indices: np.ndarray
     distances: np.ndarray
+    recall: float = 1.0
+    """The share of the true neighbours that were found, as measured on some of the rows."""
 
     def first(self, k: int) -> "Neighbors":
         """The result of a search for only the ``k`` nearest."""
         k = check_neighbor_count(k, self.indices.shape[1], "the search found")
-        return Neighbors(*(np.ascontiguousarray(field[:, :k]) for field in (self.indices, self.distances)))
+        indices, distances = (np.ascontiguousarray(field[:, :k]) for field in (self.indices, self.distances))
+        return Neighbors(indices, distances, self.recall)
 
 
 def check_neighbor_count(k: int, most: int, limit: str) -> int:

@@ -225,6 +225,7 @@ class ClusterExplorer(LiveWidget):
         noise: str = "keep",
         map: Any = "auto",
         unique_rows: bool = False,
+        n_groups: int | None = None,
         kinds: Any = None,
         periods: Any = None,
         na_values: Any = None,
