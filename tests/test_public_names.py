@@ -47,10 +47,8 @@ METHOD_SIGNATURES = {
     "save_figure": "(self, path, panel='scatter')",
     "save_html": "(self, path)",
 }
-LESSONS = (
-    "kmeans choosing-k silhouettes failures seeding survey trees pca documents consistency communities trust"
-)
-LESSONS += " preparing mixtures density maps"
+LESSONS = "kmeans choosing-k silhouettes failures seeding survey trees pca documents consistency"
+LESSONS += " preparing mixtures density maps communities trust"
 
 ROWS = [0.0, 1, 2, 10, 11, 12]
 RESULT_FIELDS = {

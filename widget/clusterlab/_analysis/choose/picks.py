@@ -1,5 +1,7 @@
 """From the chooser's ranking to methods that are ready to fit: the winner, and its runners-up."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -53,16 +55,26 @@ def _place(space: FittedSpace, ranking: Ranking, rank: int) -> Entry | None:
         return None
     least = min(ranking.scores[0], ranking.scores[0] / 2)
     worthy = [entry for entry, score in zip(ranking.entries, ranking.scores, strict=True) if score >= least]
+
+    def is_new(entry: Entry) -> bool:
+        return all(entry.agreement(other) < DIFFERENT for other in above if other)
+
     # A likelihood ignores the columns' units, and so can see what no distance does.
     if rank == MOST_OFFERED - 1:
-        likely = sorted(
-            (each for each in ranking.entries if each.has_likelihood), key=lambda each: each.source.bic
-        )
-        worthy = likely[:1] + [each for each in likely if each in worthy] + worthy
+        worthy = _likeliest(ranking.entries, is_new) + worthy
     for entry in (_simplest_like(each, ranking) for each in worthy):
-        if all(entry.agreement(other) < DIFFERENT for other in above if other) and _is_found(ranking, entry):
+        if is_new(entry) and _is_found(ranking, entry):
             return entry
     return None if rank else ranking.entries[0]
+
+
+def _likeliest(entries: list[Entry], is_new: Callable[[Entry], bool]) -> list[Entry]:
+    """Each sort of mixture's best by BIC, or its second if that is on offer already. Fewest clusters first."""
+    by_sort = defaultdict[str, list[Entry]](list)
+    for entry in sorted((each for each in entries if each.has_likelihood), key=lambda each: each.source.bic):
+        by_sort[entry.source.finds].append(entry)
+    found = (next(filter(is_new, own[:2]), None) for own in by_sort.values())
+    return sorted(filter(None, found), key=lambda each: each.count)
 
 
 def _is_found(ranking: Ranking, entry: Entry) -> bool:
