@@ -120,6 +120,17 @@ def blobs(n_rows, n_columns, n_clusters, seed=0):
     return centers[labels] + random.normal(size=(n_rows, n_columns)), labels
 
 
+def embeddings(n_rows, n_topics=40, n_columns=384, seed=0):
+    """Unit rows like those of sentences: topics that touch in 32 directions, and faint noise in all."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(n_topics, size=n_rows)
+    meanings = random.normal(scale=0.9, size=(n_topics, 32))[labels] + random.normal(size=(n_rows, 32))
+    rows = random.normal(scale=4, size=(n_rows, n_columns))
+    rows += meanings @ random.normal(size=(32, n_columns))
+    rows /= np.sqrt(np.vecdot(rows, rows))[:, None]
+    return rows, labels
+
+
 def documents(n_rows=1781, n_columns=9409, n_topics=12, seed=0):
     """Sparse unit rows like tf-idf: 150 words each from a mix of topics. Labels give the main topic."""
     random = np.random.default_rng(seed)

@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab._analysis.core import limits, neighbors
+from clusterlab._analysis.clusterers import leiden
 from clusterlab._methods.neighbors import inverted
 from tests.widgets.requests import click
 
@@ -31,7 +31,7 @@ def test_the_leaves_of_a_small_table_are_its_rows():
 
 
 def test_past_what_it_affords_it_labels_every_row_and_says_so(monkeypatch):
-    monkeypatch.setattr(limits, "LINKED_ROWS", 300)
+    monkeypatch.setattr(leiden, "map_sample_size", lambda *_, **__: 300)
     blobs = cl.datasets.blobs(900, spread=0.3)
     w = cl.ClusterExplorer(blobs.data, 3, method="leiden")
     assert adjusted_rand_score(blobs.labels, w.labels_) == 1
@@ -41,7 +41,6 @@ def test_past_what_it_affords_it_labels_every_row_and_says_so(monkeypatch):
 
 
 def test_past_an_exact_search_it_links_every_row_and_gives_its_recall(monkeypatch):
-    monkeypatch.setattr(neighbors, "map_sample_size", lambda *_, **__: 300)
     monkeypatch.setattr(inverted, "EXACT_WORK", 0)
     groups = np.arange(1500) % 3
     rows = np.random.default_rng(0).normal(size=(1500, 9)) + 4 * groups[:, None]

@@ -69,7 +69,7 @@ def _place(space: FittedSpace, ranking: Ranking, rank: int) -> Entry | None:
 
 
 def _likeliest(entries: list[Entry], is_new: Callable[[Entry], bool]) -> list[Entry]:
-    """Each sort of mixture's best by BIC, or its second if that is on offer already. Fewest clusters first."""
+    """Each sort of mixture's best by BIC, or its second if that is on offer. Fewest clusters first."""
     by_sort = defaultdict[str, list[Entry]](list)
     for entry in sorted((each for each in entries if each.has_likelihood), key=lambda each: each.source.bic):
         by_sort[entry.source.finds].append(entry)

@@ -19,7 +19,8 @@ from clusterlab._kernels.progress import portion
 from clusterlab._methods.distances import Distance
 from clusterlab._methods.inputs import Matrix, check_integer
 from clusterlab._methods.leiden import link_neighbors, merge_communities, without_copies
-from clusterlab._methods.neighbors import Neighbors, find_neighbors, find_neighbors_quickly, search_among
+from clusterlab._methods.neighbor_map import map_sample_size
+from clusterlab._methods.neighbors import Neighbors, find_neighbors_quickly, search_among
 from clusterlab._methods.trees import cut_by_count
 
 _NEIGHBORS = 10, 30  # Fewer let one group fall apart by chance, and more cost time and gain nothing.
@@ -94,14 +95,9 @@ def _community_tree(space: FittedSpace, seed: int) -> Tree:
 def _merge(space: DistinctSpace, seed: int) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """The merges, each row's leaf, and what was cut short."""
     rows, metric, kinds = space.pairwise, space.distance, space.distinct.kinds
-    size = max(limits.LINKED_ROWS, rows.size // limits.VALUES_PER_LINKED_ROW)
-    if not space.is_sampled_past(size):
-        search, k = (
-            find_neighbors if space.chosen.exact else find_neighbors_quickly,
-            neighbor_count(len(kinds)),
-        )
+    if not space.is_sampled_past(size := map_sample_size(rows, metric=metric)):
         with portion(0, 0.6):
-            neighbors = (shared_neighbors(space) or search(rows, k, metric=metric)).first(k)
+            neighbors = shared_neighbors(space).first(neighbor_count(space.n_rows))
         with portion(0.6, 1):
             return *_grow(rows, metric, kinds, seed, neighbors), _of_recall(neighbors)
     sample, leaves = space.distinct.sample(size), np.empty(space.n_rows, np.int32)

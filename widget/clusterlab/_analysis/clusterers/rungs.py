@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from clusterlab._analysis.core.judged import terrain_of
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
 from clusterlab._methods.choose import FIRST_REACH, count_below
 from clusterlab._methods.kmeans import Rows, prepare
 from clusterlab._methods.sweep.ladder import Effort, climb
 
-_REFINED_WORK = (
-    2**19
-)  # Values times centres. One of many centres is easily misplaced, and here cheaply moved.
+_REFINED_WORK = 2**19  # Values times centres. One of many is easily misplaced, and here cheaply moved.
+_WIDE = 128  # In fewer columns the components would save little.
 
 
 @stage("Trying k-means")
@@ -25,4 +25,5 @@ def rung(space: FittedSpace, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 @stage(None)
 def _packed(space: FittedSpace) -> Rows:
-    return prepare(space.matrix)
+    """Wide rows along their leading components, which hold what k-means can find. No mixture is tried there."""
+    return prepare(terrain_of(space).points if space.width > _WIDE else space.matrix)

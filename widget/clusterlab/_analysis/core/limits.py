@@ -24,9 +24,6 @@ SEEDING_WORK = 10 * MICRO_CLUSTERS**2 * WIDE_COLUMNS
 
 REFINE_ROWS = 50_000
 
-LINKED_ROWS, VALUES_PER_LINKED_ROW = 50_000, 256
-"""Leiden links more rows than that while its graph takes no more memory than they do."""
-
 JUDGED_ROWS, JUDGED_VALUES = (2_000, 5_000), 2**21
 """The chooser fits some sixty clusterings, to fewer rows if they are wide."""
 MOST_TRIED_CLUSTERS = 160

@@ -23,7 +23,10 @@ class Subspace(FittedSpace):
     @property
     @stage(None)
     def matrix(self) -> Matrix:
-        return self.whole.matrix[self.rows]
+        whole, rows = self.whole, self.rows
+        while isinstance(whole, Subspace):  # A sample of the distinct rows then needs no copy of them all.
+            whole, rows = whole.whole, whole.rows[rows]
+        return whole.matrix[rows]
 
     @property
     @stage(None)

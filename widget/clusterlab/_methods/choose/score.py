@@ -16,6 +16,7 @@ import numpy as np
 
 from clusterlab._cached import cached
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.choose.evidence import DEEP
 from clusterlab._methods.landscape import SIGNIFICANT
 from clusterlab._methods.trust import Terrain
 from clusterlab._methods.trust.valleys import shallowest_valley
@@ -82,7 +83,7 @@ class Judge:
         self._merits: dict[Entry, float] = {}
         self._reaches: dict[str, float] = {}
         self.depths: dict[Entry, float] = {}
-        """Each entry's shallowest valley, or any that is no deeper than chance."""
+        """Each entry's shallowest valley, as far as that is between chance and ``DEEP``."""
 
     def add(self, entry: Entry, *, votes: bool = True) -> None:
         checkpoint()
@@ -94,7 +95,7 @@ class Judge:
                 theirs[entry.family] = max(theirs.get(entry.family, 0), agreement)
         if votes:
             self._reaches[entry.family] = max(self._reaches.get(entry.family, 0), entry.asked or np.inf)
-        self.depths[entry] = shallowest_valley(self._terrain, entry.labels, entry.count, _CHANCE_DEPTH)
+        self.depths[entry] = shallowest_valley(self._terrain, entry.labels, entry.count, _CHANCE_DEPTH, DEEP)
         self._merits[entry] = self._merit(entry)
 
     def score(self, entry: Entry) -> float:

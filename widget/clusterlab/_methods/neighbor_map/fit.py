@@ -15,7 +15,7 @@ from clusterlab._methods.neighbor_map.layout import settle
 from clusterlab._methods.neighbor_map.orientation import principal_plane, standardize, turn_toward
 from clusterlab._methods.neighbor_map.placing import find_guides
 from clusterlab._methods.neighbor_map.rows import as_points
-from clusterlab._methods.neighbors import EXACT_WORK, Neighbors, find_neighbors
+from clusterlab._methods.neighbors import EXACT_WORK, Neighbors, find_neighbors_quickly
 
 OnFrame = Callable[[np.ndarray], None]
 
@@ -130,7 +130,7 @@ def _lay_out(
     k = min(k, matrix.shape[0] - 1)
     with portion(0, 0.4):
         if neighbors is None or neighbors.indices.shape[1] < k:
-            neighbors = find_neighbors(matrix, k, metric=metric)
+            neighbors = find_neighbors_quickly(matrix, k, metric=metric)
     with portion(0.4, 0.5):
         graph = build_graph(matrix, neighbors.first(k), metric)
     if len(graph.rows) == 1:

@@ -25,14 +25,16 @@ _MOST_LISTINGS = 8  # Rows that need more are so like noise that their nearest a
 _N_TRIED = 256  # Their recall is within about 0.02 of that of all queries.
 _CENTERING_STEPS, _ROWS_PER_LANDMARK = 3, 32  # Landmarks only steer, so a rough k-means will do.
 _SIEVED_COLUMNS = 8  # In so few, the sieve rules out nearly all pairs, and is exact.
+_WIDE_COLUMNS, _WIDE_SHARE = 32, 0.02  # Past so many it rules out few, and dot products soon repay compiling.
 _CHUNK_CELLS = 2**22
 
 
 def find_neighbors_quickly(matrix: Matrix, k: int, *, metric: Distance = EUCLIDEAN) -> Neighbors:
     """``find_neighbors``, approximate if an exact search would be slow."""
     rows = np.arange(matrix.shape[0])
-    is_sieved = metric.follows_lengths and matrix.shape[1] <= _SIEVED_COLUMNS and not sparse.issparse(matrix)
-    if is_sieved or len(rows) ** 2 * metric.pair_cost(matrix) <= EXACT_WORK:
+    is_sieved, width = metric.follows_lengths and not sparse.issparse(matrix), matrix.shape[1]
+    most_work = EXACT_WORK * (_WIDE_SHARE if is_sieved and width > _WIDE_COLUMNS else 1)
+    if (is_sieved and width <= _SIEVED_COLUMNS) or len(rows) ** 2 * metric.pair_cost(matrix) <= most_work:
         return find_neighbors(matrix, k, metric=metric)
     found = search_among(matrix, rows, rows, k + 1, metric)
     is_own = found.indices == rows[:, None]
@@ -52,7 +54,7 @@ def search_among(
             found = search_among(prepared, references, queries, k, EUCLIDEAN)
             return replace(found, distances=metric.from_lengths(found.distances))
     listed = _Rows(matrix, references, metric)
-    if len(queries) * len(references) * metric.pair_cost(matrix) <= EXACT_WORK / 2:
+    if len(queries) * len(references) * metric.pair_cost(matrix) <= EXACT_WORK / 4:
         return listed.nearest_to(matrix, queries, k)
 
     random = np.random.default_rng(0)

@@ -6,6 +6,7 @@ or other bent clusters no line will do, and the landscape's peaks and passes ser
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -19,6 +20,7 @@ _MOST_NEIGHBORS = 4  # A cluster is least apart from those that it shares most l
 _STRAY = 10  # Fewer rows than this, beside a cluster with this many times as many, are outliers.
 _TAIL = 0.2  # The share of a cluster's rows at each end that is not its heart.
 _CELLS = 6  # The valley is looked for in each run of this many cells between two hearts.
+_EDGES = np.linspace(0, 1, _CELLS + 1)
 _FIRST_CELL, _LAST_CELL = np.triu_indices(_CELLS + 1, 1)
 _FAR_APART = 8  # In standard deviations. The halves of a box are 3.5 apart, and of few rows up to twice that.
 
@@ -47,16 +49,18 @@ def find_valleys(terrain: Terrain, labels: np.ndarray, count: int) -> Valleys:
     return Valleys(pairs, depths, np.where(np.isinf(separation), 0, separation))
 
 
-def shallowest_valley(terrain: Terrain, labels: np.ndarray, count: int, floor: float) -> float:
-    """Or, which is far quicker, the first that is no deeper than ``floor``. There must be no noise."""
+def shallowest_valley(terrain: Terrain, labels: np.ndarray, count: int, floor: float, ceiling: float) -> float:
+    """It is exact only between the two bounds, which saves most of the work. There must be no noise."""
     least = np.inf
-    for *_, depth in _measure(terrain, labels, count):
+    for *_, depth in _measure(terrain, labels, count, ceiling):
         if (least := min(least, depth)) <= floor:
             break
     return least if np.isfinite(least) else 0.0
 
 
-def _measure(terrain: Terrain, labels: np.ndarray, count: int) -> Iterator[tuple[int, int, float]]:
+def _measure(
+    terrain: Terrain, labels: np.ndarray, count: int, enough: float = np.inf
+) -> Iterator[tuple[int, int, float]]:
     """Each pair of neighbours with its depth, the most linked first."""
     sizes = np.bincount(labels[labels >= 0], minlength=count)
     if np.count_nonzero(sizes) < 2:
@@ -73,7 +77,8 @@ def _measure(terrain: Terrain, labels: np.ndarray, count: int) -> Iterator[tuple
     lines = _Lines(terrain.points, labels, centers)
     along_line = lines.depth if terrain.landscape else lines.depth_among_few
     for one, other in pairs[np.argsort(-n_links[*pairs.T], kind="stable")].tolist():
-        yield one, other, max(depths[one, other], 0 if are_fused[one, other] else along_line(one, other))
+        is_settled = are_fused[one, other] or depths[one, other] >= enough
+        yield one, other, max(depths[one, other], 0 if is_settled else along_line(one, other))
 
 
 def _strays(sizes: np.ndarray) -> np.ndarray:
@@ -92,28 +97,45 @@ def _neighbors(n_links: np.ndarray, centers: np.ndarray, is_ruled_out: np.ndarra
     return np.argwhere(np.triu(is_pair | is_pair.T))
 
 
+class _Shape(NamedTuple):
+    """Of each half of a cluster."""
+
+    sizes: np.ndarray
+    means: np.ndarray
+    scatters: np.ndarray
+
+
 class _Lines:
     def __init__(self, points: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> None:
         self._points, self._labels, self._centers = points, labels, centers
         # The rows come in the order of their values, so taking every other one halves each cluster fairly.
-        self._is_odd = np.zeros(len(labels), bool)
-        self._is_odd[labels.astype(np.int16).argsort(kind="stable")[1::2]] = True
+        self._halves, order = np.zeros(len(labels), np.intp), labels.astype(np.int16).argsort(kind="stable")
+        self._halves[order[1::2]] = 1
+        self._members = np.split(order, np.bincount(labels, minlength=len(centers)).cumsum()[:-1])
+        self._shapes: dict[int, _Shape] = {}
         self._products = np.nan_to_num(centers) @ points.T
         self._own_products = self._products[labels, np.arange(len(labels))]
 
     def depth(self, one: int, other: int) -> float:
         checkpoint()
-        rows = self._beside(one, other)
-        points, labels, is_odd = self._points[rows], self._labels[rows], self._is_odd[rows]
-        is_one, is_other, places = labels == one, labels == other, np.empty(len(rows))
-        if min(is_one.sum(), is_other.sum()) < 2:
+        if min(len(self._members[one]), len(self._members[other])) < 2:
             return 0.0
+        middles, directions = _discriminants(self._shape(one), self._shape(other))
+        rows = self._beside(one, other)
         # Each half is placed along the line that the other half gives, or any noise would show a valley.
-        for is_placed in is_odd, ~is_odd:
-            middle, direction = _discriminant(points[is_one & ~is_placed], points[is_other & ~is_placed])
-            places[is_placed] = (points[is_placed] - middle) @ direction
-        low, high = np.sort(places[is_one]), np.sort(places[is_other])
-        return valley_depth(np.sort(places), low, high)
+        by_half = self._points.take(rows, axis=0) @ directions.T - np.vecdot(middles, directions)
+        places, labels = np.where(self._halves[rows], *by_half.T), self._labels[rows]
+        return valley_depth(np.sort(places), np.sort(places[labels == one]), np.sort(places[labels == other]))
+
+    def _shape(self, cluster: int) -> _Shape:
+        if cluster not in self._shapes:
+            rows = self._members[cluster]
+            halves = [self._points[rows[self._halves[rows] == half]] for half in (0, 1)]
+            means = np.array([half.mean(axis=0) for half in halves])
+            offsets = [half - mean for half, mean in zip(halves, means, strict=True)]
+            scatters = np.array([each.T @ each for each in offsets])
+            self._shapes[cluster] = _Shape(np.array([*map(len, halves)]), means, scatters)
+        return self._shapes[cluster]
 
     def depth_among_few(self, one: int, other: int) -> float:
         """Too few rows to count are judged by the distance between their centres, for their spread."""
@@ -137,19 +159,20 @@ class _Lines:
         along = offsets @ line / (line @ line or 1)
         across = offsets - np.outer(along, line)
         of_line = self._products[other] - self._products[one]
-        outward = self._own_products - self._products[one] - along[labels] * of_line
-        is_near = outward < (across @ start + np.vecdot(across, across) / 2)[labels]
-        return np.flatnonzero(is_near | (labels == one) | (labels == other))
+        outward = self._own_products - self._products[one] - along.take(labels) * of_line
+        bounds = across @ start + np.vecdot(across, across) / 2
+        bounds[[one, other]] = np.inf
+        return np.flatnonzero(outward < bounds.take(labels))
 
 
-def _discriminant(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The point between two groups, and Fisher's direction, which with few rows nears that of their means."""
-    start, end = one.mean(axis=0), other.mean(axis=0)
-    offsets = np.vstack([one - start, other - end])
-    scatter = offsets.T @ offsets
-    ridge = np.trace(scatter) / len(offsets) * 2 + np.finfo(float).tiny ** 0.25
-    direction = np.linalg.solve(scatter / ridge + np.eye(len(start)), end - start)
-    return (start + end) / 2, direction / (np.linalg.norm(direction) or 1)
+def _discriminants(one: _Shape, other: _Shape) -> tuple[np.ndarray, np.ndarray]:
+    """For each half: the middle, and Fisher's direction, which with few rows nears that of the means."""
+    scatters = one.scatters + other.scatters
+    ridges = scatters.trace(axis1=1, axis2=2) / (one.sizes + other.sizes) * 2 + np.finfo(float).tiny ** 0.25
+    shrunk = scatters / ridges[:, None, None] + np.eye(scatters.shape[1])
+    directions = np.linalg.solve(shrunk, (other.means - one.means)[..., None])[..., 0]
+    lengths = np.linalg.norm(directions, axis=1, keepdims=True)
+    return (one.means + other.means) / 2, directions / np.where(lengths, lengths, 1)
 
 
 def _heart(places: np.ndarray) -> np.ndarray:
@@ -165,16 +188,14 @@ def valley_depth(places: np.ndarray, first: np.ndarray, second: np.ndarray) -> f
     low, high = _heart(first), _heart(second)
     if low[1] >= high[0]:
         return 0.0
-    edges = np.linspace(low[1], high[0], _CELLS + 1)
-    passed = np.append(np.searchsorted(places, edges[:-1], "right"), np.searchsorted(places, high[0]))
+    edges = low[1] + (high[0] - low[1]) * _EDGES
+    passed = places.searchsorted(edges, "right")
+    passed[-1] = places.searchsorted(high[0])
     in_valley, widths = passed[_LAST_CELL] - passed[_FIRST_CELL], edges[_LAST_CELL] - edges[_FIRST_CELL]
-    depths = []
-    for heart in low, high:
-        in_heart = np.searchsorted(places, heart[1], "right") - np.searchsorted(places, heart[0]) - 1
-        width = max(heart[1] - heart[0], widths.max() / len(places))  # Equal rows have no width.
-        density = (in_heart + in_valley) / (width + widths)
-        deviance = scipy.special.rel_entr(in_heart, density * width) + scipy.special.rel_entr(
-            in_valley, density * widths
-        )
-        depths.append(np.sqrt(2 * deviance.clip(0)) * (in_valley < density * widths))
-    return float(np.min(depths, axis=0).max())
+    starts, ends = np.array([low, high]).T[..., None]
+    in_heart = places.searchsorted(ends, "right") - places.searchsorted(starts) - 1
+    width = np.maximum(ends - starts, (high[0] - low[1]) / len(places))  # Equal rows have no width.
+    density = (in_heart + in_valley) / (width + widths)
+    deviance = scipy.special.rel_entr(in_heart, density * width)
+    deviance += scipy.special.rel_entr(in_valley, density * widths)
+    return float(np.sqrt(2 * max(0, (deviance * (in_valley < density * widths)).min(axis=0).max())))
