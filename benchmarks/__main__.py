@@ -1,7 +1,8 @@
 """Print clusterlab's speed and memory beside its peers', as Markdown tables.
 
 Each module of this package may offer ``cases(data)``, which yields a ``harness.Case`` per row, and
-``report(data)``, which returns Markdown of its own. ``data`` is the ``--data`` folder, or None.
+``report(data)`` and ``slow_report(data)``, which return Markdown of their own.
+``data`` is the ``--data`` folder, or None.
 """
 
 import argparse
@@ -19,6 +20,7 @@ def parse_arguments():
     parser.add_argument("words", nargs="*", help="run only the rows whose module, work or peer has them all")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="where the real data sets are")
     parser.add_argument("--repeats", type=int, default=3, help="timed runs of each side (default: 3)")
+    parser.add_argument("--slow", action="store_true", help="add EVoC, UMAP and a million embeddings")
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"--data must be a folder, and {arguments.data} is not one")
@@ -39,7 +41,11 @@ def main():
         module = importlib.import_module(f"benchmarks.{name}")
         offered = module.cases(arguments.data) if hasattr(module, "cases") else ()
         cases = [case for case in offered if is_wanted(f"{name} {case.work} {case.peer}")]
-        reports = hasattr(module, "report") and is_wanted(f"{name} report")
+        cases = [case for case in cases if arguments.slow or not case.is_slow]
+        offered = ["report", *(["slow_report"] if arguments.slow else [])]
+        reports = [
+            getattr(module, each) for each in offered if hasattr(module, each) and is_wanted(f"{name} {each}")
+        ]
         if cases or reports:
             matched = True
             print(f"\n## {module.__doc__.splitlines()[0].rstrip('.')}")
@@ -50,8 +56,7 @@ def main():
             print(harness.format_row(case, outcome), flush=True)
             if not outcome.meets(case.must):
                 missed.append(case.work)
-        if reports:
-            report = module.report(arguments.data)
+        for report in (each(arguments.data) for each in reports):
             print(f"\n{report}", flush=True)
             missed += [line for line in report.splitlines() if harness.MISSED in line]
     if not matched:

@@ -10,7 +10,7 @@ from tests.browser.jupyter import Notebook, chromium, jupyter_server, settle
 ROOT = Path(__file__).parents[1]
 ROWS = (1_000, 20_000, 100_000, 1_000_000)
 RACED_ROWS = 20_000
-MUST = 30
+NEAR_MUST, FAR_MUST = 30, 25
 NEAR = (5, 6, 7, 9, 4)
 """Unvisited values of k within a few steps of 8 or of one another, which the explorer fits when idle."""
 FAR = (20, 16, 12)
@@ -74,11 +74,13 @@ def report(data):
 
 
 def describe_race(near, far, their_near, their_far):
-    verdict = "" if their_near / near >= MUST else harness.MISSED
+    def ratio(theirs, ours, must):
+        verdict = "" if theirs / ours >= must else harness.MISSED
+        return f"{theirs:,.0f} ms, **{theirs / ours:.1f}** times ours where {must} is required{verdict}"
+
     return (
-        f"At {RACED_ROWS:,} rows `interact` takes {their_near:,.0f} ms for a near k, "
-        f"**{their_near / near:.1f}** times ours where {MUST} is required{verdict}, "
-        f"and {their_far:,.0f} ms for a far one, **{their_far / far:.1f}** times ours."
+        f"At {RACED_ROWS:,} rows, `interact` takes {ratio(their_near, near, NEAR_MUST)}, for a near k. "
+        f"For a far one it takes {ratio(their_far, far, FAR_MUST)}."
     )
 
 

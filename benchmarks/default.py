@@ -1,6 +1,5 @@
 """The default: its speed, how well it matches reference labels, and how often it trusts noise."""
 
-import importlib.util
 from functools import partial
 
 import numpy as np
@@ -48,8 +47,8 @@ def by_umap(X):
     return labels[labels >= 0][nearest[:, 0]]
 
 
-def race(shape, count, make_peer):
-    X, truth = harness.blobs(*shape, count)
+def race(make_rows, make_peer):
+    X, truth = make_rows()
 
     def check(ours, theirs):
         assert adjusted_rand_score(truth, ours) >= adjusted_rand_score(truth, theirs) - 0.02
@@ -65,10 +64,11 @@ def by_evoc(X):
 
 def cases(data):
     peer = "scikit-learn's k-means and silhouette, k 2 to 20"
-    yield Case("The default's labels, 5,000 x 16", peer, partial(race, (5000, 16), 8, by_silhouette), 8, 20)
+    prepare = partial(race, partial(harness.blobs, 5000, 16, 8), by_silhouette)
+    yield Case("The default's labels, 5,000 x 16", peer, prepare, 8, 20)
     for n_rows, must, goal in (20_000, 1, 3), (100_000, 2, 5):
-        prepare = partial(race, (n_rows, 384), 40, by_evoc)
-        yield Case(f"The default's labels, {n_rows:,} x 384", "EVoC", prepare, must, goal)
+        prepare = partial(race, partial(harness.embeddings, n_rows), by_evoc)
+        yield Case(f"The default's labels, {n_rows:,} x 384", "EVoC", prepare, must, goal, is_slow=True)
 
 
 def labelled_sets(data):
@@ -104,10 +104,17 @@ def as_points(rows):
 
 
 def report(data):
-    peers = {"k-means by silhouette": partial(by_silhouette, sample_size=1000), "igraph's Leiden": by_leiden}
-    if importlib.util.find_spec("umap"):
-        peers["UMAP with HDBSCAN"] = by_umap
+    return score(data, {})
 
+
+def slow_report(data):
+    by_k = partial(by_silhouette, sample_size=1000)
+    return score(
+        data, {"k-means by silhouette": by_k, "igraph's Leiden": by_leiden, "UMAP, HDBSCAN": by_umap}
+    )
+
+
+def score(data, peers):
     def row(name, scores, must):
         ours, *others = (f"{score:.3f}" for score in scores)
         return harness.table_row(

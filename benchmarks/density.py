@@ -10,7 +10,7 @@ from clusterlab._methods.neighbors import find_neighbors
 
 MIN_SAMPLES = 10
 # "Must" and "goal" at each shape.
-FAST_HDBSCAN_TARGETS = {(20_000, 2): (3, 6), (200_000, 2): (4, 8), (10_000, 16): (4, 8)}
+FAST_HDBSCAN_TARGETS = {(20_000, 2): (3, 12), (200_000, 2): (4, 8), (10_000, 16): (4, 25)}
 WIDE_SHAPE = 5000, 128
 AWKWARD_ROWS = 4000
 

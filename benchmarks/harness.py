@@ -12,6 +12,7 @@ from benchmarks import machine
 
 # OpenMP and BLAS threads spin for a while after their work, and would take cores from the other side.
 SETTLING_SECONDS = 0.12
+STEADY_SECONDS = 1.5  # A run as long as this varies little, so a slow peer is not repeated.
 MISSED = " (missed)"
 """Follows a figure that is below its target. In a report, it makes the command fail."""
 
@@ -41,6 +42,8 @@ class Case:
     prepare: Callable[[], Race]
     must: float | None = None
     goal: float | None = None
+    is_slow: bool = False
+    """Whether it takes minutes, most of them the peer's, and so runs only with ``--slow``."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,12 @@ def run(case, repeats=3):
     our_result, our_bytes = machine.with_peak_memory(race.ours)
     their_result, their_bytes = machine.with_peak_memory(race.theirs)
     race.check(our_result, their_result)
-    ours, theirs = np.min([[seconds(race.ours), seconds(race.theirs)] for _ in range(repeats)], axis=0)
+    our_times, their_times = [], []
+    for _ in range(repeats):
+        our_times.append(seconds(race.ours))
+        if sum(their_times) < STEADY_SECONDS:
+            their_times.append(seconds(race.theirs))
+    ours, theirs = min(our_times), min(their_times)
     least = machine.least_seconds(race.multiply_adds, race.roots, race.dtype)
     return Outcome(ours, theirs, our_bytes, their_bytes, least / ours)
 

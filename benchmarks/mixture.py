@@ -56,8 +56,8 @@ def on_blobs(n_rows, n_columns, n_clusters, covariance="full"):
 
 
 def cases(data):
-    yield Case("Full, 100,000 x 2, k 8", PEER, partial(on_blobs, 100_000, 2, 8), must=15, goal=50)
-    yield Case("Full, 50,000 x 16, k 16", PEER, partial(on_blobs, 50_000, 16, 16), must=8, goal=30)
+    yield Case("Full, 100,000 x 2, k 8", PEER, partial(on_blobs, 100_000, 2, 8), must=40, goal=80)
+    yield Case("Full, 50,000 x 16, k 16", PEER, partial(on_blobs, 50_000, 16, 16), must=22, goal=35)
     for covariance in "tied", "diag", "spherical":
         work = f"{covariance.capitalize()}, 50,000 x 16, k 16"
         yield Case(work, PEER, partial(on_blobs, 50_000, 16, 16, covariance), must=1)

@@ -65,7 +65,7 @@ def problems(data):
 
 def cases(data):
     for name, load, must, goal in problems(data):
-        yield Case(name, PEER, partial(race, load), must=must, goal=goal)
+        yield Case(name, PEER, partial(race, load), must, goal, is_slow=True)
 
 
 def report(data):

@@ -4,6 +4,7 @@ Numba's own ``parallel=True`` can abort the process when two threads call a kern
 kernels are serial and ``pool`` spreads them over threads.
 """
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,10 +31,24 @@ if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The compiler makes so many objects that looking for garbage would take an eighth of its time."""
+    with global_compiler_lock:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
 def kernel(function: Function) -> Function:
     """Compile a loop that Python calls. It allocates nothing: callers pass its scratch space."""
     dispatcher = njit(**_OPTIONS)(function)
     cache_on_disk(dispatcher, function)
+    dispatcher.compile = _uncollected()(dispatcher.compile)
     return cast(Function, dispatcher)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from clusterlab._analysis.core.judged import terrain_of
 from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import stage
+from clusterlab._analysis.core.subspace import DistinctSpace
 from clusterlab._methods.choose import FIRST_REACH, count_below
 from clusterlab._methods.kmeans import Rows, prepare
 from clusterlab._methods.sweep.ladder import Effort, climb
@@ -25,5 +26,6 @@ def rung(space: FittedSpace, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 @stage(None)
 def _packed(space: FittedSpace) -> Rows:
-    """Wide rows along their leading components, which hold what k-means can find. No mixture is tried there."""
-    return prepare(terrain_of(space).points if space.width > _WIDE else space.matrix)
+    """Wide rows go by their leading components, which hold what k-means can find. They get no mixtures."""
+    is_wide = space.width > _WIDE and isinstance(space, DistinctSpace)
+    return prepare(terrain_of(space).points if is_wide else space.matrix)

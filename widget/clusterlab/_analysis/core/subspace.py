@@ -23,10 +23,12 @@ class Subspace(FittedSpace):
     @property
     @stage(None)
     def matrix(self) -> Matrix:
-        whole, rows = self.whole, self.rows
-        while isinstance(whole, Subspace):  # A sample of the distinct rows then needs no copy of them all.
-            whole, rows = whole.whole, whole.rows[rows]
-        return whole.matrix[rows]
+        return self.take(slice(None))
+
+    def take(self, rows: np.ndarray | slice) -> Matrix:
+        """Straight from the table's rows, so that a sample of the distinct ones needs no copy of them all."""
+        places = self.rows[rows]
+        return self.whole.take(places) if isinstance(self.whole, Subspace) else self.whole.matrix[places]
 
     @property
     @stage(None)

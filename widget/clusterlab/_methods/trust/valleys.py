@@ -49,7 +49,9 @@ def find_valleys(terrain: Terrain, labels: np.ndarray, count: int) -> Valleys:
     return Valleys(pairs, depths, np.where(np.isinf(separation), 0, separation))
 
 
-def shallowest_valley(terrain: Terrain, labels: np.ndarray, count: int, floor: float, ceiling: float) -> float:
+def shallowest_valley(
+    terrain: Terrain, labels: np.ndarray, count: int, floor: float, ceiling: float
+) -> float:
     """It is exact only between the two bounds, which saves most of the work. There must be no noise."""
     least = np.inf
     for *_, depth in _measure(terrain, labels, count, ceiling):

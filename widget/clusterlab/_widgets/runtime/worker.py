@@ -9,6 +9,7 @@ from threading import RLock, Thread, current_thread
 from typing import Any
 from weakref import WeakSet
 
+from clusterlab._analysis.choose.warming import warm_elsewhere
 from clusterlab._analysis.core.stages import NotReady
 from clusterlab._kernels.jit import on_compile
 from clusterlab._kernels.progress import watching
@@ -152,9 +153,13 @@ class Worker:
             self._status.progress(fraction)
         self._run_side_task()
 
+    def _compiling(self) -> None:
+        self._status.update(compiling=not self._is_idle)
+        warm_elsewhere()
+
     def _work(self) -> None:
         try:
-            with on_compile(lambda: self._status.update(compiling=not self._is_idle)):
+            with on_compile(self._compiling):
                 while self._take_turn():
                     pass
         except BaseException:  # Such as Ctrl-C, when the job runs on the user's own thread.
