@@ -55,7 +55,7 @@ def beside_euclidean(make, metric):
 
 
 def cases(data):
-    for n_rows, n_columns, must, goal in (20_000, 2, 24, 70), (20_000, 16, 11, 30), (10_000, 128, 3.3, 9):
+    for n_rows, n_columns, must, goal in (20_000, 2, 24, 120), (20_000, 16, 11, 60), (10_000, 128, 3.3, 18):
         yield Case(f"{n_rows:,} x {n_columns}", PEER, partial(on_blobs, n_rows, n_columns), must, goal)
     yield Case("Sparse 1,781 x 9,409", PEER, lambda: race(*harness.documents()), must=3, goal=6)
     for name, make in harness.AWKWARD.items():

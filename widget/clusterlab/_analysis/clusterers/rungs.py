@@ -27,5 +27,6 @@ def rung(space: FittedSpace, count: int) -> tuple[np.ndarray, np.ndarray]:
 @stage(None)
 def _packed(space: FittedSpace) -> Rows:
     """Wide rows go by their leading components, which hold what k-means can find. They get no mixtures."""
-    is_wide = space.width > _WIDE and isinstance(space, DistinctSpace)
-    return prepare(terrain_of(space).points if is_wide else space.matrix)
+    if space.width > _WIDE and isinstance(space, DistinctSpace):
+        return prepare(terrain_of(space).points)
+    return prepare(space.matrix)
