@@ -9,13 +9,21 @@ from sklearn.metrics import silhouette_samples
 import clusterlab as cl
 from benchmarks import harness
 from benchmarks.harness import Case, Race
+from clusterlab._widgets.explorer.widget import scene_panels
 
 K = 8
 
 
-def all_plots(X, k=K):
+def with_panels(X, k, *panels):
+    """No plot waits for the line on trust, so that is left closed."""
+    token = scene_panels.set(("silhouette", "dendrogram", "sweep", *panels))
     w = cl.ClusterExplorer(X, k)
-    w._open(origin="benchmark", panels=[])  # This closes the cards.
+    scene_panels.reset(token)
+    return w
+
+
+def all_plots(X, k=K):
+    w = with_panels(X, k)
     mean = w.wait()._silhouettes["mean"]
     w.close()
     return mean
@@ -32,8 +40,7 @@ def million_rows():
 
 
 def with_tabs(X, *tabs):
-    w = cl.ClusterExplorer(X, K)
-    w._open(origin="benchmark", panels=list(tabs))
+    w = with_panels(X, K, *tabs)
     heatmap = w.wait()._heatmap
     w.close()
     return heatmap

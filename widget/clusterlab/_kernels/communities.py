@@ -7,9 +7,25 @@ zeros before and after each kernel, and ``met`` lists where it is not.
 
 import numpy as np
 
-from clusterlab._kernels.jit import kernel
+from clusterlab._kernels import simd
+from clusterlab._kernels.jit import helper, kernel
 
+_LEAD = 4
 _ROUNDING = 1e-12  # A smaller share of a node's volume is no gain, or two equal choices could alternate.
+
+
+@helper
+def _fetch_links(
+    starts: np.ndarray, others: np.ndarray, weights: np.ndarray, order: np.ndarray, at: int
+) -> None:
+    """Nodes come in a random order, so those a few turns on are fetched from memory meanwhile."""
+    if at + 2 * _LEAD < len(order):
+        simd.prefetch(starts, order[at + 2 * _LEAD])
+        first = starts[order[at + _LEAD]]
+        simd.prefetch(others, first)
+        simd.prefetch(others, first + 16)
+        for offset in range(first, first + 24, 8):
+            simd.prefetch(weights, offset)
 
 
 @kernel
@@ -41,6 +57,7 @@ def move_nodes(
 
     head, tail, n_waiting = 0, 0, n_nodes
     while n_waiting:
+        _fetch_links(starts, others, weights, queue, head)
         node = queue[head]
         head = head + 1 if head + 1 < n_nodes else 0
         n_waiting -= 1
@@ -102,7 +119,9 @@ def gather_parts(
     pull, totals = sums[0], sums[1]
     for node in range(n_nodes):
         parts[node], sizes[node], totals[node] = node, 1, volumes[node]
-    for node in order:
+    for turn in range(n_nodes):
+        _fetch_links(starts, others, weights, order, turn)
+        node = order[turn]
         if sizes[node] != 1:
             continue
         n_met = 0
@@ -155,6 +174,9 @@ def link_parts(
     for part in range(n_parts):
         node = first[part]
         while node >= 0:
+            ahead = following[node] if following[node] >= 0 else first[min(part + 1, n_parts - 1)]
+            simd.prefetch(others, starts[ahead])
+            simd.prefetch(weights, starts[ahead])
             for link in range(starts[node], starts[node + 1]):
                 other = parts[others[link]]
                 if other != part:

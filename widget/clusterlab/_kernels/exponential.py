@@ -35,7 +35,10 @@ def exp(x: simd.Vector) -> simd.Vector:
     n = rounded - simd.splat(x, _ROUNDER)
     rest = simd.multiply_add(n, simd.splat(x, -_LN2_HIGH), x)
     rest = simd.multiply_add(n, simd.splat(x, -_LN2_LOW), rest)
-    series = simd.splat(x, _SERIES[0])
-    for term in range(1, len(_SERIES)):
-        series = simd.multiply_add(series, rest, simd.splat(x, _SERIES[term]))
+    # Even and odd powers are summed apart, which halves the chain of steps that wait for each other.
+    square, even, odd = rest * rest, simd.splat(x, _SERIES[0]), simd.splat(x, _SERIES[1])
+    for term in range(2, len(_SERIES) - 1, 2):
+        even = simd.multiply_add(even, square, simd.splat(x, _SERIES[term]))
+        odd = simd.multiply_add(odd, square, simd.splat(x, _SERIES[term + 1]))
+    series = simd.multiply_add(simd.multiply_add(even, rest, odd), rest, simd.splat(x, 1))
     return series * _low_bits_as_exponent(rounded)

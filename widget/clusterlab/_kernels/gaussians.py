@@ -247,21 +247,22 @@ def _add_column_moments(scratch: Scratch, component: int, moments: Moments) -> b
     """Add all but the products, keep the differences for those, and say if the component has any share."""
     shares, origin = scratch.shares[component], moments.origins[component]
     lanes, count = simd.lanes(shares), simd.splat(shares, 0)
-    for row in range(0, CHUNK, lanes):
-        count += simd.load(shares, row)
+    for row in range(0, CHUNK, 4 * lanes):
+        a, b, c, d = _load_quad(shares, row, lanes)
+        count += (a + b) + (c + d)
     if simd.lane_sum(count) == 0:
         return False
     moments.counts[component] += simd.lane_sum(count)
     for column in range(len(origin)):
         sums = squares = simd.splat(shares, 0)
-        middle = simd.broadcast(origin, column)
-        for row in range(0, CHUNK, lanes):
-            difference = simd.load(scratch.columns, column * CHUNK + row) - middle
-            weighted = difference * simd.load(shares, row)
-            sums += weighted
-            squares = simd.multiply_add(weighted, difference, squares)
-            if len(moments.products):
-                simd.store(scratch.differences, column * CHUNK + row, difference)
+        for row in range(0, CHUNK, 4 * lanes):  # By quads, so that few steps wait for a running sum.
+            a, b, c, d = differences = _load_differences(scratch.columns, column, row, origin)
+            p, q, r, s = _load_quad(shares, row, lanes)
+            p, q, r, s = p * a, q * b, r * c, s * d
+            sums += (p + q) + (r + s)
+            squares += simd.multiply_add(p, a, q * b) + simd.multiply_add(r, c, s * d)
+            for part in range(4):
+                simd.store(scratch.differences, column * CHUNK + row + part * lanes, differences[part])
         moments.sums[component, column] += simd.lane_sum(sums)
         moments.squares[component, column] += simd.lane_sum(squares)
     return True

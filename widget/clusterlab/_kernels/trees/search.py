@@ -138,12 +138,12 @@ def _within(probe: int, probes: Probes, distances: Vector, terms: Vector) -> Vec
 @helper
 def _passing_children(probe: int, probes: Probes, sieve: Sieve, node: int) -> int:
     lanes, n_columns = simd.lanes(sieve.lows), sieve.lows.shape[1]
-    distances = zero = simd.splat(sieve.lows, 0)
+    distances = simd.splat(sieve.lows, 0)
     for column in range(n_columns):
         value = simd.broadcast(probes.centroids, probe * n_columns + column)
         offset = (node * n_columns + column) * lanes
-        gap = simd.maximum(simd.load(sieve.lows, offset) - value, value - simd.load(sieve.highs, offset))
-        gap = simd.maximum(gap, zero)
+        above_low = simd.maximum(value, simd.load(sieve.lows, offset))
+        gap = value - simd.minimum(above_low, simd.load(sieve.highs, offset))
         distances = simd.multiply_add(gap, gap, distances)
     near = _within(probe, probes, distances, simd.load(sieve.box_terms, node * lanes))
     return simd.bits(near & (simd.load(sieve.box_tags, node * lanes) != _state(probes, probe, _TAG)))
