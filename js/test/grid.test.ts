@@ -15,7 +15,10 @@ const [EARLY, FINAL, NOISY] = [
   [0, 0, NO_CLUSTER, 1, 1, 1],
 ];
 const SIZE = { width: 300, height: 300 };
-const step = (kind, labels) => ({ kind, change: labels && { rows: null, labels: Uint8Array.from(labels) } });
+const step = (kind, labels) => ({
+  kind,
+  change: labels && { strides: null, labels: Uint8Array.from(labels) },
+});
 const tally = (labels) => [0, 1].map((cluster) => labels.filter((label) => label === cluster).length);
 const rowsOf = (labels, cluster) => [...labels.keys()].filter((row) => labels[row] === cluster);
 

@@ -126,7 +126,7 @@ def test_the_label_budget_goes_to_the_steps_that_move_rows(monkeypatch, share):
     rows, settings = cl.datasets.uniform(1000).data, {"init": "random", "refine": False, "tol": 0}
     moved = np.array([len(step.rows) for step in cl.ClusterExplorer(rows, 20, **settings).trace_])
     later = np.flatnonzero(moved)[1:]
-    needed = np.minimum(5 * moved[later], len(rows)).sum()
+    needed = np.minimum(2 * (moved[later] + len(rows) / 255), len(rows)).sum()
     monkeypatch.setattr(steps, "LABEL_BYTES", int(share * needed) + 1)
     sent = cl.ClusterExplorer(rows, 20, **settings).wait()._trace["steps"]
     is_sent = np.array([sent[at]["change"] is not None for at in later])

@@ -67,7 +67,7 @@ def test_wide_rows_get_estimated_silhouettes_sooner(monkeypatch, n_columns, is_e
 def test_a_long_run_is_sent_within_its_budget():
     n_rows = 300_000
     w = cl.ClusterExplorer(cl.datasets.uniform(n_rows).data, 30, tol=0, init="random", refine=False)
-    assert 5 * sum(len(step.rows) for step in w.trace_[32:]) > LABEL_BYTES / 2
+    assert 2 * sum(len(step.rows) for step in w.trace_[32:]) > LABEL_BYTES / 2
     assert sum(map(len, pack(w.wait()._trace).values())) < LABEL_BYTES + 2 * n_rows + 200_000
 
 

@@ -276,9 +276,9 @@ export interface LabSettings {
   notes: Array<string>;
 }
 
-/** New labels for the listed rows, or for every row when there is no list. */
+/** New labels for the rows that the running sums of ``strides`` name, or with none for every row. */
 export interface LabelChange {
-  rows: Uint32Array | null;
+  strides: Uint8Array | null;
   labels: Uint8Array;
 }
 

@@ -25,13 +25,15 @@ export class Replay {
   #rebuild(last: number): Uint8Array {
     const wholeLabels = (step: number) => {
       const change = this.steps[step].change;
-      return this.#recent.get(step) ?? (change?.rows === null ? change.labels : undefined);
+      return this.#recent.get(step) ?? (change?.strides === null ? change.labels : undefined);
     };
     let base = last;
     while (base >= 0 && !wholeLabels(base)) base--;
     const labels = (base >= 0 && wholeLabels(base)?.slice()) || new Uint8Array(this.nRows).fill(NO_CLUSTER);
     for (const { change } of this.steps.slice(base + 1, last + 1)) {
-      change?.rows?.forEach((row, i) => {
+      let row = 0;
+      change?.strides?.forEach((stride, i) => {
+        row += stride;
         labels[row] = change.labels[i];
       });
     }

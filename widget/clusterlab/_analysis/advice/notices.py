@@ -1,10 +1,11 @@
 """What a run left out, sampled or approximated, as sentences. Only results that are ready have a say."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from clusterlab._analysis.advice.advise import advise
+from clusterlab._analysis.advice.suggestions import find_better
 from clusterlab._analysis.choose import sweep
 from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.limits import FOR_EVERY_ROW
@@ -23,6 +24,13 @@ def collect_notices(run: Run) -> list[str]:
     """The findings and the notes together."""
     findings = [finding.text for finding in if_ready(lambda: advise(run)) or ()]
     return [*findings, *run.remarks, *describe_edits(run), *collect_notes(run)]
+
+
+def make_ready(run: Run, panels: Collection[str]) -> list[object]:
+    """Compute the results that have a say. The measures by k, the cards and the verdicts have none."""
+    results = [find_better(run), advise(run), run.plan.quick_map.layout, run.plan.map.layout]
+    results += [run.silhouettes] if "silhouette" in panels else []
+    return results + ([run.plan.tree] if "dendrogram" in panels else [])
 
 
 def _approximations(run: Run) -> Iterator[str]:

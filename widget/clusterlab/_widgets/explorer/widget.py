@@ -14,9 +14,8 @@ import numpy as np
 from traitlets import Unicode
 
 from clusterlab._analysis import output
-from clusterlab._analysis.advice.advise import advise
-from clusterlab._analysis.advice.notices import collect_notices
-from clusterlab._analysis.advice.suggestions import Suggestion, find_better, list_suggestions
+from clusterlab._analysis.advice.notices import collect_notices, make_ready
+from clusterlab._analysis.advice.suggestions import Suggestion, list_suggestions
 from clusterlab._analysis.advice.trust import trust_of
 from clusterlab._analysis.core.row_set import RowSet
 from clusterlab._analysis.core.stages import NotReady, if_ready
@@ -306,7 +305,7 @@ class ClusterExplorer(LiveWidget):
     @property
     def notices_(self) -> list[str]:
         """The findings, gravest first, and then what was left out, sampled or approximated, as sentences."""
-        self.wait()._result(lambda run: (find_better(run), advise(run)))
+        self._result(lambda run: make_ready(run, self._open_panels(run)), needs_success=False)
         return [*filter(None, [self._unsaved]), *self._result(collect_notices)]
 
     @property

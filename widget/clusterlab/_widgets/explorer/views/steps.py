@@ -17,16 +17,16 @@ from clusterlab._tables.wording import count
 from clusterlab._widgets.explorer.disclosure import Disclosure
 from clusterlab._widgets.explorer.session import Session
 from clusterlab._widgets.explorer.view import View
-from clusterlab._widgets.runtime.wire import Float32, Uint8, Uint32, encode, number
+from clusterlab._widgets.runtime.wire import Float32, Uint8, encode, number
 
-LABEL_BYTES = 3_000_000
+LABEL_BYTES = 1_200_000
 """The budget for label changes, besides the first and the final labels."""
 
 
 class LabelChange(TypedDict):
-    """New labels for the listed rows, or for every row when there is no list."""
+    """New labels for the rows that the running sums of ``strides`` name, or with none for every row."""
 
-    rows: Uint32 | None
+    strides: Uint8 | None
     labels: Uint8
 
 
@@ -197,7 +197,7 @@ def _label_changes(
     changes: list[LabelChange | None] = [None] * len(steps)
 
     def bytes_for(n_moved: int) -> float:
-        return min(1, 5 * n_moved / len(labels)) * len(sent)
+        return min(1, 2 * (n_moved / len(labels) + 1 / 255)) * len(sent)
 
     # Each step may spend its share of what all of them would need, since early steps move the most rows.
     needs = np.cumsum([0, *(bytes_for(len(steps[index].rows)) for index in assigning[1:])])
@@ -211,13 +211,16 @@ def _label_changes(
         if index != assigning[-1] and spent + bytes_for(unsent) > allowance:
             continue
         drawn = labels[space.drawn]
-        rows = np.flatnonzero(drawn != sent)
-        if 5 * len(rows) < len(sent):  # A listed row takes 4 bytes for its position and 1 for its label.
-            changes[index] = {"rows": encode(rows, "uint32"), "labels": encode(drawn[rows], "uint8")}
+        is_listed = drawn != sent
+        is_listed[255::255] = True  # Stepping stones, so that every stride fits in a byte.
+        rows = np.flatnonzero(is_listed)
+        if 2 * len(rows) < len(sent):
+            strides = encode(np.diff(rows, prepend=0), "uint8")
+            changes[index] = {"strides": strides, "labels": encode(drawn[rows], "uint8")}
         else:
-            changes[index] = {"rows": None, "labels": encode(drawn, "uint8")}
+            changes[index] = {"strides": None, "labels": encode(drawn, "uint8")}
         sent[:] = drawn
-        spent, unsent = spent + min(len(sent), 5 * len(rows)), 0
+        spent, unsent = spent + min(len(sent), 2 * len(rows)), 0
     return changes
 
 
