@@ -13,6 +13,7 @@ from clusterlab._analysis.advice.suggestions import find_better
 from clusterlab._analysis.advice.trust import trust_of
 from clusterlab._analysis.core import limits
 from clusterlab._methods.choose import Entry, counts_to_try
+from clusterlab._methods.choose.columns import find_parting_columns
 from tests.analysis.corpus import GROUPS, around
 from tests.analysis.runs import labels_of, run_of
 
@@ -93,6 +94,11 @@ def test_groups_that_other_columns_drown_are_offered():
     assert find_better(run_of(table)).changes == {"columns": ["v0", "v1"]}
     assert adjusted_rand_score(truth, labels_of(table[["v0", "v1"]])) > 0.95
     assert find_better(run_of(table.iloc[:, 2:])) is None
+
+
+def test_the_steps_of_logged_counts_are_no_groups():
+    rows = np.log(np.random.default_rng(0).poisson(np.random.default_rng(1).gamma(2, 8, (3000, 3))) + 1)
+    assert find_parting_columns(rows) == []
 
 
 def rounded(rng):

@@ -101,7 +101,7 @@ def test_stability_is_the_jaccard_index_with_the_parts_that_a_cluster_holds():
     [
         ([], ""),
         (["slice"], "One cluster has no other to be distinct from."),
-        (["slice"] * 2, "2 clusters, none of them distinct: both are slices."),
+        (["slice"] * 2, "2 clusters, none of them distinct: both are slices of a continuum."),
         (
             ["slice", "unstable", "distinct", "distinct"],
             "4 clusters: 2 are distinct, 1 is a slice, and 1 is unstable.",

@@ -146,7 +146,7 @@ def test_stages_fill_in_and_never_change_what_they_said():
     assert [np.isfinite(stage.inertia).sum() for stage in stages] == [1, 2, 3, 3, 4, 4, 4]
     assert [stage.suggested for stage in stages] == [None] * 5 + [3, 3]
     assert (stages[0].advice, stages[0].candidates, stages[-1].candidates) == ("", [], [2, 3])
-    assert stages[-1].advice == "The best number for k-means is 3. Also look at 2."
+    assert stages[-1].advice == "Weighed against other methods, 3 clusters suit k-means best. Also look at 2."
     for name in "inertia", "silhouette", "gap", "gap_error", "stability":
         values = np.array([getattr(stage, name)[stage.n_clusters != 3] for stage in stages])
         assert ((values == values[-1]) | np.isnan(values)).all()

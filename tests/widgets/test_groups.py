@@ -117,8 +117,17 @@ def test_new_rows_keep_the_models_names_and_colours_when_a_cluster_is_absent(pen
     w = cl.ClusterExplorer(penguins, 3)
     w.names = {2: "Gentoo"}
     new = cl.ClusterExplorer(penguins[w.labels_ > 0], model=w.to_model())
-    assert (new.names, new.wait()._trace["colors"]) == ({0: "1", 1: "Gentoo"}, [1, 2])
+    assert (new.names, new.wait()._trace["colors"]) == ({0: "Model's cluster 1", 1: "Gentoo"}, [1, 2])
+    assert "No row is in the model's cluster 0, so the later" in " ".join(new.notices_)
     assert any("shares have moved" in notice for notice in new.notices_)
+
+
+def test_a_move_renumbers_no_other_cluster():
+    w = cl.ClusterExplorer(cl.datasets.blobs(400, n_clusters=8).data, 8, n_groups=3)
+    before, clusters = w.to_frame().group, w.labels_
+    crowded = next(at for at in range(8) if len({*clusters[before == before[clusters == at].iloc[0]]}) > 1)
+    w.move(crowded, target := (before[clusters == crowded].iloc[0] + 2) % 3)
+    assert w.to_frame().group.equals(before.mask(clusters == crowded, target))
 
 
 def test_markers_against_one_cluster_have_pandas_figures(penguins):

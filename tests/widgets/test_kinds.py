@@ -342,7 +342,7 @@ def test_one_click_takes_every_offered_name_and_one_undo_takes_them_back():
     w = cl.ClusterExplorer(cl.datasets.penguins(), 3)
     w.names = {1: "mine"}
     offers = [card["offer"] for card in cards(w)]
-    assert send(w, "take_offers", run=w._names["run"]) is None
+    assert send(w, "accept_names", run=w._names["run"]) is None
     assert w.names == {0: offers[0], 1: "mine", 2: offers[2]}
     w.undo()
     assert w.names == {1: "mine"}

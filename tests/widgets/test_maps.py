@@ -146,7 +146,7 @@ def test_a_large_map_is_laid_out_on_a_sample_and_says_so(monkeypatch):
     monkeypatch.setattr(neighbors, "map_sample_size", lambda *_, **__: 80)
     w = cl.ClusterExplorer(X, 4, map="neighbors")
     assert "lays out a sample of 80 rows" in " ".join(w.notices_)
-    assert np.isfinite(points_of(w._slow_map["projection"])).sum() == 400
+    assert np.isfinite(points_of(w.wait()._slow_map["projection"])).sum() == 400
     w.exact = True
     assert "sample" not in " ".join(w.notices_)
 

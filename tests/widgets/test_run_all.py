@@ -17,6 +17,8 @@ from tests.widgets.requests import click, send
 OPENING = "w = cl.ClusterExplorer(table, 3, session=path)"
 THREE = "w.names = {0: 'Adelie', 1: 'Chinstrap', 2: 'Gentoo'}"
 
+pytestmark = pytest.mark.panels("toolbar")
+
 
 @pytest.fixture
 def run(tmp_path):

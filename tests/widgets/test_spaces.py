@@ -20,6 +20,7 @@ from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._methods.distances import DISTANCES
 from clusterlab._methods.kmeans import refine
 from clusterlab._methods.sweep import survey
+from clusterlab._widgets.explorer.widget import OPEN_AT_FIRST
 from tests.widgets.requests import array_of, click, findings, open_panels, send
 
 RNG = np.random.default_rng(0)
@@ -70,6 +71,9 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             ):
                 cl.ClusterExplorer(data, 3, **chosen)
             continue
+        # The measures by k are most of the work, and get the same kind of matrix under any transform.
+        panels = [each for each in OPEN_AT_FIRST if each != "sweep" or not transform]
+        monkeypatch.setattr("clusterlab._widgets.explorer.widget.OPEN_AT_FIRST", panels)
         w = cl.ClusterExplorer(data, 3, **chosen)
         is_kept, space = w.labels_ >= 0, w._session.run.space
         if metric == "precomputed":
@@ -244,6 +248,7 @@ def test_stored_code_keeps_an_arrays_codes_in_the_distance():
         w.columns = ["size", "code"]
 
 
+@pytest.mark.panels("toolbar", "dendrogram")
 @pytest.mark.parametrize(("kind", "metric"), list(itertools.product(KINDS, DISTANCES)))
 def test_hdbscan_follows_each_distance_or_refuses_it_with_its_reason(kind, metric):
     data, settings = KINDS[kind]

@@ -137,11 +137,13 @@ export interface Components {
   isChosen: boolean;
 }
 
+/** ``other`` is the portrait of the cluster that it is set against. */
 export interface Contrast {
   run: string;
   cluster: number;
   against: number;
   profile: Profile;
+  other: ImagePortrait | CurvePortrait | null;
 }
 
 /** A menu if it has choices, a checkbox for True or False, and otherwise a field to type in. */
@@ -930,9 +932,6 @@ export interface ClusterExplorerContract {
     show_on_cards: {
       label: string;
       shown: boolean;
-    };
-    take_offers: {
-      run: string;
     };
     accept_names: {
       run: string;

@@ -35,7 +35,7 @@ const N_DIVERGING = 41;
 
 /** Slots from here up are shades of a group's colour, mixed this far with white or, below 0, with black. */
 const FAMILY = 1000;
-const TINTS = [0, 0.3, -0.25, 0.5, -0.42];
+const TINTS = [0, 0.3, -0.2, 0.5, -0.34];
 
 export const N_SHADES = 64;
 /** How much of its colour an unselected mark keeps. */

@@ -21,7 +21,7 @@ COMMUNITIES = Lesson(
             "Rows as a graph",
             "Link each row to its nearest, and forget the rest. A community has more links inside it than "
             "chance would give, and modularity measures by how much. Leiden searches for such groups.",
-            "Go from 1 cluster to 6. Which is the last to add much modularity?",
+            "Go from 1 cluster to 6. Cuts through a group add a little too. Which is the last big gain?",
             clouds.close_groups,
             _leiden(2),
             reach={"n_clusters": range(1, 9)},
@@ -40,7 +40,7 @@ COMMUNITIES = Lesson(
             "The resolution says how much chance counts against a community, and a higher one gives more of "
             "them. The tree holds every resolution. The four groups hold together over a wide range, and "
             "below that each falls to pieces.",
-            "Drag the cut down past 4. What does the fifth cluster cut through?",
+            "Drag the cut down until there are 5 clusters. What does the fifth cut through?",
             partial(datasets.blobs, 160, n_clusters=4),
             _leiden(4),
             panels=["scatter", "dendrogram"],
@@ -49,7 +49,7 @@ COMMUNITIES = Lesson(
         _graph_scene(
             "Communities in noise",
             "These rows are spread evenly. But links are short, so any patch keeps most of its own, and the "
-            "modularity is higher than for the real groups before. It cannot show that groups exist.",
+            "modularity of nine patches beats that of four real groups. It cannot show that groups exist.",
             "Change the number of clusters. Do the borders run through gaps?",
             partial(datasets.uniform, 300),
             _leiden(9),

@@ -22,14 +22,15 @@ TRUST = Lesson(
         _judged_scene(
             "A valley all around",
             "A cluster is distinct if the rows thin out all around it. Three of these are. The other four "
-            "are halves of groups, with no valley between them.",
+            "are halves of groups, with no valley between them. Such a cut is unstable if other rows would "
+            "put it elsewhere.",
             "Lower the number of clusters until all are distinct.",
             clouds.five_groups,
             {"n_clusters": 7},
         ),
         _judged_scene(
             "Would other rows agree?",
-            "Fit again to random halves of the rows, and see which clusters come back. This one long cloud "
+            "For its verdict, the explorer clusters random halves of the rows out of sight. This long cloud "
             "is cut at the same place each time. So its two slices are stable, and are still no groups.",
             "Raise the number of clusters to 6. How many are now unstable?",
             clouds.one_long_cloud,
@@ -39,7 +40,7 @@ TRUST = Lesson(
             "How far do the centres move?",
             "Treat a table of three groups as the population, and draw from it again and again. With as "
             "many draws as it has rows, the three centres barely move.",
-            "Choose 5 clusters. Are there enough rows now?",
+            "Choose 5 clusters. Do the centres still stay in place?",
             partial(datasets.blobs, 120),
             {"n_clusters": 3, "n_paths": 12, "scale": "none"},
             kind="lab",

@@ -44,7 +44,6 @@ export function Clusters({ explorer }: PanelProps) {
   const found = [...clusters.keys()].filter((at) =>
     wordsOn(clusters[at], deck.names.names[at]).includes(wanted),
   );
-  const nOffers = clusters.filter((_, at) => offerOf(deck, at)).length;
   const groups = explorer.groups.value?.run === deck.profiles.run ? explorer.groups.value : null;
   const canChange = explorer.shows("drawer") && !offline;
   const card = (cluster: number) => (
@@ -84,16 +83,6 @@ export function Clusters({ explorer }: PanelProps) {
           </label>
         )}
         {explorer.shows("drawer") && <Pins explorer={explorer} profiles={deck.profiles} />}
-        {nOffers > 1 && !offline && (
-          <Button
-            label={`Use all ${nOffers} names`}
-            actsOnce
-            class="cl-quiet"
-            hint="Give each cluster that has no name the one that its card offers"
-            blockedBy={isStale && "These cards describe earlier clusters."}
-            onClick={() => bridge.request("take_offers", { run: deck.names.run })}
-          />
-        )}
         {canChange && <GroupCount explorer={explorer} nClusters={clusters.length} />}
         <Editing explorer={explorer} />
         {canChange && clusters.length > 2 && (

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { type Choice, Select } from "../../controls/fields";
+import { Portrait } from "../../draw/portraits/Portrait";
 import type { PanelProps } from "../../state/explorer";
 import { ProfileView } from "./ProfileView";
 
@@ -34,7 +35,15 @@ export function Contrast({ explorer, run, count }: PanelProps & { run: string; c
         <Select label="against" choices={choices} value={String(against)} onChange={choose(1)} />
       </div>
       {isCurrent ? (
-        <ProfileView profile={found.profile} color={explorer.colorOf(cluster)} rest="Other" />
+        <>
+          <ProfileView profile={found.profile} color={explorer.colorOf(cluster)} rest="Other" />
+          {found.other && (
+            <>
+              <p class="cl-note">Against {explorer.nameOf(against)}:</p>
+              <Portrait portrait={found.other} color={explorer.colorOf(against)} />
+            </>
+          )}
+        </>
       ) : (
         <p class="cl-note">{explorer.awaiting("Comparing…")}</p>
       )}

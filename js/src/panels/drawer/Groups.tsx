@@ -40,6 +40,7 @@ export function AcceptNames({ explorer, profiles }: PanelProps & { profiles: Pro
   return (
     <Button
       label="Accept all names"
+      actsOnce
       hint={`Take the ${nOffered} names that are offered`}
       class="cl-quiet"
       blockedBy={explorer.groups.value && !offers.length && "The groups' names are on their way."}

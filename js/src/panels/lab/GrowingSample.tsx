@@ -84,7 +84,7 @@ export function GrowingSample({ lab }: LabProps) {
         <p class="cl-legend cl-note">
           Rings: this sample's best centres.{" "}
           {sample?.optimum ? `${scene.isStrip.value ? "Dashed lines" : "Crosses"}: the population's.` : ""} In
-          the other plots it is the thin plain line, beside all paths' median and middle 80%.
+          the other plots this path is the thin plain line, beside all paths' median and middle 80%.
         </p>
       }
     >

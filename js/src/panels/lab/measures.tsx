@@ -71,7 +71,9 @@ export function Sizes({ lab }: LabProps) {
   const [paths, step] = [lab.paths.value, lab.playback.step.value];
   const [size, cost, distance] = [paths?.sizes[step], paths?.cost[0][step], paths?.distance[0][step]];
   const away =
-    paths?.measure === "optimum" ? `, ${formatNumber(distance ?? 0)} from the population's centres` : "";
+    paths?.measure === "optimum"
+      ? `. Its centres are ${formatNumber(distance ?? 0)} from the population's`
+      : "";
   return (
     <Transport
       playback={lab.playback}

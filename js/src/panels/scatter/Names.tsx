@@ -46,7 +46,7 @@ export function Names({ labels, opacity }: { labels: Name[]; opacity: number }) 
   return (
     <g class="cl-map-names" opacity={opacity}>
       {labels.map(({ text, color, at: [x, y] }, index) => (
-        <text key={index} x={x} y={y + 4} style={{ fill: `color-mix(in srgb, ${color} 65%, var(--cl-ink))` }}>
+        <text key={index} x={x} y={y + 4} style={{ fill: `color-mix(in srgb, ${color} 30%, var(--cl-ink))` }}>
           {text}
         </text>
       ))}

@@ -28,7 +28,7 @@ def collect_notices(run: Run) -> list[str]:
 
 def make_ready(run: Run, panels: Collection[str]) -> list[object]:
     """Compute the results that have a say. The measures by k, the cards and the verdicts have none."""
-    results = [find_better(run), advise(run), run.plan.quick_map.layout, run.plan.map.layout]
+    results: list[object] = [find_better(run), advise(run), run.plan.quick_map.layout, run.plan.map.layout]
     results += [run.silhouettes] if "silhouette" in panels else []
     return results + ([run.plan.tree] if "dendrogram" in panels else [])
 

@@ -68,7 +68,8 @@ def _rank(space: FittedSpace, method: Clusterer | None, only: tuple[int, ...] | 
             # Another method may be the first to see that there are far more groups.
             near = [*_promising(judge, ranked), *_promising(judge, [*judge.depths])]
             counts = [] if only else counts_to_try(tried, near, most)
-        ranked = _finest_first(judge, ranked)
+        if not (terrain.landscape and terrain.landscape.is_flat):  # There a thin shape has chance gaps.
+            ranked = _finest_first(judge, ranked)
         with portion(done, 1):
             is_plain = max(judge.depths.values(), default=0) >= DEEP
             has_groups = bool(ranked) and (is_plain or shows_groups(within.matrix, terrain, ranked[0].labels))

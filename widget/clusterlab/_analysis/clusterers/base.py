@@ -135,6 +135,11 @@ class Clusterer(ABC):
         return self.title
 
     @property
+    def full_subject(self) -> str:
+        """As a paper would name it."""
+        return self.subject
+
+    @property
     def is_offered(self) -> bool:
         return True
 

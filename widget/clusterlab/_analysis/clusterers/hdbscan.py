@@ -106,12 +106,14 @@ class HDBSCAN(Hierarchical):
             findings.append(
                 Finding("raised cluster size", text, MISLEADING, f"Use {size:,}", {"min_cluster_size": size})
             )
+        n_given = np.count_nonzero((probabilities == 0) & (labels >= 0))
+        given = f"{n_given:,} of {len(labels):,} rows lie outside the dense regions, and join the nearest."
         return from_labels(
             space,
             labels,
             row_values={"probability": probabilities},
             findings=findings,
-            notes=list(_notes(space, model)),
+            notes=[*_notes(space, model), *[given] * bool(n_given)],
         )
 
     def refit(self, space: FittedSpace, rows: np.ndarray) -> np.ndarray:

@@ -73,6 +73,10 @@ class Mixture(Clusterer):
     def subject(self) -> str:
         return "A mixture"
 
+    @property
+    def full_subject(self) -> str:
+        return f"A Gaussian mixture with {self.covariance} covariances"
+
     def check(self, space: FittedSpace) -> None:
         check_mixture(space.n_rows, space.width, sparse.issparse(space.matrix), self.covariance)
 

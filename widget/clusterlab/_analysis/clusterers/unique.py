@@ -57,5 +57,12 @@ def fit_unique(method: Any, space: FittedSpace) -> Clustering:
         trace=Trace(map(of_all_rows, found.trace)),
         restart_costs=[cost * scale for cost in found.restart_costs],
         row_values={name: values[places] for name, values in found.row_values.items()},
-        notes=[*found.notes, *([f"{left_out}, and its costs are scaled up."] if scale > 1 else [])],
+        notes=[
+            *found.notes,
+            *(
+                [f"{left_out}. Each joins its original, and costs are scaled to all rows."]
+                if scale > 1
+                else []
+            ),
+        ],
     )

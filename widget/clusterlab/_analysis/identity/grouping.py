@@ -20,7 +20,7 @@ FAMILY, SHADES = 1000, 5
 @dataclass(frozen=True, eq=False)
 class Grouping:
     of_clusters: np.ndarray
-    """Each cluster's group. Groups are numbered in the order of their first clusters."""
+    """Each cluster's group. Groups are numbered as they were arranged, or else by their first clusters."""
     labels: np.ndarray
     """Each input row's group, or -1."""
     naming: Naming
@@ -55,7 +55,7 @@ def group_clusters(
         groups = base.tree.cut(count) if base.tree else renumber(_join_nearest(base, count), base.labels)
         found = _by_majority(clustering, groups)
     _, firsts, codes = np.unique(found, return_index=True, return_inverse=True)
-    of_clusters = np.argsort(np.argsort(firsts)).astype(np.int16)[codes]
+    of_clusters = (codes if is_arranged else np.argsort(np.argsort(firsts))[codes]).astype(np.int16)
     labels = renumber(of_clusters, outcome.labels)
     ranks = [int((of_clusters[:at] == group).sum()) for at, group in enumerate(of_clusters)]
     colors = [

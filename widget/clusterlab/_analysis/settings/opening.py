@@ -64,14 +64,24 @@ def _under_model(data: Data, given: Mapping[str, Any], model: Any) -> Run:
     run = _start(data, {"columns": columns, **given, "labels": labels})
     groups = renumber(np.array(content.groups or [-1] * len(content.names), np.int16), labels)
     members = tuple(RowSet(groups == group) for group in np.unique(groups[groups >= 0]))
-    # Numbers close up if a cluster has no new row. It then keeps its old one, as a name.
-    names = _names(content.names, labels)
-    run = run.having(names=names, groups=members, group_names=_names(content.group_names, groups))
+    names, group_names = (
+        _names(content.names, labels, "cluster"),
+        _names(content.group_names, groups, "group"),
+    )
+    run = run.having(names=names, groups=members, group_names=group_names)
     run = run.having(n_groups=len(members) or None)
     coloring = Coloring(labels, content.colors) if content.colors else None
-    return replace(run, first_coloring=coloring, remarks=tuple(check.notices))
+    remarks = [*check.notices]
+    if absent := [str(each) for each in np.setdiff1d(range(labels.max()), labels)]:
+        remarks.append(
+            f"No row is in the model's cluster {' or '.join(absent)}, so the later ones have lower numbers "
+            "here. Their names are the model's."
+        )
+    return replace(run, first_coloring=coloring, remarks=tuple(remarks))
 
 
-def _names(texts: tuple[str, ...], labels: np.ndarray) -> tuple[Name, ...]:
+def _names(texts: tuple[str, ...], labels: np.ndarray, noun: str) -> tuple[Name, ...]:
+    """Numbers close up where one has no row. An unnamed one then gets its old number as a name."""
     used = enumerate(np.unique(labels[labels >= 0]).tolist())
-    return tuple(Name(texts[was], RowSet(labels == was)) for now, was in used if texts[was] != str(now))
+    shown = [f"Model's {noun} {text}" if text == str(at) else text for at, text in enumerate(texts)]
+    return tuple(Name(shown[was], RowSet(labels == was)) for now, was in used if texts[was] != str(now))

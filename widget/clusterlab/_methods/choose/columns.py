@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterlab._kernels.progress import checkpoint
+from clusterlab._methods.distinct import undo_rounding
 from clusterlab._methods.landscape import SIGNIFICANT
 from clusterlab._methods.trust.valleys import valley_depth
 
@@ -18,7 +19,7 @@ def find_parting_columns(rows: np.ndarray) -> list[int]:
     usable = [
         at for at, column in enumerate(rows.T) if np.unique_counts(column).counts.max() <= len(rows) / 10
     ]
-    found, waiting = set[int](), [rows]
+    found, waiting = set[int](), [undo_rounding(rows)]
     while usable and waiting:
         if len(part := waiting.pop()) >= _FEWEST_ROWS:
             checkpoint()

@@ -10,6 +10,7 @@ docs/methods/suggestions.md says how to retune the weights.
 """
 
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,10 @@ class Judge:
                 theirs[entry.family] = max(theirs.get(entry.family, 0), agreement)
         if votes:
             self._reaches[entry.family] = max(self._reaches.get(entry.family, 0), entry.asked or np.inf)
-        self.depths[entry] = shallowest_valley(self._terrain, entry.labels, entry.count, _CHANCE_DEPTH, DEEP)
+        known, key = self._terrain.depths, blake2b(entry.labels.tobytes()).digest()
+        if key not in known:
+            known[key] = shallowest_valley(self._terrain, entry.labels, entry.count, _CHANCE_DEPTH, DEEP)
+        self.depths[entry] = known[key]
         self._merits[entry] = self._merit(entry)
 
     def score(self, entry: Entry) -> float:

@@ -11,6 +11,7 @@ from clusterlab._methods.consistency.experiment import ConsistencyResult
 ENOUGH = 0.1
 """Centres count as settled when they move by less than this share of the gap between the closest two."""
 FEWEST_PATHS, MOST_PATHS, CLEAR_CHANGE = 5, 40, 6
+_SWAPPING = 0.5  # A centre that moves this share of the gap is as near to another's place as to its own.
 NEAR_TIE = 0.01
 """Centres that cost the population less than this share more than the best ones are nearly as good."""
 
@@ -24,7 +25,7 @@ def describe_result(result: ConsistencyResult, n_rows: int | None = None) -> str
         )
     if result.population_centers is None and result.cost_error:
         return (
-            f"Too close to tell at this precision: two different sets of centres cost "
+            f"Too close to tell at this precision whether the centres settle: two sets of them cost "
             f"{result.population_cost:.6g} and {result.rival_cost:.6g}, and these costs are good to about "
             f"{result.cost_error:.2%}. The theorem needs a unique optimum. The cost converges either way."
         )
@@ -114,4 +115,7 @@ def _describe_sufficiency(result: ConsistencyResult, n_rows: int) -> str:
     if needed <= n_rows:
         return f"Enough data. {finding}"
     rounded = float(f"{needed:.2g}")
-    return f"Not enough data to fix the centres. {finding} About {rounded:,.0f} rows would give {ENOUGH:.0%}."
+    forecast = f"About {rounded:,.0f} rows would give {ENOUGH:.0%}."
+    if share > _SWAPPING:
+        forecast = "They jump between different clusterings, so more rows may not help. Try another number."
+    return f"Not enough data to fix the centres. {finding} {forecast}"

@@ -70,7 +70,9 @@ class SweepStage(SweepResult):
             return ""
         if self.criterion_name is None:
             others = f" Also look at {' and '.join(map(str, self.rivals))}." if self.rivals else ""
-            best = f"The best number for {self.method} is {self.suggested}.{others}"
+            best = (
+                f"Weighed against other methods, {self.suggested} clusters suit {self.method} best.{others}"
+            )
             return best if self.candidates else "No number stands out, as the rows show no groups."
         name, values = self.first_measure
         if self.suggested == 1:

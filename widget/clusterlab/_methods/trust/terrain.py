@@ -1,6 +1,6 @@
 """The rows in the form in which gaps are looked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +20,8 @@ class Terrain:
     points: np.ndarray
     """The rows with their rounding undone, along their leading components."""
     landscape: Landscape | None
+    depths: dict[bytes, float] = field(default_factory=dict)
+    """By a digest of their labels, the valleys of clusterings that more than one contest has."""
 
     def without_noise(self, labels: np.ndarray) -> np.ndarray:
         """Noise joins its nearest clustered row, or leaving it out would itself make a gap."""

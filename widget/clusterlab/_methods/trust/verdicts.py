@@ -36,6 +36,7 @@ class Trust:
             for verdict, number in tally.items()
         ]
         listed = ", ".join([*clauses[:-1], f"and {clauses[-1]}"]) if len(clauses) > 1 else clauses[0]
+        listed += " of a continuum" * (tally.keys() == {"slice"})
         return f"{count} clusters{'' if 'distinct' in tally else ', none of them distinct'}: {listed}."
 
 

@@ -44,7 +44,9 @@ def describe_units(label: str, then: Numbers, now: NumberTally) -> str | None:
     shift = now.magnitudes / now.n_sizes - then.magnitude
     if abs(shift) < np.log(_LEAST_FACTOR):
         return None
-    factor = _figure(np.exp(min(abs(shift), 700)), 2)
+    factor = _figure(
+        np.exp(min(abs(shift), 700)), 1
+    )  # Samples differ too, so a second digit would be chance.
     way = "larger" if shift > 0 else "smaller"
     return f"{label} seems to be in other units: its values are about {factor} times {way} than before."
 

@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab._tables.kinds.survey import WIDE, Proposal, Survey, each, named
 from clusterlab._tables.prepare.transforms import TRANSFORMS
 from clusterlab._tables.statistics import ratio, skewness
+from clusterlab._tables.wording import count
 
 SKEWED, VERY_SKEWED = 1, 2  # An exponential distribution has a skewness of 2.
 FEWEST_VALUES = 10  # A flag or a rating is lopsided, but has no tail.
@@ -76,8 +77,10 @@ def propose_logs(table: Survey) -> Iterator[Proposal]:
             "skew",
             columns,
             True,
-            phrase="logs" if len(columns) == len(table.columns) else f"logs of {len(columns):,}",
-            done=f"Logs are taken of {named(columns)}, or a few large values would decide the clusters.",
+            phrase="logs"
+            if len(columns) == len(table.columns)
+            else f"logs of {count(len(columns), 'column')}",
+            done=f"Logs are taken of {named(columns)}, or else a few large values would decide the clusters.",
             undo="Take no logs",
             settings={"transform": each(columns, "log")},
         )

@@ -10,6 +10,7 @@ from clusterlab._analysis.core import limits
 from clusterlab._analysis.core.controls import Control, menu
 from clusterlab._analysis.core.data import EXAMPLES
 from clusterlab._analysis.core.measured import is_offered
+from clusterlab._analysis.core.space import FittedSpace
 from clusterlab._analysis.core.stages import if_ready
 from clusterlab._analysis.run import Run
 from clusterlab._methods.distances import DISTANCES
@@ -18,6 +19,8 @@ from clusterlab._widgets.explorer.tools import TOOLS
 
 LISTED_COLUMNS = 200
 _GAPS = {"drop": "Set the row aside", "median": "Fill with the median"}
+
+_CURVE_LENGTHS = range(12, 10_000)  # Fewer columns are seldom a series, and more are genes or words.
 
 
 class SettingValues(TypedDict):
@@ -107,6 +110,12 @@ def _describe_method(name: str, label: str, method: Clusterer) -> MethodInfo:
     )
 
 
+def _may_be_curves(space: FittedSpace) -> bool:
+    features = space.prepared.features
+    is_plain = space.measured.given is None and not space.data.pictures and len(features) in _CURVE_LENGTHS
+    return is_plain and all(each.kind == "measurement" for each in features)
+
+
 def list_controls(run: Run) -> list[Control]:
     state, space, method = run.state, run.space, run.plan.chosen_so_far
     controls = method.controls(space)
@@ -116,6 +125,9 @@ def list_controls(run: Run) -> list[Control]:
     if state.space.exact or (has_matrix and sweep.sample_size(space)):
         hint = "Use every row for everything, however long it takes"
         controls.append(Control("exact", "No sampling", state.space.exact, hint))
+    if state.space.curves or _may_be_curves(space):
+        hint = "Draw each row as a line along its columns"
+        controls.append(Control("curves", "Rows are curves", bool(state.space.curves), hint))
     scales = {"auto": "Prepare it for me"} | {name: scaling.label for name, scaling in SCALINGS.items()}
     metrics = {
         name: each.label

@@ -67,19 +67,6 @@ def rename(session: Session, *, run: str, cluster: int, name: str) -> None:
     session.change(lambda now: edit(now.showing(run)))
 
 
-def take_offers(session: Session, *, run: str) -> None:
-    """Give each cluster that has no name the one that its card offers, as one step of Undo."""
-
-    def edit(now: Run) -> Run:
-        cards, texts = profile_clusters(now.space, now.clustering, now.silhouettes), now.naming.texts
-        offers = {
-            at: card.offer for at, card in enumerate(cards) if card.offer and card.offer not in texts.values()
-        }
-        return now.renaming(dict(sorted((offers | texts).items())))
-
-    session.change(lambda now: edit(now.showing(run)))
-
-
 def profiles(
     outcome: Outcome, silhouettes: Silhouettes, color_by: object, clicks: Mapping[str, bool]
 ) -> Profiles:
@@ -125,7 +112,7 @@ CARDS = View(
     lambda run: (run.outcome, run.silhouettes, run.state.color_by, run.state.on_cards),
     profiles,
     "clusters",
-    requests=[show_on_cards, take_offers],
+    requests=[show_on_cards],
     is_tab=True,
     holds=_held,
 )

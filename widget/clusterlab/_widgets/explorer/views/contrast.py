@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from clusterlab._analysis import editing
 from clusterlab._analysis.describe.contrast import set_against
+from clusterlab._analysis.describe.portraits import Portrait
 from clusterlab._analysis.describe.profile import Profile, profile_selection
 from clusterlab._analysis.identity.outcome import Outcome
 from clusterlab._analysis.run import Run
@@ -13,10 +14,13 @@ from clusterlab._widgets.runtime.requests import refusing
 
 
 class Contrast(TypedDict):
+    """``other`` is the portrait of the cluster that it is set against."""
+
     run: str
     cluster: int
     against: int
     profile: Profile
+    other: Portrait | None
 
 
 def contrast(outcome: Outcome, query: tuple[str, int, int] | None) -> Contrast | None:
@@ -24,7 +28,8 @@ def contrast(outcome: Outcome, query: tuple[str, int, int] | None) -> Contrast |
         return None
     within, pair = set_against(outcome.space, outcome.clustering, *query[1:])
     profile = profile_selection(within, pair.labels == 0, None)
-    return Contrast(run=outcome.id, cluster=query[1], against=query[2], profile=profile)
+    other = profile.portrait and profile_selection(within, pair.labels == 1, None).portrait
+    return Contrast(run=outcome.id, cluster=query[1], against=query[2], profile=profile, other=other)
 
 
 def contrast_clusters(session: Session, *, run: str, cluster: int, against: int) -> None:

@@ -27,8 +27,10 @@ class Sweep(TypedDict):
     complete: bool
 
 
-def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
+def sweep(space: FittedSpace, result: SweepStage, is_complete: bool, guess: object = None) -> Sweep:
     name, values = result.first_measure
+    is_overruled = result.criterion_name and guess not in (None, result.suggested)
+    overruled = f" The best guess, {guess}, also weighs other methods." if is_overruled else ""
     return Sweep(
         space=space.id,
         method=result.method,
@@ -40,7 +42,7 @@ def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
         stability=list(map(number, result.stability)),
         suggested=result.suggested,
         candidates=result.candidates,
-        verdict=result.advice,
+        verdict=result.advice + overruled,
         sampleSize=sample_size(space),
         complete=is_complete,
     )
@@ -49,7 +51,12 @@ def sweep(space: FittedSpace, result: SweepStage, is_complete: bool) -> Sweep:
 VIEWS = [
     View(
         "_sweep",
-        lambda run: (run.space, run.plan.sweep, True),
+        lambda run: (
+            run.space,
+            run.plan.sweep,
+            True,
+            run.plan.clusterer.count if run.plan.searches else None,
+        ),
         sweep,
         "sweep",
         growing=(SweepStage, lambda run, partial: sweep(run.space, partial, False)),

@@ -13,7 +13,7 @@ PALETTE = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6a4fd0 #a3a321 #8822
 CATEGORIES = "#7b52ab #2aa9a0 #e0566f #8a9a2b #b07a3c #5f7fdb #e58fd0 #3f7d4e #e8b84a #7fb5c9".split()  # noqa: SIM905
 SHADE_STOPS = [[68, 50, 150], [44, 120, 160], [40, 174, 128], [240, 205, 45]]
 SHADE_MAP = LinearSegmentedColormap.from_list("shades", np.divide(SHADE_STOPS, 255), SHADES)
-TINTS = (0, 0.3, -0.25, 0.5, -0.42)
+TINTS = (0, 0.3, -0.2, 0.5, -0.34)
 """How far each shade of a family is mixed with white, or below 0 with black."""
 NEUTRAL, FADED = "#8f959c", 0.16
 

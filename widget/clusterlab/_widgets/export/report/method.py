@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clusterlab._analysis import editing
+from clusterlab._analysis.core.limits import FOR_EVERY_ROW
 from clusterlab._analysis.document.session.work import RELEASE
 from clusterlab._analysis.run import Run
 from clusterlab._tables.prepare.transforms import TRANSFORMS
@@ -34,7 +35,9 @@ def _preparation(run: Run) -> Iterator[str]:
     if space.source.is_sampled:
         yield f"They are a uniform sample of {space.source.n_rows_in_full:,}."
     if n_aside := space.source.n_rows - space.n_rows:
-        yield f"We left out {count(n_aside, 'further row')}, for gaps or by choice."
+        n_chosen = len(space.chosen.set_aside or ())
+        causes = ["by choice"] * bool(n_chosen) + ["for missing or unusable values"] * (n_aside > n_chosen)
+        yield f"We left out {count(n_aside, 'further row')}, {' or '.join(causes)}."
     if prepared.recipe.fills is not None and space.source.find_gaps(prepared.positions):
         yield "Gaps were filled with their column's median."
     transformed = defaultdict(list)
@@ -64,7 +67,8 @@ def _clustering(run: Run) -> Iterator[str]:
             else "The number was" * (plan.chosen.count == "auto")
         )
         found = count(own.count, "cluster")
-        yield f"{plan.clusterer.subject}, under {run.space.distance.label} distance, gave {found}."
+        yield f"{plan.clusterer.full_subject}, under {run.space.distance.label} distance, gave {found}."
+        yield from (note.replace(FOR_EVERY_ROW, "").strip() for note in own.notes)
         yield from [f"{chosen} chosen automatically, from the data alone."] if chosen else []
     if edits := editing.by_hand(run.state.edits):
         done = _listed([edit.phrase for edit in edits])
