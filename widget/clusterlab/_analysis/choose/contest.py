@@ -15,6 +15,7 @@ from clusterlab._analysis.core.stages import quietly, stage
 from clusterlab._kernels.progress import portion
 from clusterlab._methods.choose import FIRST_REACH, Entry, Judge, counts_to_try, shows_groups
 from clusterlab._methods.choose.evidence import DEEP
+from clusterlab._methods.choose.score import CHANCE_DEPTH
 from clusterlab._methods.landscape import SIGNIFICANT
 
 PROMISING = 0.2
@@ -68,8 +69,7 @@ def _rank(space: FittedSpace, method: Clusterer | None, only: tuple[int, ...] | 
             # Another method may be the first to see that there are far more groups.
             near = [*_promising(judge, ranked), *_promising(judge, [*judge.depths])]
             counts = [] if only else counts_to_try(tried, near, most)
-        if not (terrain.landscape and terrain.landscape.is_flat):  # There a thin shape has chance gaps.
-            ranked = _finest_first(judge, ranked)
+        ranked = _parted_first(judge, ranked, is_flat=bool(terrain.landscape and terrain.landscape.is_flat))
         with portion(done, 1):
             is_plain = max(judge.depths.values(), default=0) >= DEEP
             has_groups = bool(ranked) and (is_plain or shows_groups(within.matrix, terrain, ranked[0].labels))
@@ -77,12 +77,18 @@ def _rank(space: FittedSpace, method: Clusterer | None, only: tuple[int, ...] | 
     return Ranking(judged, ranked, [*map(judge.score, ranked)], are_apart, has_groups)
 
 
-def _finest_first(judge: Judge, ranked: list[Entry]) -> list[Entry]:
-    """A close rival with more clusters leads if deep valleys part them all, whichever method missed some."""
-    close = (each for each in ranked if judge.score(each) > judge.score(ranked[0]) - PROMISING / 2)
-    parted = [each for each in close if each is ranked[0] or judge.depths[each] >= DEEP]
-    finest = max(parted, key=lambda each: each.count, default=None)
-    return sorted(ranked, key=lambda each: each is not finest)
+def _parted_first(judge: Judge, ranked: list[Entry], *, is_flat: bool) -> list[Entry]:
+    """Of close rivals that deep valleys part, the finest leads, whichever method missed some of them.
+
+    In few directions a thin shape has chance gaps, so there one replaces only a leader with no valley.
+    """
+    close = [each for each in ranked if judge.score(each) > judge.score(ranked[0]) - PROMISING / 2]
+    parted = [each for each in close if judge.depths[each] >= DEEP]
+    if is_flat:
+        leaders = parted[:1] if close and judge.depths[close[0]] <= CHANCE_DEPTH else []
+    else:
+        leaders = sorted(close[:1] + parted, key=lambda each: -each.count)[:1]
+    return sorted(ranked, key=lambda each: each not in leaders)
 
 
 def _promising(judge: Judge, entries: list[Entry]) -> list[int]:

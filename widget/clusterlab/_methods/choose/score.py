@@ -34,7 +34,7 @@ _MUTUAL_CLARITY = 0.8  # By returned links alone it also sees thin groups, but c
 _TIGHTNESS = 0.5  # For each factor of e by which fewer links cross. A gap then outweighs agreed slices.
 _FEW_CROSSINGS = 0.01  # Fewer than this share are about as good as none.
 
-_CHANCE_DEPTH = 1  # A valley counts from this many standard errors, and in full from one more.
+CHANCE_DEPTH = 1  # A valley counts from this many standard errors, and in full from one more.
 _COMPARABLE = 2  # Clusterings whose counts differ by a greater factor are not compared.
 
 
@@ -98,7 +98,7 @@ class Judge:
             self._reaches[entry.family] = max(self._reaches.get(entry.family, 0), entry.asked or np.inf)
         known, key = self._terrain.depths, blake2b(entry.labels.tobytes()).digest()
         if key not in known:
-            known[key] = shallowest_valley(self._terrain, entry.labels, entry.count, _CHANCE_DEPTH, DEEP)
+            known[key] = shallowest_valley(self._terrain, entry.labels, entry.count, CHANCE_DEPTH, DEEP)
         self.depths[entry] = known[key]
         self._merits[entry] = self._merit(entry)
 
@@ -133,7 +133,7 @@ class Judge:
             plain, mutual = (landscape.clarity(entry.labels, mutual=each) for each in (False, True))
             return _CLARITY * plain + _MUTUAL_CLARITY * mutual + _TIGHTNESS * tightness
         modularity = (1 - crossings) * (1 - np.exp(-entry.entropy))
-        valleys = np.clip(depth - _CHANCE_DEPTH, 0, 1)
+        valleys = np.clip(depth - CHANCE_DEPTH, 0, 1)
         return _MODULARITY * modularity + _VALLEYS * valleys + _LIKELIHOOD * entry.has_likelihood
 
 
