@@ -74,12 +74,12 @@ class Film:
 
 def record(notebook: Notebook) -> Film:
     widget = notebook.show(CELL)
-    cards, suggestions = widget.locator(".cl-card"), widget.locator(".cl-suggestion")
+    cards = widget.locator(".cl-card")
     remedy = acts.button(widget, "Set the row aside")
 
     def show_result(condition: str, milliseconds: int) -> None:
         notebook.until(condition)
-        notebook.do("w.notices_")
+        notebook.do("w.wait()")
         settle(widget)
         expect(widget.locator("[data-stale]")).to_have_count(0)
         film.shoot(milliseconds)
@@ -92,13 +92,9 @@ def record(notebook: Notebook) -> Film:
     film.click(remedy)
     show_result("w.set_aside is not None", 1400)
 
-    film.click(acts.button(widget, "Suggestions"))
-    suggestions.first.wait_for()
-    show_result("True", 1600)
-
-    film.click(acts.button(widget, "Clusters"))
     expect(cards).to_have_count(notebook.ask("w.n_clusters_"))
-    show_result("True", 2000)
+    film.click(acts.button(widget, "Accept all names"))
+    show_result("len(w.names)", 2400)
 
     bars = acts.area(widget, "silhouette")
     film.drag(acts.spot(bars, 0.8, 0.3), acts.spot(bars, 0.8, 0.62))

@@ -2,7 +2,7 @@ import type { PanelProps } from "../../state/explorer";
 
 const WORDS = {
   distinct: ["Distinct", "The rows thin out all around it."],
-  slice: ["A slice", "Repeatable, but no gap marks its border, which makes part of these differences."],
+  slice: ["A slice", "Repeatable, but with no gap around it. The cut itself makes some differences."],
   unstable: ["Unstable", "It and its markers may be chance."],
 };
 
