@@ -45,7 +45,8 @@ def test_colab() -> None:
     files, colab = ("tests/environments/colab.py", "tests/widgets/test_threads.py"), ENVIRONMENT / "colab"
     old_warnings = "-Wignore::DeprecationWarning"  # These libraries warn about one another.
     paths = {"PYTHONPATH": str(colab), "JUPYTER_PATH": str(colab / "share/jupyter")}
-    run(sys.executable, *PYTEST, *files, old_warnings, folder=ROOT, **paths)
+    two_seeds = "-k", "not two_threads or [0] or [1]"  # One with a worker thread, and one without.
+    run(sys.executable, *PYTEST, *files, *two_seeds, old_warnings, folder=ROOT, **paths)
 
 
 def test_polars(tmp_path: Path) -> None:

@@ -61,4 +61,8 @@ def _close_widgets():
 @pytest.fixture(autouse=True)
 def _open_only_marked_panels(request, monkeypatch):
     if marker := request.node.get_closest_marker("panels"):
-        monkeypatch.setattr("clusterlab._widgets.explorer.widget.OPEN_AT_FIRST", marker.args)
+        from clusterlab._widgets.explorer import widget
+
+        closed = marker.kwargs.get("but")
+        panels = [each for each in widget.OPEN_AT_FIRST if each not in closed] if closed else marker.args
+        monkeypatch.setattr(widget, "OPEN_AT_FIRST", panels)

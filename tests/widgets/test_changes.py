@@ -33,6 +33,8 @@ CHOICES = {
 }
 JUNK = [None, -1, 10**30, 1.5, "x", [], [None], {}, {"n_clusters": "x"}, {"_esm": ""}, True, [[1, 2]]]
 
+pytestmark = pytest.mark.usefixtures("shallow_searches")
+
 
 def state_of(w):
     w.wait()

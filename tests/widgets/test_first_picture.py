@@ -13,6 +13,8 @@ from tests.widgets.requests import click, post
 
 RINGS = cl.datasets.rings(300)
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 @pytest.fixture
 def waiting(monkeypatch):

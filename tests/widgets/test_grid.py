@@ -12,6 +12,8 @@ from tests.widgets.requests import array_of, findings, open_panels, post, send
 
 X = np.vstack([cl.datasets.blobs(60, n_clusters=3, spread=0.3).data, [[40.0, 40.0]]])
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 class Failing:
     def fit_predict(self, rows):

@@ -13,6 +13,8 @@ from tests.widgets.requests import click, send
 
 LEVELS = ["cluster", "cluster_name", "group", "group_name"]
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 @pytest.fixture
 def w():

@@ -12,6 +12,8 @@ SIX = np.array([0, 1, 2, 10, 11, 12.0])
 COLUMN = SIX[:, None]
 HALVES = [0, 0, 0, 1, 1, 1]
 
+pytestmark = pytest.mark.usefixtures("shallow_searches")
+
 
 def explore(*arguments, **settings):
     """A widget that has computed every plot, in a form that the browser can parse."""

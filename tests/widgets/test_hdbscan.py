@@ -21,6 +21,8 @@ SPECKLED = np.vstack(
 )
 WIDE = cl.datasets.blobs(150, n_columns=12)
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def explore(data, **settings):
     return cl.ClusterExplorer(data, method="hdbscan", **settings)

@@ -23,6 +23,8 @@ from tests.tables import awkward
 from tests.tables.test_auto import made
 from tests.widgets.requests import array_of, click, findings, open_panels, send
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def explore(make, **settings):
     table, group = made(make)

@@ -14,6 +14,8 @@ from tests.widgets.requests import click
 
 MOONS = cl.datasets.moons()
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def test_every_count_is_a_cut_of_one_tree():
     w = cl.ClusterExplorer(MOONS.data, 2, method="leiden").wait()

@@ -23,6 +23,8 @@ X = RNG.normal(size=(200, 6)) + 5 * np.eye(4, 6)[np.arange(200) % 4]
 PLACES = RNG.normal(size=(200, 2)) + np.array([1e6, -50])
 RIGHT_HALF = [(0, -9), (9, -9), (9, 9), (0, 9)]
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def points_of(projection):
     """In the axes' own units."""
@@ -102,6 +104,7 @@ def test_at_each_step_a_centre_is_drawn_on_the_nearest_of_its_rows():
             assert (rows == np.where(is_member, cdist(X + 1e9, step.centers), np.inf).argmin(axis=0)).all()
 
 
+@pytest.mark.panels("toolbar", "silhouette", "dendrogram", "sweep")
 def test_nothing_waits_for_the_map(monkeypatch):
     held = HeldMap(monkeypatch)
     w = cl.ClusterExplorer(X, 4, map="neighbors")

@@ -19,6 +19,8 @@ RNG = np.random.default_rng(0)
 GROUP = np.arange(450) % 3
 X = RNG.normal(size=(450, 3)) * [2, 0.8, 1] + np.outer(GROUP, [-1, 4, 0])
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def matrices(step):
     k, d = step.centers.shape

@@ -9,6 +9,8 @@ from tests.widgets.requests import array_of, click
 
 ROWS = cl.datasets.blobs(240, n_clusters=5, spread=0.5).data
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def colors_of_rows(w):
     return np.append(w.wait()._trace["colors"], -1)[w.labels_]

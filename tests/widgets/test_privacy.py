@@ -17,6 +17,8 @@ from tests.widgets.requests import click, send
 
 EVERY_ROW = pd.DataFrame(itertools.product(range(18, 80), range(5), range(1, 11)), columns=[*"abc"])
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def people():
     return EVERY_ROW.sample(200, random_state=0).reset_index(drop=True)

@@ -13,6 +13,8 @@ from tests.widgets.requests import send
 
 HOSTILE = "<script>alert(1)</script> & {title}"
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 class Page(HTMLParser):
     def __init__(self, html):

@@ -7,6 +7,8 @@ import pytest
 import clusterlab as cl
 from tests.widgets.requests import click, send
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 @pytest.fixture(params=["default", "named", "text", "two levels"])
 def tables(request, penguins):

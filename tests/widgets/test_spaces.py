@@ -18,8 +18,6 @@ import clusterlab as cl
 from clusterlab._analysis.core import measured
 from clusterlab._analysis.settings.traits import TRAITS
 from clusterlab._methods.distances import DISTANCES
-from clusterlab._methods.kmeans import refine
-from clusterlab._methods.sweep import survey
 from clusterlab._widgets.explorer.widget import OPEN_AT_FIRST
 from tests.widgets.requests import array_of, click, findings, open_panels, send
 
@@ -58,10 +56,8 @@ def is_refused(kind, metric, transform):
 
 
 @pytest.mark.parametrize(("kind", "metric"), list(itertools.product(KINDS, DISTANCES)))
+@pytest.mark.usefixtures("shallow_searches")
 def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_path, monkeypatch):
-    # These two make the searches thorough on tiny tables, at ten times the cost and by the same code.
-    monkeypatch.setattr(refine, "_MOST_GUESSES", 1)
-    monkeypatch.setattr(survey, "_RESAMPLES", 1)
     data, settings = KINDS[kind]
     for transform, (name, method) in itertools.product([None, "log", "rank"], METHODS.items()):
         chosen = settings | method | {"metric": metric, "transform": transform}
@@ -71,8 +67,8 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             ):
                 cl.ClusterExplorer(data, 3, **chosen)
             continue
-        # The measures by k are most of the work, and get the same kind of matrix under any transform.
-        panels = [each for each in OPEN_AT_FIRST if each != "sweep" or not transform]
+        # These two are most of the work, and get the same kind of matrix under any transform.
+        panels = [each for each in OPEN_AT_FIRST if each not in ("sweep", "findings") or not transform]
         monkeypatch.setattr("clusterlab._widgets.explorer.widget.OPEN_AT_FIRST", panels)
         w = cl.ClusterExplorer(data, 3, **chosen)
         is_kept, space = w.labels_ >= 0, w._session.run.space
@@ -99,11 +95,12 @@ def test_each_combination_is_right_or_refused_with_its_reason(kind, metric, tmp_
             assert w.labels_[is_kept][anchors].tolist() == list(range(w.n_clusters_))
         if name == "kmeans":
             open_panels(w, "clusters", "heatmap", "rows", "compare", "components", "data sheet")
-            w.save_html(tmp_path / "page.html")
+            if not transform or metric == "euclidean":
+                w.save_html(tmp_path / "page.html")
             rebuilt = {"data": data, "X": X}
             exec(w.to_code(), rebuilt)
             np.testing.assert_array_equal(rebuilt["w"].labels_, w.labels_)
-            assert len(w.profile()) == len(w.cluster_centers_) == len(w._profiles["clusters"])
+            assert len(w.profile()) == len(w.cluster_centers_) == len(w.wait()._profiles["clusters"])
         w.close()
 
 

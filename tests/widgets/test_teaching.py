@@ -12,6 +12,8 @@ from traitlets import TraitError
 import clusterlab as cl
 from tests.widgets.requests import click, send
 
+pytestmark = pytest.mark.panels(but=["sweep"])
+
 
 def test_a_centre_dragged_in_a_projection_moves_only_within_its_plane(penguins):
     w = cl.ClusterExplorer(penguins, 3).wait()

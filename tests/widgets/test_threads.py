@@ -243,6 +243,7 @@ def meddle(w, rng):
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.usefixtures("shallow_searches")
 def test_two_threads_of_requests_assignments_stops_and_errors_end_as_a_fresh_widget_does(penguins, seed):
     w = cl.ClusterExplorer(penguins, background=seed % 5 > 0)
     w.observe(lambda _: 1 / 0, "step")

@@ -44,9 +44,8 @@ def describe_units(label: str, then: Numbers, now: NumberTally) -> str | None:
     shift = now.magnitudes / now.n_sizes - then.magnitude
     if abs(shift) < np.log(_LEAST_FACTOR):
         return None
-    factor = _figure(
-        np.exp(min(abs(shift), 700)), 1
-    )  # Samples differ too, so a second digit would be chance.
+    ratio = np.exp(min(abs(shift), 700))
+    factor = _figure(ratio, 2 if ratio < 70 else 1)  # Past the 60 of a clock, units go by powers of ten.
     way = "larger" if shift > 0 else "smaller"
     return f"{label} seems to be in other units: its values are about {factor} times {way} than before."
 
