@@ -104,7 +104,7 @@ def test_at_each_step_a_centre_is_drawn_on_the_nearest_of_its_rows():
             assert (rows == np.where(is_member, cdist(X + 1e9, step.centers), np.inf).argmin(axis=0)).all()
 
 
-@pytest.mark.panels("toolbar", "silhouette", "dendrogram", "sweep")
+@pytest.mark.panels("scatter", "maps", "silhouette", "dendrogram", "sweep")
 def test_nothing_waits_for_the_map(monkeypatch):
     held = HeldMap(monkeypatch)
     w = cl.ClusterExplorer(X, 4, map="neighbors")
