@@ -16,7 +16,7 @@ K = 8
 
 def with_panels(X, k, *panels):
     """No plot waits for the line on trust, so that is left closed."""
-    token = scene_panels.set(("silhouette", "dendrogram", "sweep", *panels))
+    token = scene_panels.set(("scatter", "silhouette", "dendrogram", "sweep", *panels))
     w = cl.ClusterExplorer(X, k)
     scene_panels.reset(token)
     return w
