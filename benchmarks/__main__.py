@@ -20,7 +20,7 @@ def parse_arguments():
     parser.add_argument("words", nargs="*", help="run only the rows whose module, work or peer has them all")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="where the real data sets are")
     parser.add_argument("--repeats", type=int, default=3, help="timed runs of each side (default: 3)")
-    parser.add_argument("--slow", action="store_true", help="add EVoC, UMAP and a million embeddings")
+    parser.add_argument("--slow", action="store_true", help="add the slowest peers and the largest data")
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"--data must be a folder, and {arguments.data} is not one")

@@ -67,5 +67,6 @@ def embeddings():
 
 def cases(data):
     yield Case("All four plots, 2e4 x 384, k 40", "scikit-learn, one k-means fit", embeddings, 1 / 5, 1 / 2)
-    yield Case("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1 / 1.2)
-    yield Case("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)
+    slow = partial(Case, is_slow=True)
+    yield slow("With cards and heatmap, 1e6 x 16", "the four plots alone", million_rows_explained, 1 / 1.2)
+    yield slow("All four plots, 1e6 x 16 (128 MB)", "scikit-learn, silhouettes of 4e4 rows", million_rows, 1)

@@ -43,7 +43,7 @@ class Case:
     must: float | None = None
     goal: float | None = None
     is_slow: bool = False
-    """Whether it takes minutes, most of them the peer's, and so runs only with ``--slow``."""
+    """Whether it takes half a minute or more, and so runs only with ``--slow``."""
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,8 @@ def cases(data):
         for shape, (must, goal) in zip(SHAPES, targets, strict=True):
             race = partial(against_fastcluster, method, function, shape)
             work = f"{method.title()} linkage, {shape[0]:,} x {shape[1]}"
-            yield harness.Case(work, f"fastcluster `{function}`", race, must, goal)
+            is_slow = function == "linkage" and shape == SHAPES[0]  # The peer fills 3 GB with distances.
+            yield harness.Case(work, f"fastcluster `{function}`", race, must, goal, is_slow)
     yield harness.Case("Ward linkage, 10,000 powers of 1.02", "fastcluster", on_many_magnitudes, must=1)
     yield harness.Case(
         "Single linkage, 20,000 x 2", "quitefastmst, spanning tree only", against_spanning_tree, goal=1.5
