@@ -45,6 +45,25 @@ def test_a_name_goes_to_the_rows_that_the_user_saw(penguins, monkeypatch):
     assert w.names == {2: "Gentoo"}
 
 
+def test_names_that_are_read_during_a_commit_are_those_of_the_new_clusters(penguins, monkeypatch):
+    w = cl.ClusterExplorer(penguins, 3)
+    w.names = {2: "Gentoo"}
+    committing, has_read, store = threading.Event(), threading.Event(), w._store
+
+    def store_late(values):
+        if w._worker.is_current_thread:
+            committing.set()
+            has_read.wait(0.3)  # A reader that rightly waits for the commit never ends this.
+        return store(values)
+
+    monkeypatch.setattr(w, "_store", store_late)
+    w.n_clusters = 2
+    assert committing.wait(PATIENCE)
+    names = dict(w.names)
+    has_read.set()
+    assert names == {w.labels_[penguins.species == "Gentoo"][0]: "Gentoo"} == {1: "Gentoo"}
+
+
 def test_a_selection_shows_while_the_clustering_goes_on(penguins, monkeypatch):
     gate = Gate(monkeypatch, kmeans, "fit_kmeans")
     w = cl.ClusterExplorer(penguins, 3)

@@ -131,7 +131,8 @@ class Session:
         """Wait for the current settings' outcome, and read their run. Any computing is left to the worker."""
 
         def read_current() -> Result:
-            run = self.run
+            with self._lock:  # Traits such as names follow a new run only by the end of its commit.
+                run = self.run
             if run.outcome.error and needs_success:
                 raise run.outcome.error
             return read(run)
