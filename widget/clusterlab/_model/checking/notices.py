@@ -23,7 +23,8 @@ _LEAST_FACTOR, FEWEST_VALUES = 3, 10
 
 NO_BASELINE = (
     "This model holds no summary of the clustered rows, so nothing is compared with them: no row is marked "
-    "unusual, and the earlier shares are unknown. Make the model again from its table to get these."
+    "unusual, and the earlier shares are unknown. Given distances and very few rows have no summary. "
+    "For other data, make the model again from its table."
 )
 
 
