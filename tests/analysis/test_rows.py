@@ -229,3 +229,13 @@ def test_a_search_takes_rows_as_they_are_shown_clusters_and_alternatives(text, r
 
 def test_a_search_that_cannot_be_read_says_so():
     assert search(read_source(SHOP), "sise is M").problem.startswith("I cannot read this search. ")
+
+
+def test_a_search_names_a_cluster_or_says_that_there_is_none():
+    source, clusters = read_source({"x": [1.0, 2, 3]}), Clusters(np.array([0, 1, -1]), {1: "Keen"})
+    assert search(source, "cluster is keen", clusters).mask.tolist() == [False, True, False]
+    assert 'No cluster is called "idle"' in search(source, "cluster is idle", clusters).problem
+
+
+def test_vectors_are_not_searched():
+    assert "holds vectors" in search(read_source({"v": list(np.eye(3))}), "v > 0").problem

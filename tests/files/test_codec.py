@@ -117,3 +117,9 @@ def test_a_listed_array_is_a_rectangle_of_finite_numbers_or_nulls():
     for data in [1], [[1], [1, 2]], [["1"]], [[True]], [[math.nan]], [[10**400]], [[[1]]], {}:
         with pytest.raises(ValueError, match="must"):
             read(data, hint)
+
+
+@pytest.mark.parametrize("value", [Fraction(1, 3), np.array([1j])])
+def test_what_has_no_saved_form_is_refused(value):
+    with pytest.raises(TypeError, match="cannot be saved"):
+        write(value, Packed if isinstance(value, np.ndarray) else Any)

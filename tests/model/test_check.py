@@ -105,3 +105,10 @@ def test_a_saved_model_checks_alike_and_one_of_version_1_says_what_it_lacks(mode
     check = cl.Model.load(path).check(cl.datasets.penguins())
     assert ("holds no summary" in check.notices[0], check.clusters.share_then.isna().all()) == (True, True)
     assert check.clusters["size"].sum() == 342
+
+
+def test_a_few_new_rows_are_too_few_to_have_moved():
+    table = pd.DataFrame(np.random.default_rng(0).normal(50, 5, (300, 2)), columns=["a", "b"])
+    model = cl.ClusterExplorer(table, 2, method="kmeans").to_model()
+    assert not model.check(table[:3]).notices
+    assert any('"a"' in notice for notice in model.check(table.assign(a=table.a + 20)).notices)

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import clusterlab as cl
@@ -59,3 +60,17 @@ def test_a_model_and_its_copy(release, case, tmp_path):
             None if label == "-1" else names.get(label, label) for label in stored["predictions"].split()
         ]
         model.save(path)
+
+
+@pytest.mark.parametrize("case", ["named", "recoloured", "tree", "mixture", "hdbscan"])
+def test_code_on_a_sorted_and_shortened_table_names_no_other_rows(case):
+    stored, table = STORED["0208ca7", case], EVERY_CASE[case][0]()
+    kept = np.random.default_rng(0).permutation(len(table))[5:]
+    whole, changed = {"data": table}, {"data": table.iloc[kept] if hasattr(table, "iloc") else table[kept]}
+    for variables in whole, changed:
+        exec("\n".join(stored["code"]), variables)
+    before, after = whole["w"], changed["w"]
+    assert after.names
+    for cluster, name in after.names.items():
+        was = np.bincount(before.labels_[kept][after.labels_ == cluster] + 1).argmax() - 1
+        assert before.names[was] == name

@@ -185,3 +185,13 @@ def test_an_unknown_type_is_refused_without_being_read():
 
     with pytest.raises(TypeError, match="of type Slow"):
         read_source(Slow())
+
+
+def test_rows_with_no_batch_are_a_batch_and_tiny_batches_stay():
+    x = np.random.default_rng(0).normal(size=40) + np.repeat([0, 9], 20)
+    table = pd.DataFrame({"x": x, "run": ["a"] * 20 + [None] * 20})
+    moved = cl.ClusterExplorer(table, 2, batch="run", scale="none").to_model().transform(table)
+    assert_allclose(moved.reshape(2, 20).mean(axis=1), x.mean())
+    table["run"] = [f"run {at // 2}" for at in range(40)]
+    left = cl.ClusterExplorer(table, 2, batch="run", scale="none").to_model().transform(table)
+    assert_allclose(left[:, 0], x)

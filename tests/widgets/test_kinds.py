@@ -377,3 +377,43 @@ def test_among_many_columns_what_a_cluster_has_comes_first():
 def test_anndata_is_not_imported():
     cl.ClusterExplorer(made(awkward.uneven_totals)[0], 2).wait()
     assert "anndata" not in sys.modules
+
+
+def first_thumbnail(cell):
+    w = cl.ClusterExplorer(np.eye(4), 2, images=[cell] * 4)
+    open_panels(w, "rows")
+    return asdict(w._rows["portraits"][0].thumbnails[0])
+
+
+def test_a_picture_is_the_same_in_each_of_its_forms(tmp_path):
+    pixels, path = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8), tmp_path / "picture.png"
+    pixels[0, 0] = 0, 255, 0
+    Image.fromarray(pixels).save(path)
+    for cell in pixels, pixels.transpose(2, 0, 1), {"bytes": path.read_bytes()}, {"path": str(path)}:
+        assert_allclose(np.asarray(opened(first_thumbnail(cell))), pixels)
+
+
+def test_too_large_a_file_or_array_is_not_shown(tmp_path, monkeypatch):
+    Image.new("L", (4, 4)).save(tmp_path / "picture.png")
+    monkeypatch.setattr(image, "MOST_BYTES", 10)
+    monkeypatch.setattr(image, "MOST_PIXELS", 20)
+    for cell in tmp_path / "picture.png", np.eye(5):
+        assert "too large" in first_thumbnail(cell)["text"]
+
+
+def test_a_column_of_pictures_is_shown_without_being_named():
+    pictures = [Image.new("L", (4, 4), shade) for shade in range(0, 240, 30)]
+    w = cl.ClusterExplorer(pd.DataFrame({"vector": list(np.eye(8)), "picture": pictures}), 2)
+    open_panels(w, "rows")
+    shades = [
+        opened(asdict(each.thumbnails[0])).convert("L").getpixel((0, 0)) for each in w._rows["portraits"]
+    ]
+    assert shades == list(range(0, 240, 30))
+
+
+def test_rules_on_an_ordered_column_name_its_levels():
+    sizes = ["XS", "S", "M", "L", "XL"]
+    table = pd.DataFrame({"size": sizes * 40})
+    w = cl.ClusterExplorer(table, kinds={"size": sizes}, labels=[0, 0, 1, 1, 2] * 40)
+    rules = [card["rule"]["text"] for card in cards(w)]
+    assert (rules[0], rules[2]) == ('size at most "S"', 'size is "XL"')

@@ -4,7 +4,9 @@ import base64
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
 
 import clusterlab as cl
 from tests.widgets.requests import click
@@ -83,3 +85,15 @@ def test_a_bad_reach_names_its_scene_and_writes_nothing(reach, cause, tmp_path):
             tmp_path / "a.html"
         )
     assert not list(tmp_path.iterdir())
+
+
+def test_each_filled_cell_of_a_cross_table_holds_its_selection():
+    settings = SETTINGS | {"n_clusters": 7}
+    scene = {"data": ROWS, "settings": settings, "panels": ["compare"]}
+    page = cl.Walkthrough([scene], background=False)._saved_page()["_recorded"]
+    _, *selections = page["scenes"][0]["selections"]
+    assert {request["against"] for request, _ in selections} == {"tree"}
+    held = [json.loads(page["texts"][at])["count"] for _, at in selections]
+    tree = fcluster(linkage(ROWS, "ward"), 7, "maxclust")
+    counts = pd.crosstab(cl.ClusterExplorer(ROWS, **settings).labels_, tree).to_numpy()
+    assert sorted(held) == sorted(counts[counts > 0])

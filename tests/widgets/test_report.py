@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import clusterlab as cl
 from tests.widgets.notebooks import customers
@@ -89,3 +90,49 @@ def test_it_gives_no_row_away(made):
 def test_examples_are_given_when_asked_for(tmp_path):
     cl.ClusterExplorer(customers(), 2).save_report(tmp_path / "report.html", examples=True)
     assert re.search(r"For example: #5\d{3}", (tmp_path / "report.html").read_text("utf-8"))
+
+
+def report_of(w, folder):
+    w.save_report(folder / "report.html")
+    return " ".join(Page((folder / "report.html").read_text("utf-8")).texts)
+
+
+SHOPPERS = customers(120).assign(shop=["north", "south"] * 60).drop(columns="customer_id")
+NUMBERS = SHOPPERS.drop(columns="shop")
+STEPS = {
+    "Gaps were filled with their column's median.": (
+        SHOPPERS.assign(age=SHOPPERS.age.mask(SHOPPERS.index < 3)),
+        {"missing": "median"},
+    ),
+    "We took logs of spend.": (SHOPPERS, {"transform": {"spend": "log"}}),
+    "Each level of a category entered as an indicator.": (SHOPPERS, {"columns": list(SHOPPERS)}),
+    "The means of the batches in shop were made equal.": (SHOPPERS, {"batch": "shop"}),
+    "We kept the first 2 principal components.": (SHOPPERS, {"n_components": 2}),
+    "The 2 clusters were given, and not found here.": (SHOPPERS, {"labels": "shop"}),
+    "We clustered 120 rows by the distances that were given for them.": (
+        squareform(pdist(NUMBERS)),
+        {"metric": "precomputed"},
+    ),
+}
+
+
+@pytest.mark.parametrize("sentence", STEPS)
+def test_the_method_tells_a_step_only_if_it_was_taken(sentence, tmp_path):
+    data, settings = STEPS[sentence]
+    text = report_of(cl.ClusterExplorer(data, **settings), tmp_path)
+    assert [each for each in STEPS if each in text] == [sentence]
+
+
+def test_a_segment_that_no_column_sets_apart_has_no_rule_and_says_so(tmp_path):
+    twins = NUMBERS.loc[NUMBERS.index.repeat(2)].reset_index(drop=True)
+    text = report_of(cl.ClusterExplorer(twins, labels=[0, 1] * 120), tmp_path)
+    assert text.count("No column on its own sets these rows apart.") == 2
+    assert "Rule:" not in text
+
+
+def test_a_segment_of_texts_is_told_by_its_words(tmp_path):
+    notes = np.where(NUMBERS.spend > 6, "my parcel came late again", "please refund this broken kettle")
+    table = NUMBERS.assign(note=[f"{note}, order {number}" for number, note in enumerate(notes)])
+    text = report_of(cl.ClusterExplorer(table, labels=np.where(NUMBERS.spend > 6, 0, 1)), tmp_path)
+    first_words = re.findall(r"Words in note: +(\w+)", text)
+    assert sorted(note for note in set(notes) for word in first_words if word in note) == sorted(set(notes))

@@ -100,3 +100,13 @@ def test_a_text_with_many_repeated_values_is_offered_beside_vectors():
     open_panels(w, "compare")
     send(w, "compare_with", against="column:intent")
     assert len(w._comparison["table"].levels) == 77
+
+
+def test_a_selection_of_the_wrong_length_is_refused_and_an_empty_one_clears():
+    w = cl.ClusterExplorer(np.arange(32.0).reshape(16, 2), 2).wait()
+    select = {"space": w._session.run.space.id, "origin": "test"}
+    assert send(w, "select", bytes([0b101, 0b1]), **select) is None
+    assert "does not fit 16 rows" in send(w, "select", bytes([1]), **select)
+    assert w.selection.tolist() == [0, 2, 8]
+    assert send(w, "select", b"", **select) is None
+    assert not len(w.selection)
