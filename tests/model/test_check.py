@@ -7,8 +7,10 @@ import dask.dataframe
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import clusterlab as cl
+from tests.widgets.notebooks import customers
 
 
 def bookings(n_rows, seed, far_share=0.3):
@@ -112,3 +114,11 @@ def test_a_few_new_rows_are_too_few_to_have_moved():
     model = cl.ClusterExplorer(table, 2, method="kmeans").to_model()
     assert not model.check(table[:3]).notices
     assert any('"a"' in notice for notice in model.check(table.assign(a=table.a + 20)).notices)
+
+
+def test_a_model_of_distances_says_why_it_compares_nothing():
+    table = customers(120).drop(columns="customer_id")
+    distances = squareform(pdist(table))
+    w = cl.ClusterExplorer(distances, 4, metric="precomputed")
+    [notice] = w.to_model().check(distances).notices
+    assert "Given distances and very few rows have no summary" in notice

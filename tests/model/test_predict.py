@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 from sklearn import cluster
@@ -285,3 +285,9 @@ def test_a_row_that_lacks_a_column_or_mixes_lists_and_values_is_refused():
         model.predict({"a": 1})
     with pytest.raises(ValueError, match="'b' must be a flat list"):
         model.predict({"a": [1, 2], "b": 1})
+
+
+def test_a_model_keeps_sparse_rows_sparse():
+    rows = sparse.csr_array(NOISY)
+    prepared = cl.ClusterExplorer(rows, 4, method="kmeans").to_model().transform(rows)
+    assert_allclose(prepared.toarray(), NOISY)

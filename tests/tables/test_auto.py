@@ -13,6 +13,7 @@ import clusterlab as cl
 from clusterlab._analysis.core.data import read_data
 from clusterlab._analysis.core.space import Space
 from tests.tables import awkward
+from tests.widgets.notebooks import customers
 
 SEEDS = range(10)
 
@@ -161,3 +162,11 @@ def test_a_count_of_few_values_is_like_a_flag_unless_it_is_one_of_many_like_colu
     assert used(fit(table)) == ["length", "depth", "trips"]
     genes = pd.DataFrame(rng.poisson(np.geomspace(0.02, 200, 60), (200, 60)))
     assert len(used(fit(genes))) == 60
+
+
+def test_a_code_far_above_the_answers_is_a_gap():
+    table = customers(120).drop(columns="customer_id")
+    ages = np.random.default_rng(0).integers(18, 70, 120)
+    ages[:5] = 9999
+    w = cl.ClusterExplorer(table.assign(age=ages), 4)
+    assert np.flatnonzero(w.labels_ < 0).tolist() == [0, 1, 2, 3, 4]

@@ -190,3 +190,8 @@ def test_degenerate_shapes_give_a_picture(data, n_clusters, method, tmp_path):
 def test_refusals_name_the_cause(data, settings, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         cl.ClusterExplorer(data, **settings)
+
+
+def test_unique_rows_give_way_to_more_clusters_than_there_are():
+    w = cl.ClusterExplorer(np.repeat([[0.0], [5.0]], 4, axis=0), 3, method="tree", unique_rows=True)
+    assert not {*w.labels_[:4]} & {*w.labels_[4:]}

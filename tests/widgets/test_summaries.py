@@ -3,9 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose
-from scipy import sparse
-from scipy.spatial.distance import pdist, squareform
 
 import clusterlab as cl
 from tests.widgets.notebooks import customers
@@ -46,19 +43,6 @@ def test_a_model_prints_its_names_and_groups():
     assert heading.endswith("in 2 groups")
 
 
-def test_a_model_keeps_sparse_rows_sparse():
-    rows = sparse.csr_array(TABLE.to_numpy())
-    prepared = cl.ClusterExplorer(rows, 4, method="kmeans").to_model().transform(rows)
-    assert_allclose(prepared.toarray(), TABLE)
-
-
-def test_a_model_of_distances_says_why_it_compares_nothing():
-    distances = squareform(pdist(TABLE))
-    w = cl.ClusterExplorer(distances, 4, metric="precomputed")
-    [notice] = w.to_model().check(distances).notices
-    assert "Given distances and very few rows have no summary" in notice
-
-
 def test_a_profile_gives_only_the_commonest_of_many_levels():
     towns = [f"town {at}" for at in range(40)]
     table = pd.DataFrame(
@@ -66,18 +50,6 @@ def test_a_profile_gives_only_the_commonest_of_many_levels():
     )
     profile = cl.ClusterExplorer(table, labels=np.repeat([0, 1], 200)).profile()
     assert profile["town (commonest)"].tolist() == ["Ayr", "Ely"]
-
-
-def test_a_code_far_above_the_answers_is_a_gap():
-    ages = np.random.default_rng(0).integers(18, 70, 120)
-    ages[:5] = 9999
-    w = cl.ClusterExplorer(TABLE.assign(age=ages), 4)
-    assert np.flatnonzero(w.labels_ < 0).tolist() == [0, 1, 2, 3, 4]
-
-
-def test_unique_rows_give_way_to_more_clusters_than_there_are():
-    w = cl.ClusterExplorer(np.repeat([[0.0], [5.0]], 4, axis=0), 3, method="tree", unique_rows=True)
-    assert not {*w.labels_[:4]} & {*w.labels_[4:]}
 
 
 def test_one_cluster_of_sparse_rows_has_no_terms_that_set_it_apart():
